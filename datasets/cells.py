@@ -1,0 +1,136 @@
+"""Samples for the handwriting reader: composed cells, and real ones varied."""
+
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from . import degrade, scribbles, typefaces
+from .common import Array, Dice, blur, flat, resize, stamp, to_bytes, to_floats
+from .hands import Hand
+
+HEIGHT, WIDTH = 48, 144
+ABOVE, BELOW, BESIDE = 0.35, 0.45, 0.1
+"""The margins around a cell, in rows and in cell widths, as in `src/sheet/cells.rs`."""
+ROW = 2 * HEIGHT / (1 + ABOVE + BELOW)
+"""The height of a row while composing, which is done at twice the final size."""
+
+
+def _ruled(dice: Dice, width: int) -> Array:
+    """An empty cell with its rules and a glimpse of the printed move numbers."""
+    paper, tone, thick = flat(2 * HEIGHT, width, 1), dice.uniform(0, 0.8), dice.randint(1, 3)
+    left = int(width * (BESIDE / (1 + 2 * BESIDE) + dice.around(0.04)))
+    right = int(width * ((1 + BESIDE) / (1 + 2 * BESIDE) + dice.around(0.04)))
+    if dice.chance(0.4):
+        face = dice.choice(typefaces.faces(typefaces.PRINT))
+        paper[:, :left] = dice.choice([1, 0.8, 0.6])
+        for row in (-1, 0, 1):
+            number = typefaces.printed(str(dice.randint(1, 60)), face, 26)
+            stamp(paper, number, left - number.shape[1] - 4, ROW * (ABOVE + row + 0.3), 0.1)
+    if dice.chance(0.95):
+        top, slope = ROW * (ABOVE + dice.around(0.07)), dice.gauss(0, 2)
+        for y in (top, top + ROW):
+            cv2.line(paper, (0, int(y - slope)), (width, int(y + slope)), tone, thick)
+    if dice.chance(0.8):
+        paper[:, left : left + thick] = paper[:, right : right + thick] = tone
+    return paper
+
+
+def _content(dice: Dice, hand: Hand) -> tuple[list[Array], str]:
+    kind, text = dice.random(), scribbles.move(dice)
+    if kind < 0.05:
+        return [], ""
+    if kind < 0.065:
+        return hand.crossed_out(text) if dice.chance(0.7) else hand.signature(), ""
+    if kind < 0.11:
+        return hand.corrected(scribbles.move(dice)[: dice.randint(1, 3)], text), text
+    if kind < 0.2:
+        text = scribbles.header_value(dice)
+    elif kind < 0.21:
+        text = dice.choice("-/v")
+    elif kind < 0.225:
+        text += dice.choice([" {}", " ({})", " 1:{}"]).format(dice.randint(10, 59))
+    strokes = hand.strokes(text)
+    if dice.chance(0.04):  # written twice over itself
+        strokes += [s + (dice.around(0.07), dice.around(0.07)) for s in strokes[: dice.randint(1, 3)]]
+    return strokes, text
+
+
+def composed(dice: Dice, material: Path, blanks: list[Array], held_out: bool) -> tuple[Array, str]:
+    """A cell written by a generated hand, on ruled paper or on one of the real `blanks`."""
+    hand = Hand(dice, material, held_out)
+    strokes, text = _content(dice, hand)
+    if blanks and dice.chance(0.35):
+        paper = to_floats(dice.choice(blanks))
+    else:
+        paper = _ruled(dice, int(2 * WIDTH * min(1, dice.uniform(0.55, 1.5))))
+    width = paper.shape[1]
+    cell, ink = width / (1 + 2 * BESIDE), flat(2 * HEIGHT, width, 0)
+    size = ROW * dice.uniform(0.42, 0.95)
+    pen = dice.choice([1, 1, 2, 2, 2, 3] if size > 32 else [1, 1, 2])
+    habit, base = dice.random() ** 1.5, dice.uniform(-0.25, 0.12) + 0.2 * (size / ROW - 0.6)
+
+    def write(strokes: list[Array], row: int, column: int) -> None:
+        mask = hand.ink(strokes, size, pen, cell * dice.uniform(0.85, 1.08))
+        x = cell * (BESIDE + column) + (cell - mask.shape[1]) * np.clip(habit + dice.around(0.15), 0, 1)
+        y = ROW * (ABOVE + 1 + row + base + dice.around(0.07)) - 1.5 * size
+        stamp(ink, mask, x, y, 1)
+
+    if strokes:
+        write(strokes, 0, 0)
+    elif dice.chance(0.25):  # print, as in a column's heading, is not handwriting
+        face = dice.choice(typefaces.faces(typefaces.PRINT))
+        stamp(ink, typefaces.printed(typefaces.any_word(dice), face, 26), cell / 3, ROW * 0.65, 1)
+    for row, column, chance in ((-1, 0, 0.8), (1, 0, 0.8), (0, -1, 0.25), (0, 1, 0.3)):
+        if dice.chance(chance):
+            write(hand.strokes(scribbles.move(dice)), row, column)
+    if dice.chance(0.04):
+        stamp(ink, hand.ink(hand.signature(), ROW * 2, 1)[:, :width], dice.around(cell), -ROW * 2, 0.6)
+    pressure = 1 + dice.clouds(*ink.shape, dice.scale(2, 25)) * dice.uniform(0.05, 0.35)
+    cell_picture = paper * (1 - np.clip(ink * pressure, 0, 1) * dice.uniform(0.5 if pen == 1 else 0.35, 1))
+    return _photographed(dice, cell_picture), text
+
+
+def varied(dice: Dice, cell: Array, others: list[Array]) -> Array:
+    """A real cell, cut at twice the final size, as another pen and camera might have given it."""
+    picture = to_floats(cell)
+    height, width = picture.shape
+    stretch = dice.scale(0.85, 1.25), dice.scale(0.85, 1.2)
+    shear, tilt = dice.gauss(0, 0.13), dice.gauss(0, 0.02)
+    x, y = np.meshgrid(np.linspace(-0.5, 0.5, 24) * width, np.linspace(-0.5, 0.5, 8) * height)
+    shift = dice.around(0.04) * width, dice.around(0.06) * height
+    across = x * max(stretch[0], 0.92) + y * shear + width / 2 + shift[0]
+    down = y * stretch[1] + x * tilt + height / 2 + shift[1]
+    where = np.dstack([across, down]).astype(np.float32)
+    where += np.dstack([dice.clouds(8, 24, 2) for _ in "xy"]) * dice.uniform(0, 2.2)
+    width = int(width * min(1, dice.uniform(0.7, 1.6)))
+    where = cv2.resize(where, (width, height), interpolation=cv2.INTER_LINEAR)
+    picture = cv2.remap(picture, where, np.empty(0), cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)
+    if dice.chance(0.3):
+        picture = cv2.erode(picture, np.ones((2, dice.randint(1, 3)), np.uint8))
+    elif dice.chance(0.1):
+        picture = (picture + cv2.dilate(picture, np.ones((2, 2), np.uint8))) / 2
+    if dice.chance(0.12):  # a carbon copy's ghost of other writing
+        ghost = resize(to_floats(dice.choice(others)), width, height)[:: dice.choice([1, -1])]
+        picture = picture * (ghost / ghost.max()) ** dice.uniform(0.1, 0.3)
+    if dice.chance(0.2):
+        picture = picture * _ruled(dice, width)
+    return _photographed(dice, picture)
+
+
+def _photographed(dice: Dice, picture: Array) -> Array:
+    if dice.chance(0.08):
+        level = float(np.median(picture[::4, ::4]))
+        picture = np.clip((blur(picture, 0.8) / level - dice.uniform(0.68, 0.78)) * 5, 0, 1)
+    picture = resize(picture, picture.shape[1] / 2, HEIGHT)
+    if dice.chance(0.3):
+        picture = degrade.light(dice, picture)
+    if dice.chance(0.6):
+        picture = degrade.sensor(dice, picture, 0.65)
+    return padded(picture)
+
+
+def padded(picture: Array) -> Array:
+    """A narrow cell is filled up on the right with its mean tone."""
+    missing = WIDTH - picture.shape[1]
+    return to_bytes(np.hstack([picture, flat(HEIGHT, missing, float(picture.mean()))]))

@@ -1,0 +1,203 @@
+"""Scoresheet forms of many designs, filled in by a generated hand."""
+
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from . import boards, scribbles, typefaces
+from .common import Array, Dice, flat, resize, stamp
+from .hands import Hand
+
+LABELS = ["Event", "Date", "Round", "Board", "White", "Black", "Result", "Name", "Elo", "Club"]
+LABELS += ["Runde", "Datum", "Brett", "Weiß", "Schwarz", "Ronda", "Mesa", "Fecha", "Opening"]
+Box = tuple[float, float, float, float]
+"""Left, top, right and bottom."""
+
+
+@dataclass
+class Form:
+    """A page and what is where on it."""
+
+    page: Array
+    pitch: int
+    top: int
+    columns: list[tuple[int, int, int]] = field(default_factory=list)
+    """The left edge, right edge and number of rows of each column of moves, in playing order."""
+    printed: list[Box] = field(default_factory=list)
+    written: list[Box] = field(default_factory=list)
+
+
+@cache
+def _ink_bank(material: Path, writer: int) -> tuple[list[Array], list[Array], Array]:
+    """One writer's moves, header values and signature, with capitals 20 pixels tall."""
+    dice = Dice(writer)
+    hand, pen = Hand(dice, material), dice.choice([1, 1, 1, 1, 2])
+    moves = [hand.ink(hand.strokes(scribbles.move(dice)), 20, pen) for _ in range(14)]
+    texts = [" ".join(scribbles.header_value(dice) for _ in range(1 + n % 2)) for n in range(5)]
+    values = [hand.ink(hand.strokes(text), 20, pen) for text in [*texts, str(dice.randint(1, 9))]]
+    return moves, values, hand.ink(hand.signature(), 50, pen)
+
+
+class Printer:
+    """Prints one form and fills it in. Lengths are in pixels."""
+
+    def __init__(self, dice: Dice, material: Path, pitch: int) -> None:
+        self.dice, self.material, self.pitch = dice, material, pitch
+        self.face = dice.choice(typefaces.faces(typefaces.PRINT))
+        self.size = int(pitch * dice.uniform(0.38, 0.7))
+        self.rule, self.thick = dice.choice([0, dice.uniform(0, 0.8)]), dice.choice([1, 1, 1, 1, 2])
+        self.style = dice.choices(["boxed", "underlined", "apart", "notebook"], [13, 3, 2, 2])[0]
+        self.moves, self.values, self.signature = _ink_bank(material, dice.randrange(250))
+        self.ink, self.hand_size = dice.uniform(0, 0.6), dice.uniform(0.45, 1) * pitch / 20
+        blocks = dice.choice([1, 2, 2, 2, 3, 3, 4])
+        self.rows = dice.choice([15, 20, 20, 20, 25, 25, 30, 30, 40])
+        cell = int(pitch * dice.scale(*{1: (3, 7), 2: (2.4, 6), 3: (1.8, 4), 4: (1.6, 3)}[blocks]))
+        number, clock = int(pitch * dice.uniform(0.6, 1.5)), int(cell * dice.uniform(0.3, 0.6))
+        number, gap = min(number, int(cell * 0.6)), dice.choice([0, 0, int(pitch * dice.random())])
+        order = dice.choices(["nmm", "mnm", "mm", "nmcmc", "nmmc", "nmnm"], [24, 5, 1, 2, 2, 1])[0]
+        widths, self.side = {"n": number, "m": cell, "c": clock}, int(pitch * dice.uniform(0.5, 2.5))
+        self.strips: list[tuple[str, int, int, int]] = []
+        x = self.side
+        for block in range(blocks):
+            for kind in "nmm" if self.style == "notebook" else order:
+                self.strips.append((kind, block, x, x + widths[kind]))
+                x += widths[kind]
+            x += gap
+        top = int(pitch * dice.uniform(2, 10))
+        height = top + int(pitch * (self.rows + dice.uniform(0.7, 5)))
+        self.form = Form(flat(height, x - gap + self.side, 1), pitch, top)
+
+    def _print(self, text: str, x: float, middle: float, tone: float = 0, size: int = 0) -> Box:
+        mask = typefaces.printed(text, self.face, size or self.size)
+        stamp(self.form.page, mask, x, middle - len(mask) / 2, tone)
+        return x, middle - len(mask) / 2, x + mask.shape[1], middle + len(mask) / 2
+
+    def _write(self, mask: Array, x: float, baseline: float, room: float) -> Box:
+        size = self.hand_size
+        mask = resize(mask, min(room, mask.shape[1] * size), len(mask) * size)
+        stamp(self.form.page, mask, x, baseline - 30 * size, self.ink)
+        return x, baseline - 20 * size, x + mask.shape[1], baseline
+
+    def _frame(self, left: float, top: float, right: float, bottom: float, extra: int = 0) -> None:
+        corners = (int(left), int(top)), (int(right), int(bottom))
+        cv2.rectangle(self.form.page, *corners, self.rule, self.thick + extra)
+
+    def _fields(self, top: float, bottom: float) -> None:
+        """Rows of labelled fields, titles and logos above or below the grid."""
+        dice, page = self.dice, self.form.page
+        pitch, boxed = self.pitch * dice.uniform(0.95, 1.8), dice.chance(0.5)
+        right, raised = page.shape[1] - self.side, dice.chance(0.3)
+        while bottom - pitch > top:
+            y, bottom = bottom, bottom - pitch
+            if dice.chance(0.2):
+                tone, x = dice.choice([0.0, 0.0, 1.0]), dice.uniform(self.side, right / 2)
+                page[int(bottom) : int(y), self.side : right] = 1 - tone
+                title = dice.choice(LABELS).upper() + " " + dice.choice(LABELS)
+                self.form.printed.append(self._print(title, x, y - pitch / 2, tone, int(pitch * 0.7)))
+                logo = np.clip(dice.clouds(int(pitch), int(pitch * 1.5), 5) * 4, 0, 1)
+                stamp(page, logo, right - pitch * 1.5, bottom, tone)
+                continue
+            count = dice.randint(1, max(1, min(4, right // (5 * self.pitch))))
+            edges = np.linspace(self.side, right, count + 1)
+            edges[1:-1] += dice.around(self.pitch)
+            for left, end in zip(edges, edges[1:], strict=False):
+                label = dice.choice(LABELS) + dice.choice(["", ":"])
+                label = label.upper() if dice.chance(0.4) else label
+                box = self._print(label, left + 4, y - pitch * (0.75 if raised else 0.4))
+                self.form.printed.append(box)
+                self._frame(left if boxed else box[2], bottom if boxed else y, end, y)
+                x = box[2] + dice.uniform(0.2, 1.2) * self.pitch
+                if dice.chance(0.7) and end - x > self.pitch:
+                    value, baseline = dice.choice(self.values), y - pitch * dice.uniform(0.05, 0.25)
+                    self.form.written.append(self._write(value, x, baseline, end - x))
+
+    def _grid(self) -> None:
+        dice, form, pitch = self.dice, self.form, self.pitch
+        shade = dice.choice([1, 1, 0.85, 0.7, dice.uniform(0.1, 0.9)])
+        stripe, stripes = dice.uniform(0.75, 0.95), dice.choice(["", "", "", "", "rows", "columns"])
+        heading, heading_tone = dice.choice([0, 1, 1, 1, 1.5, 0.7]) * pitch, dice.choice([1, 1, 0.8, 0.1])
+        open_numbers, bold = dice.chance(0.2), dice.choice([0, 0, 1])
+        first, dot = dice.choice([1] * 6 + [41, 61]), dice.choice(["", "", "."])
+        short = dice.randint(3, self.rows - 5) if dice.chance(0.12) else 0
+        for kind, block, left, right in self.strips:
+            rows = self.rows - (short if block and block == self.strips[-1][1] else 0)
+            bottom = form.top + rows * pitch
+            if kind == "m":
+                form.columns.append((left, right, rows))
+            if kind == "n" or (stripes == "columns" and kind == "m" and len(form.columns) % 2 == 0):
+                form.page[form.top : bottom, left:right] = shade if kind == "n" else stripe
+            if heading:
+                form.page[int(form.top - heading) : form.top, left:right] = heading_tone
+                if self.style == "boxed":
+                    self._frame(left, form.top - heading, right, form.top, bold)
+                if kind != "n":
+                    text = "Time" if kind == "c" else ("Black", "White")[len(form.columns) % 2]
+                    x = left + (right - left) * (0.22 if kind == "m" else 0)
+                    self._print(text, x, form.top - heading / 2, float(heading_tone < 0.5))
+            for row in range(rows):
+                y = form.top + row * pitch
+                if stripes == "rows" and row % 2:
+                    form.page[y + 1 : y + pitch, left + 1 : right] *= stripe
+                if kind == "n":
+                    text = f"{first + block * self.rows + row}{dot}"
+                    self._print(text, left + 2, y + pitch / 2, float(shade < 0.4))
+                if kind == "n" and open_numbers:
+                    continue
+                if self.style == "boxed":
+                    self._frame(left, y, right, y + pitch)
+                elif self.style == "apart":
+                    self._frame(left + 2, y + 2, right - 2, y + pitch - 2)
+                elif kind != "n":
+                    self._frame(left + 3, y + pitch, right - 3, y + pitch)
+            if bold and kind == "n" and self.style == "boxed":
+                self._frame(left, form.top, right, bottom, 1)
+        if short > 6 and self.strips[-1][1]:
+            side = max(4, min((short - 1) * pitch, form.columns[-1][1] - form.columns[-2][0]) // 8)
+            board = boards.draw(dice, self.material, np.full((8, 8), 12), side, True)
+            y = form.top + (self.rows - short + 0.5) * pitch
+            stamp(form.page, np.ones_like(board), form.columns[-2][0], y, board)
+        self._fields(pitch * 0.3, form.top - heading - dice.choice([0, dice.random() * pitch]))
+        self._fields(form.top + self.rows * pitch, len(form.page) - pitch * 0.3)
+
+    def _notebook(self, plies: int) -> None:
+        """Ruled or squared paper, on which only the written rows are cells."""
+        dice, form, pitch = self.dice, self.form, self.pitch
+        if dice.chance(0.85):
+            form.page[form.top % pitch :: pitch] = dice.uniform(0.5, 0.9)
+        if dice.chance(0.3):
+            form.page[:, ::pitch] = dice.uniform(0.6, 0.9)
+        hand, dot = Hand(dice, self.material), dice.choice(["", ".", ".", ")"])
+        for kind, block, left, right in self.strips:
+            rows = min(self.rows, (plies + 1) // 2 - block * self.rows)
+            if kind == "m" and rows > 0:
+                form.columns.append((left, right, rows))
+            for row in range(rows if kind == "n" else 0):
+                mask = hand.ink(hand.strokes(f"{block * self.rows + row + 1}{dot}"), 20, 1)
+                self._write(mask, left, form.top + (row + 0.9) * pitch, right - left)
+        form.written.append(self._write(dice.choice(self.values), self.side, form.top - pitch, 300))
+
+    def filled(self, cells: list[Array] | None = None) -> Form:
+        """The form with `cells` (masks like `Hand.ink` gives at height 20) or any moves."""
+        dice, form, pitch = self.dice, self.form, self.pitch
+        room = 2 * self.rows * (self.strips[-1][1] + 1)
+        plies = len(cells) if cells else min(room, dice.randint(14, room + 10))
+        if self.style == "notebook":
+            self._notebook(plies)
+        else:
+            self._grid()
+        habit, base = dice.uniform(0, 0.3), dice.uniform(0.65, 0.92) + self.hand_size * 3 / pitch
+        if self.style == "notebook":
+            habit, base = 0.1, 0.9
+        pairs = zip(form.columns[::2], form.columns[1::2], strict=True)
+        places = [(c, row) for pair in pairs for row in range(pair[0][2]) for c in pair]
+        for ply, ((left, right, _), row) in enumerate(places[:plies]):
+            x = left + (right - left) * (habit + dice.around(0.06))
+            y = form.top + (row + base + dice.around(0.07)) * pitch
+            self._write(cells[ply] if cells else dice.choice(self.moves), x, y, right - x + 2)
+        for _ in range(0 if cells else dice.choice([0, 0, 1, 2])):
+            where = dice.randrange(form.page.shape[1]), dice.randrange(form.top, len(form.page))
+            stamp(form.page, self.signature, *where, self.ink)
+        return form

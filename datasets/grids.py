@@ -1,0 +1,73 @@
+"""Samples for the grid finder: photographed forms, and maps of what is where."""
+
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from . import boards, degrade, scenes
+from .common import Array, Dice, resize, stamp, to_bytes
+from .forms import Box, Form, Printer
+
+STRIDE = 4
+CORE = 0.72
+"""The share of a column's width that counts as its core, as in `src/sheet/columns.rs`."""
+SMALLEST = 288
+
+
+def _inside(boxes: list[Box], x: Array, y: Array, shape: tuple[int, ...]) -> Array:
+    mask = np.zeros(shape, np.uint8)
+    for left, top, right, bottom in boxes:
+        inset = (bottom - top) * 0.12
+        mask[max(0, int(top + inset)) : int(bottom - inset) + 1, int(left) : int(right)] = 1
+    return cv2.remap(mask, x, y, cv2.INTER_NEAREST)
+
+
+def _maps(form: Form, x: Array, y: Array) -> Array:
+    """Cell, core, the cosine and sine of the place within a row, header print, header ink."""
+    row = (y - form.top) / form.pitch
+    cell, core = np.zeros_like(x), np.zeros_like(x)
+    for left, right, rows in form.columns:
+        off = np.where((row >= 0) & (row < rows), np.abs(2 * x - left - right) / (right - left), 9)
+        cell[off <= 1], core[off <= CORE] = 1, 1
+    phase = 2 * np.pi * (row - 0.5)
+    header = [_inside(boxes, x, y, form.page.shape) for boxes in (form.printed, form.written)]
+    return np.stack([cell, core, np.cos(phase), np.sin(phase), *header]).astype(np.float16)
+
+
+def photographed(dice: Dice, page: Array, zoom: float) -> tuple[Array, Array]:
+    """The page on a table, and for every `STRIDE`th pixel its place on the page."""
+    small = resize(page, page.shape[1] * zoom, len(page) * zoom)
+    rows, columns = small.shape
+    height, width = (max(SMALLEST, int(n * dice.uniform(1, 1.2))) // 16 * 16 for n in small.shape)
+    place = degrade.box((width - columns) / 2, (height - rows) / 2, columns, rows)
+    place = degrade.turned(place, dice.gauss(0, 0.04))
+    wobble = columns * dice.choice([0, 0.015, 0.03, 0.05])
+    back = np.linalg.inv(degrade.viewpoint(dice, degrade.box(0, 0, columns, rows), place, wobble))
+    centres = np.dstack(np.meshgrid(np.arange(2, width, STRIDE), np.arange(2, height, STRIDE)))
+    where = cv2.perspectiveTransform(centres.astype(np.float32), back)
+    if dice.chance(0.6):
+        bends = [dice.clouds(*where.shape[:2], dice.uniform(25, 70)) for _ in "xy"]
+        where += np.dstack([bends[0], np.abs(bends[1])]) * dice.uniform(0, 6)
+    scene = scenes.clutter(dice, height, width)
+    full = cv2.resize(where, (width, height), interpolation=cv2.INTER_LINEAR) - 0.5
+    cv2.remap(small, full, np.empty(0), cv2.INTER_LINEAR, scene, cv2.BORDER_TRANSPARENT)
+    if dice.chance(0.25):  # a fold
+        fold = np.abs(dice.clouds(height, width, 400))
+        scene *= 1 - dice.uniform(0.1, 0.35) * np.exp(-fold * dice.uniform(20, 150))
+    if dice.chance(0.85):
+        scene = degrade.sensor(dice, degrade.light(dice, scene), 0.65)
+    return scene, where * np.float32([page.shape[1] / columns, len(page) / rows])
+
+
+def sample(dice: Dice, material: Path) -> tuple[Array, Array]:
+    if dice.chance(0.06):
+        form = Form(scenes.clutter(dice, 600, 500), 24, 0)
+        if dice.chance(0.6):
+            pieces = boards.random_pieces(dice, 8, 8, 0.3)
+            board = boards.draw(dice, material, pieces, dice.randint(20, 60), dice.chance(0.6))
+            stamp(form.page, np.ones_like(board), dice.randrange(99), dice.randrange(200), board)
+    else:
+        form = Printer(dice, material, 24).filled()
+    scene, where = photographed(dice, form.page, dice.scale(10, 23) / form.pitch)
+    return to_bytes(scene), _maps(form, where[..., 0].copy(), where[..., 1].copy())

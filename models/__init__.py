@@ -1,0 +1,1 @@
+"""Training code for the ONNX models. Run `python -m models.train --help`."""

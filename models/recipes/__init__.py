@@ -1,0 +1,1 @@
+"""One recipe for each model. `models/README.md` holds their cards."""
