@@ -1,0 +1,89 @@
+//! Finds every board on a page: roughly on a reduced page, then exactly on each board alone.
+
+use std::collections::BTreeMap;
+
+use super::lattice::{self, Frame};
+use crate::error::Result;
+use crate::infer::{Model, sigmoid};
+use crate::vision::{Plane, Point, Pyramid, View};
+
+/// The sizes at which the page is searched. The model sees squares of 8 to 42 pixels.
+const SIDES: [f32; 3] = [288.0, 704.0, 1536.0];
+/// Pixels of the input for each cell of the model's answer.
+const STRIDE: f32 = 4.0;
+
+/// The frames of the boards on a page, in no particular order.
+pub(super) fn boards(model: &Model, page: &Pyramid) -> Result<Vec<Frame>> {
+    let size = page.size();
+    let longer = size.x.max(size.y);
+    let mut boards: Vec<Frame> = Vec::new();
+    for side in SIDES {
+        let view = View::whole(size, 0.0, side);
+        let junctions: Vec<Point> = junctions(model, page.view(&view))?.into_iter().map(|point| view.place(point)).collect();
+        for rough in lattice::frames(&junctions) {
+            if !boards.iter().any(|board| board.corners().contains(rough.corners().centre())) {
+                boards.extend(refined(model, page, rough)?);
+            }
+        }
+        // Boards on one page are of a similar size, so a closer look pays only if these were small.
+        let smallest = boards.iter().map(|board| board.square() * side / longer).reduce(f32::min);
+        if side >= longer || smallest.is_some_and(|square| square > if side == SIDES[0] { 16.0 } else { 10.0 }) {
+            break;
+        }
+    }
+    Ok(boards)
+}
+
+/// The points where four squares meet, strongest first.
+fn junctions(model: &Model, picture: Plane) -> Result<Vec<Point>> {
+    const MOST: usize = 4000;
+    let maps = model.see(&[picture])?.planes();
+    let (heat, width) = (&maps[0], maps[0].width);
+    let mut votes: Vec<(f32, Point)> = (0..heat.values.len())
+        .filter(|&at| heat.values[at] > -1.5)
+        .map(|at| {
+            let cell = Point::new((at % width) as f32 + 0.5, (at / width) as f32 + 0.5);
+            (sigmoid(heat.values[at]), (cell + Point::new(maps[1].values[at], maps[2].values[at])) * STRIDE)
+        })
+        .collect();
+    votes.sort_by(|a, b| b.0.total_cmp(&a.0));
+    let mut merged: Vec<(f32, Point)> = Vec::new();
+    for (weight, point) in votes.into_iter().take(4 * MOST) {
+        match merged.iter_mut().find(|(_, known)| known.distance(point) < STRIDE) {
+            Some((total, known)) => {
+                *total += weight;
+                *known = known.lerp(point, weight / *total);
+            }
+            None => merged.push((weight, point)),
+        }
+    }
+    Ok(merged.into_iter().filter(|(total, _)| *total > 0.5).map(|(_, point)| point).collect())
+}
+
+/// Fits `frame` again on the straightened board, or rejects it as no whole chessboard.
+pub(super) fn refined(model: &Model, page: &Pyramid, mut frame: Frame) -> Result<Option<Frame>> {
+    const SQUARE: f32 = 20.0;
+    const SIDE: usize = 224;
+    let on_board = |point: Point| point * (1.0 / SQUARE) - Point::new(1.0, 1.0) * ((SIDE as f32 / SQUARE - 8.0) / 2.0);
+    for last in [false, true] {
+        let picture = page.warp(SIDE, SIDE, |point| frame.place(on_board(point)));
+        let mut found = BTreeMap::new();
+        for point in junctions(model, picture)?.into_iter().map(on_board) {
+            let whole = Point::new(point.x.round(), point.y.round());
+            if whole.distance(point) < 0.3 {
+                found.entry((whole.x as i32, whole.y as i32)).or_insert(frame.place(point));
+            }
+        }
+        let window = lattice::fullest_window(&found);
+        let Some(fitted) = Frame::fit(&window).filter(|_| window.len() >= 25) else { break };
+        let moved = fitted.corners().0.iter().zip(frame.corners().0).any(|(new, old)| new.distance(old) > 0.25 * frame.square());
+        frame = fitted;
+        if last || !moved {
+            // A board half in view lacks a whole line of junctions; a draughts board has too many.
+            let on_line = |axis: fn(&Point) -> f32, line: f32| window.iter().filter(|(index, _)| axis(index) == line).count();
+            let whole = [1.0, 7.0].into_iter().all(|line| on_line(|index| index.x, line) >= 2 && on_line(|index| index.y, line) >= 2);
+            return Ok((whole && window.len() >= 36 && found.len() - window.len() < 20).then_some(frame));
+        }
+    }
+    Ok(None)
+}

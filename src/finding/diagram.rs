@@ -1,0 +1,118 @@
+//! A position read from a picture.
+
+use serde::{Deserialize, Serialize};
+use shakmaty::fen::Fen;
+use shakmaty::{Board, Piece, Square};
+
+use super::{Corners, Source, Status};
+
+/// A position read from a picture.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Diagram {
+    /// The page that shows it.
+    pub sources: Vec<Source>,
+    /// Whether it needs a look.
+    pub status: Status,
+    /// The probability that all 64 squares are right.
+    #[serde(serialize_with = "super::rounded")]
+    pub confidence: f32,
+    /// The true position, whichever way up it was drawn.
+    pub fen: Fen,
+    /// Which way up it was drawn.
+    pub white_at_bottom: bool,
+    /// The corners of the board.
+    pub corners: Corners,
+    /// What decided which side is at the bottom.
+    pub facing_from: Clue,
+    /// What decided the side to move.
+    pub turn_from: Clue,
+    /// The number printed with the diagram.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub number: Option<u32>,
+    /// The doubtful squares, worst first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub doubts: Vec<Doubt>,
+    /// Other reasons to look, such as a rule of chess that the position breaks.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub notes: Vec<String>,
+}
+
+impl Diagram {
+    /// The pieces.
+    pub fn board(&self) -> &Board {
+        &self.fen.as_setup().board
+    }
+}
+
+/// What decided a diagram's facing or its side to move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Clue {
+    /// An option or a correction.
+    Given,
+    /// Printed coordinates.
+    Coordinates,
+    /// Where the pieces stand.
+    Pieces,
+    /// A king in check.
+    Check,
+    /// A circle, square or triangle beside the board.
+    Marker,
+    /// The highlight of the last move.
+    Highlight,
+    /// Words such as "White to move".
+    Caption,
+    /// Nothing better than the custom that the side at the bottom moves.
+    Bottom,
+}
+
+/// A square that may have been misread.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Doubt {
+    /// The square.
+    #[serde(with = "as_text")]
+    pub square: Square,
+    /// What may stand on it, likeliest first.
+    pub candidates: Vec<Candidate>,
+}
+
+/// One thing that may stand on a square.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Candidate {
+    /// The piece, or `None` for an empty square.
+    #[serde(with = "as_letter")]
+    pub piece: Option<Piece>,
+    /// Its probability.
+    #[serde(serialize_with = "super::rounded")]
+    pub probability: f32,
+}
+
+mod as_text {
+    use serde::{Deserialize, Deserializer, Serializer, de};
+    use shakmaty::Square;
+
+    pub fn serialize<S: Serializer>(square: &Square, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(square)
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Square, D::Error> {
+        String::deserialize(deserializer)?.parse().map_err(de::Error::custom)
+    }
+}
+
+mod as_letter {
+    use serde::{Deserialize, Deserializer, Serialize, Serializer};
+    use shakmaty::Piece;
+
+    pub fn serialize<S: Serializer>(piece: &Option<Piece>, serializer: S) -> Result<S::Ok, S::Error> {
+        piece.map(Piece::char).serialize(serializer)
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Piece>, D::Error> {
+        Ok(Option::<char>::deserialize(deserializer)?.and_then(Piece::from_char))
+    }
+}

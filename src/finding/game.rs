@@ -1,0 +1,132 @@
+//! A game read from ink, print or text.
+
+use indexmap::IndexMap;
+use serde::{Deserialize, Serialize};
+use shakmaty::fen::Fen;
+use shakmaty::san::SanPlus;
+
+use super::{Corners, Source, Status};
+
+/// PGN tags, in the order in which they were met.
+pub type Tags = IndexMap<String, String>;
+
+/// A game read from ink, print or text.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Game {
+    /// The pages that it came from; for scoresheets, copy by copy in playing order.
+    pub sources: Vec<Source>,
+    /// `Sure` only if every move is, and nothing was left unread.
+    pub status: Status,
+    /// How well the writing and the rules agree.
+    pub verdict: Verdict,
+    /// The code of the letter set, such as `de`.
+    pub locale: String,
+    /// The position before the first move; `None` for the initial one.
+    pub start: Option<Fen>,
+    /// The tags that are known, but for `Result`, `FEN` and `SetUp`.
+    pub tags: Tags,
+    /// Header values that were read without certainty, and so are not tags.
+    #[serde(default, skip_serializing_if = "Tags::is_empty")]
+    pub unsure_tags: Tags,
+    /// `1-0`, `0-1`, `1/2-1/2` or `*`.
+    pub result: String,
+    /// Words before the first move.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub comment: String,
+    /// The main line, always legal from `start`.
+    pub moves: Vec<Ply>,
+    /// Other legal games that the same writing gives in other letter sets.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub other_readings: Vec<OtherReading>,
+    /// What was repaired, disputed or left unread.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub notes: Vec<String>,
+}
+
+impl Game {
+    /// Sets `status` from the moves and notes.
+    pub(crate) fn assessed(mut self) -> Self {
+        self.status = Status::sure_if(self.notes.is_empty() && self.moves.iter().all(|ply| ply.status == Status::Sure));
+        self
+    }
+}
+
+/// How well the writing and the rules agree.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Verdict {
+    /// One reading fits.
+    #[default]
+    Unique,
+    /// Several readings fit.
+    Ambiguous,
+    /// None fits as written: the game was repaired or cut short.
+    Inconsistent,
+}
+
+/// One side's move.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Ply {
+    /// The move in English SAN.
+    pub san: SanPlus,
+    /// Whether it needs a look.
+    pub status: Status,
+    /// The probability that it is right.
+    #[serde(serialize_with = "super::rounded")]
+    pub confidence: f32,
+    /// What else it may be, likeliest first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub alternatives: Vec<SanPlus>,
+    /// Annotation glyphs, such as 1 for `!`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub nags: Vec<u8>,
+    /// Words after the move.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub comment: String,
+    /// Lines that could have been played in its place.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub variations: Vec<Line>,
+    /// Where it is written; once for each copy of a scoresheet.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub places: Vec<Place>,
+}
+
+impl Ply {
+    pub(crate) fn new(san: SanPlus, status: Status, confidence: f32, alternatives: Vec<SanPlus>) -> Self {
+        Self { san, status, confidence, alternatives, nags: Vec::new(), comment: String::new(), variations: Vec::new(), places: Vec::new() }
+    }
+}
+
+/// A variation.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Line {
+    /// Words before its first move.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub comment: String,
+    /// Its moves.
+    pub moves: Vec<Ply>,
+}
+
+/// Where a move is written.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Place {
+    /// An index into the game's `sources`.
+    pub source: usize,
+    /// The cell or word.
+    pub corners: Corners,
+}
+
+/// The game that another letter set gives.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct OtherReading {
+    /// The code of that letter set.
+    pub locale: String,
+    /// Its main line.
+    pub moves: Vec<SanPlus>,
+}

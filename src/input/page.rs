@@ -1,0 +1,67 @@
+//! One decoded page.
+
+use image::{DynamicImage, GrayImage, Rgb, RgbImage};
+
+use super::check_size;
+use crate::error::Result;
+use crate::finding::Corners;
+use crate::vision::{Point, Pyramid, Quad};
+
+/// An upright picture, ready to be read.
+pub struct Page {
+    /// Eight bits deep, grey or RGB.
+    picture: DynamicImage,
+    pub(crate) grey: Pyramid,
+    /// Pixels of the input for each pixel here: above 1 when a huge photo was decoded smaller.
+    reduction: f32,
+}
+
+impl Page {
+    /// A page from a picture in memory. What is transparent counts as white paper.
+    ///
+    /// # Errors
+    ///
+    /// If the picture has no pixels or too many.
+    pub fn new(picture: DynamicImage) -> Result<Self> {
+        Self::reduced(picture, 1.0)
+    }
+
+    pub(super) fn reduced(picture: DynamicImage, reduction: f32) -> Result<Self> {
+        check_size(picture.width(), picture.height())?;
+        let (width, height) = (picture.width(), picture.height());
+        let (grey, picture) = if picture.color().has_color() || picture.color().has_alpha() {
+            let colour = on_white(picture);
+            let tones = colour.as_raw().chunks_exact(3).map(|rgb| ((77 * u32::from(rgb[0]) + 150 * u32::from(rgb[1]) + 29 * u32::from(rgb[2])) >> 8) as u8);
+            (GrayImage::from_raw(width, height, tones.collect()).expect("one tone a pixel"), colour.into())
+        } else {
+            let grey = picture.into_luma8();
+            (grey.clone(), grey.into())
+        };
+        Ok(Self { picture, grey: Pyramid::new(grey), reduction })
+    }
+
+    pub(crate) fn picture(&self) -> &DynamicImage {
+        &self.picture
+    }
+
+    /// A place on the page, in pixels of the input.
+    pub(crate) fn corners(&self, quad: &Quad) -> Corners {
+        quad.0.map(|corner| [corner.x, corner.y].map(|value| (value * self.reduction).round() as i32))
+    }
+
+    /// The reverse of [`Self::corners`].
+    pub(crate) fn quad(&self, corners: &Corners) -> Quad {
+        Quad(corners.map(|[x, y]| Point::new(x as f32, y as f32) * (1.0 / self.reduction)))
+    }
+}
+
+fn on_white(picture: DynamicImage) -> RgbImage {
+    if !picture.color().has_alpha() {
+        return picture.into_rgb8();
+    }
+    let layered = picture.into_rgba8();
+    RgbImage::from_fn(layered.width(), layered.height(), |x, y| {
+        let [red, green, blue, alpha] = layered.get_pixel(x, y).0;
+        Rgb([red, green, blue].map(|value| 255 - (u16::from(255 - value) * u16::from(alpha) / 255) as u8))
+    })
+}

@@ -1,0 +1,51 @@
+//! Renders the pages of a PDF.
+
+use std::sync::Arc;
+
+use hayro::hayro_interpret::InterpreterSettings;
+use hayro::hayro_syntax::{LoadPdfError, Pdf};
+use hayro::vello_cpu::color::palette::css::WHITE;
+use hayro::{PixmapSettings, RenderCache, RenderSettings};
+use image::RgbImage;
+
+use super::Page;
+use crate::error::{Error, Result};
+
+const DOTS_PER_INCH: f32 = 240.0;
+/// Bounds on a rendered page's longer side: scanners write any page size into their PDFs.
+const SIDES: (f32, f32) = (2000.0, 6000.0);
+
+pub(super) fn is_pdf(bytes: &[u8]) -> bool {
+    bytes[..bytes.len().min(1024)].windows(5).any(|start| start == b"%PDF-")
+}
+
+pub(super) struct Pages(Pdf);
+
+impl Pages {
+    pub fn new(bytes: Arc<Vec<u8>>) -> Result<Self> {
+        let cause = match Pdf::new(bytes) {
+            Ok(pdf) if !pdf.pages().is_empty() => return Ok(Self(pdf)),
+            Ok(_) => "the PDF has no pages, or ends early",
+            Err(LoadPdfError::Decryption(_)) => "the PDF is protected by a password",
+            Err(LoadPdfError::Invalid) => "the PDF is damaged or ends early",
+        };
+        Err(Error::Unreadable(cause.into()))
+    }
+
+    pub fn count(&self) -> usize {
+        self.0.pages().len()
+    }
+
+    pub fn render(&self, index: usize) -> Result<Page> {
+        let page = &self.0.pages()[index];
+        let (width, height) = page.render_dimensions();
+        let longer = width.max(height);
+        let scale = (longer * DOTS_PER_INCH / 72.0).clamp(SIDES.0, SIDES.1) / longer;
+        let size = PixmapSettings { x_scale: scale, y_scale: scale, bg_color: WHITE };
+        let settings = RenderSettings { force_image_interpolation: true, ..Default::default() };
+        let pixmap = hayro::render(page, &RenderCache::new(), &InterpreterSettings::default(), &settings, &size);
+        let pixels = pixmap.data().iter().flat_map(|pixel| [pixel.r, pixel.g, pixel.b]).collect();
+        let picture = RgbImage::from_raw(pixmap.width().into(), pixmap.height().into(), pixels).expect("three bytes a pixel");
+        Page::new(picture.into())
+    }
+}

@@ -1,0 +1,44 @@
+//! Cuts cells out of a page as the handwriting model sees them, in training and in use.
+
+use crate::error::Result;
+use crate::infer::{Lattice, Model};
+use crate::vision::{Plane, Pyramid, Quad};
+
+const HEIGHT: usize = 48;
+const WIDTH: usize = 144;
+/// The margins around a cell, in rows and in cell widths: ink runs over the lines.
+const ABOVE: f32 = 0.35;
+const BELOW: f32 = 0.45;
+const BESIDE: f32 = 0.1;
+/// How far a narrow cell is stretched towards the full width.
+const STRETCH: f32 = 1.25;
+const BATCH: usize = 16;
+
+/// A cell with its margins, at `zoom` times the model's size and at most `widest` wide.
+fn cut_within(page: &Pyramid, cell: &Quad, zoom: usize, widest: usize) -> Plane {
+    let window = Quad::rectangle(-BESIDE, -ABOVE, 1.0 + BESIDE, 1.0 + BELOW).map(|at| cell.at(at.x, at.y));
+    let width = (HEIGHT as f32 * STRETCH * window.width() / window.height()) as usize;
+    page.cut(&window, width.clamp(16, widest) * zoom, HEIGHT * zoom)
+}
+
+pub(super) fn cut(page: &Pyramid, cell: &Quad, zoom: usize) -> Plane {
+    cut_within(page, cell, zoom, WIDTH)
+}
+
+/// What the handwriting model makes of each cell.
+pub(super) fn read(model: &Model, page: &Pyramid, cells: &[Quad]) -> Result<Vec<Lattice>> {
+    let mut lattices = Vec::new();
+    for batch in cells.chunks(BATCH) {
+        let pictures: Vec<Plane> = batch.iter().map(|cell| cut(page, cell, 1).padded(WIDTH)).collect();
+        let output = model.see(&pictures)?;
+        lattices.extend(output.rows().map(|logits| Lattice::from_logits(logits, output.shape[2])));
+    }
+    Ok(lattices)
+}
+
+/// The same for a field of any length, such as a name.
+pub(super) fn read_field(model: &Model, page: &Pyramid, field: &Quad) -> Result<Lattice> {
+    let picture = cut_within(page, field, 1, 5 * WIDTH);
+    let output = model.see(&[picture.padded(picture.width.next_multiple_of(4).max(WIDTH))])?;
+    Ok(Lattice::from_logits(&output.values, output.shape[2]))
+}
