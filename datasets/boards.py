@@ -13,7 +13,8 @@ from .pieces import EMPTY, breed, piece_sets
 
 
 def random_pieces(dice: Dice, rows: int, columns: int, filled: float) -> Array:
-    classes = [dice.randrange(12) if dice.chance(filled) else EMPTY for _ in range(rows * columns)]
+    kinds = [*range(12), *[5, 11] * dice.choice([0, 1, 4])]
+    classes = [dice.choice(kinds) if dice.chance(filled) else EMPTY for _ in range(rows * columns)]
     return np.array(classes).reshape(rows, columns)
 
 
@@ -67,8 +68,8 @@ def _marks(dice: Dice, board: Array, side: int, in_print: bool) -> None:
 
 def _screen_squares(dice: Dice, material: Path, dark: Array, side: int) -> Array:
     rows, columns = dark.shape
-    light_tone = dice.uniform(0.55, 1) if dice.chance(0.9) else dice.uniform(0.3, 0.55)
-    tones = np.where(dark, light_tone * dice.uniform(0.35, 0.88), light_tone).astype(np.float32)
+    light_tone = dice.uniform(0.55, 1) if dice.chance(0.85) else dice.uniform(0.25, 0.55)
+    tones = np.where(dark, light_tone * dice.uniform(0.35 if dice.chance(0.9) else 0, 0.88), light_tone).astype(np.float32)
     for _ in range(dice.choice([0, 0, 1, 2, 3])):
         at = dice.randrange(rows), dice.randrange(columns)
         tones[at] += (dice.uniform(0.35, 0.95) - tones[at]) * dice.uniform(0.4, 0.9)

@@ -130,6 +130,11 @@ def _photographed(dice: Dice, picture: Array) -> Array:
     return padded(picture)
 
 
+def plain(cell: Array) -> Array:
+    """A real cell as the product shows it to the model."""
+    return padded(resize(to_floats(cell), cell.shape[1] / 2, HEIGHT))
+
+
 def padded(picture: Array) -> Array:
     """A narrow cell is filled up on the right with its mean tone."""
     missing = WIDTH - picture.shape[1]

@@ -19,6 +19,9 @@ EMPTY = 12
 SIDE = 64
 HELD_OUT = {"condal", "lucena", "jiutepec", "kosal", "fantasy", "dmuysi"}
 """Kept out of training, both as fonts and as screen sets, to measure accuracy on unseen ones."""
+COMMON = {"alphadia", "cases", "companion", "leipzig", "merida", "regular", "skaknew", "usual"}
+COMMON |= {"smart", "kingdom", "cburnett", "chessnut", "mpchess", "xboard"}
+"""The classic designs, of which most books and sites use a relative. They count four times."""
 
 
 @dataclass(frozen=True)
@@ -75,8 +78,10 @@ def piece_sets(material: Path, held_out: bool) -> list[PieceSet]:
     """The sets for training, or those kept out of it. Tone is premultiplied by opacity."""
     atlases = sorted((material / "chess-fonts" / "atlas").glob("*.png"))
     themes = sorted(path for path in (material / "pieces").iterdir() if path.is_dir())
-    sets = [_font(path) for path in atlases if (path.stem in HELD_OUT) == held_out]
-    sets += [_theme(path) for path in themes if (path.name in HELD_OUT) == held_out]
+    sets = []
+    for path in atlases + themes:
+        if (path.stem in HELD_OUT) == held_out:
+            sets += [_theme(path) if path.is_dir() else _font(path)] * (1 + 3 * (path.stem in COMMON))
     if not held_out:
         symbol_faces = typefaces.faces(r"DejaVuSans\.|FreeSerif\.ttf|Symbola|NotoSansSymbols2")
         sets += map(_unicode, symbol_faces)
@@ -88,7 +93,8 @@ def _restyled(dice: Dice, glyphs: list[Array]) -> list[Array]:
     rim = dice.choice([3, 3, 5, 5, 7])
     shape = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (rim, rim))
     detail, relief = dice.choice([0, 0.3, 0.7, 1]), dice.choice([0, dice.uniform(0, 0.5)])
-    fills = dice.uniform(0.72, 1), dice.uniform(0, 0.38)
+    light = dice.uniform(0.62, 1)
+    fills = light, dice.uniform(0, light - 0.45)
     edges = dice.uniform(0, 0.35), dice.choice([0, 0, 0.1, 0.15, dice.random()])
     gleam = dice.choice([0, 0.2, 0.5, 0.9])
     shift = dice.choice([(0, 4), (0, -4), (3, 3), (4, 0)])
@@ -108,12 +114,47 @@ def _engraved(dice: Dice, black: Array, white: Array) -> Array:
     """A black piece as a woodcut shows it: streaked with light, or with its twin's inner lines."""
     tone, body = cv2.split(black)
     inside = cv2.erode(body, np.ones((5, 5), np.uint8))
-    if dice.chance(0.6):
+    if dice.chance(0.8):
         streaks = resize(dice.noise(dice.randint(6, 30), dice.randint(12, 32)), SIDE, SIDE)
-        gleam = np.clip(streaks - 0.2, 0, 0.8)
+        gleam = np.clip(streaks - 0.4, 0, 0.7)
     else:
-        gleam = np.clip(white[..., 1] - white[..., 0], 0, 0.9)
+        gleam = np.clip(white[..., 1] - white[..., 0], 0, 0.5)
     return np.dstack([np.maximum(tone, gleam * inside), body])
+
+
+def _emboldened(dice: Dice, glyph: Array) -> Array:
+    """A white piece whose lines have swollen, as the crown of a queen does on cheap paper."""
+    tone, body = cv2.split(glyph)
+    swollen = cv2.erode(tone, np.ones((2, dice.randint(2, 3)), np.uint8))
+    return np.dstack([tone + (swollen - tone) * dice.uniform(0.4, 1), body])
+
+
+def _turned_pawns(dice: Dice) -> list[Array]:
+    """A white and a black pawn off the lathe: a ball, a collar, a stem and a stepped foot."""
+    top, ball, foot = dice.uniform(16, 32), dice.uniform(8, 14), dice.uniform(20, 33)
+    neck = top + 1.9 * ball
+    collar, stem, step = ball * dice.uniform(1, 1.8), dice.uniform(4, 9), dice.uniform(6, 13)
+    rings = [(stem, neck), (collar, neck + 3), (collar, neck + dice.uniform(5, 10)), (stem, neck + 11)]
+    rings += [(stem * dice.uniform(1, 1.9), 100 - 2 * step), (foot * 0.7, 108 - 1.7 * step)]
+    rings += [(foot * dice.uniform(0.7, 1), 110 - step), (foot, 113 - step), (foot, 113)]
+    outline = np.array([(64 + r, y) for r, y in rings] + [(64 - r, y) for r, y in rings[::-1]], np.int32)
+    line, lined = dice.randint(2, 3), dice.sample(rings[1:-1], dice.randint(1, 5))
+    pawns = []
+    for fill in (255, 0):
+        square, head = np.full((128, 128), 255, np.uint8), ((64, int(top + ball)), int(ball))
+        cv2.fillPoly(square, [outline], fill)
+        cv2.polylines(square, [outline], True, 0, line)
+        for r, y in lined:
+            cv2.line(square, (int(66 - r), int(y)), (int(62 + r), int(y)), 255 - fill, 1 + fill // 255)
+        cv2.circle(square, *head, fill, -1)
+        cv2.circle(square, *head, 0, line)
+        pawns.append(_from_ink(to_floats(square)))
+    return pawns
+
+
+@cache
+def _pawn_stock() -> list[list[Array]]:
+    return [_turned_pawns(Dice(seed)) for seed in range(300)]
 
 
 @cache
@@ -130,6 +171,11 @@ def breed(dice: Dice, sets: list[PieceSet], in_print: bool) -> list[Array]:
     if dice.chance(0.2):
         other, cut = dice.choice(parents).glyphs, dice.randint(42, 52)
         glyphs = [np.vstack([a[:cut], b[cut:]]) for a, b in zip(glyphs, other, strict=True)]
+    if dice.chance(0.15):
+        white, black = dice.choice(_pawn_stock())
+        glyphs = [*glyphs[:5], white, *glyphs[6:11], black]
+    if in_print and dice.chance(0.3):
+        glyphs = [_emboldened(dice, glyph) for glyph in glyphs[:6]] + glyphs[6:]
     if dice.chance(0.12 if in_print else 0.4):
         glyphs = _restyled(dice, glyphs)
     if in_print and dice.chance(0.2):

@@ -5,6 +5,7 @@
 
 import json
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -15,34 +16,28 @@ from .common import Array
 
 
 @dataclass
-class RealCell:
-    picture: Array
-    text: str
-    """Empty for a cell that lies well past the last labelled move."""
+class RealSheet:
+    cells: list[Array]
+    """In playing order."""
+    labels: dict[int, str]
+    """By ply, counting from 0."""
     held_out: bool
 
 
-def load(material: Path, work: Path) -> list[RealCell]:
-    """Every tenth game is held out, with both of its copies."""
-    found = []
+def load(material: Path, work: Path) -> Iterator[RealSheet]:
+    """The sheets that have been cut. Every tenth game is held out, with both of its copies."""
     for line in (material / "sheets" / "labels.jsonl").read_text("utf-8").splitlines():
         sheet = json.loads(line)
-        folder = work / "cells" / Path(sheet["file"]).stem
-        texts = {2 * (n - 1) + (side == "black"): text for n, side, text in sheet["cells"]}
-        if not texts:
-            continue
-        held_out = int(re.findall(r"\d+", sheet["file"])[0]) % 10 == 0
-        for file in sorted(folder.glob("*.png")):
-            ply = int(file.stem)
-            if ply in texts or (ply > max(texts) + 8 and ply % 3 == 0):
-                found.append(RealCell(np.asarray(Image.open(file)), texts.get(ply, ""), held_out))
-    return found
+        labels = {2 * (n - 1) + (side == "black"): text for n, side, text in sheet["cells"]}
+        files = (work / "cells" / Path(sheet["file"]).stem).glob("*.png")
+        cells = [np.asarray(Image.open(f)) for f in sorted(files, key=lambda f: int(f.stem))]
+        if labels and cells:
+            held_out = int(re.findall(r"\d+", sheet["file"])[0]) % 10 == 0
+            yield RealSheet(cells, labels, held_out)
 
 
 def spellings(label: str) -> list[str]:
     """How the writer may have put a labelled move: labels often tidy up signs."""
-    if not label:
-        return [label]
     bare = label.rstrip("+#")
     bodies = {bare, bare.replace("x", ""), bare.replace("=", "")}
     if re.fullmatch(r"[KQRBN][a-h][1-8]", bare):

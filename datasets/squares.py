@@ -15,7 +15,7 @@ PATCH = 5 * SQUARE
 def sample(dice: Dice, material: Path, held_out: bool = False) -> tuple[Array, Array]:
     """An upright patch and the classes of its sixteen squares."""
     in_print, side = dice.chance(0.55), dice.choice([40, 48, 56])
-    pieces = boards.random_pieces(dice, 5, 5, dice.choice([0.2, 0.6, 0.8, 0.9]))
+    pieces = boards.random_pieces(dice, 5, 5, dice.choice([0.15, 0.4, 0.6, 0.8, 0.9]))
     board = boards.draw(dice, material, pieces, side, in_print, held_out)
     page = boards.framed(dice, board, side, in_print)
     row, column = dice.randrange(2), dice.randrange(2)

@@ -18,6 +18,9 @@ pub enum Error {
     /// An option or a correction makes no sense.
     #[error("{0}")]
     Invalid(String),
+    /// The store cannot be opened, read or written.
+    #[error("the store cannot be used: {0}")]
+    Store(String),
     /// A model could not be loaded or run.
     #[error("the model {name}.onnx does not fit: {cause}")]
     Model {

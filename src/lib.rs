@@ -1,2 +1,52 @@
-#![allow(unused)]
-mod diagram; mod error; pub mod finding; mod infer; pub mod input; mod options; pub mod sheet; mod vision;
+//! Turns chess on paper into chess on a computer, offline.
+//!
+//! A [`Scanner`] reads diagrams, handwritten scoresheets, book pages and typed scores. A [`Batch`]
+//! runs it over many files, a [`Writer`] prints what it finds, and a [`Store`] keeps that between
+//! runs. Whatever is marked [`Status::Sure`] can be trusted; the rest says what to check.
+//!
+//! ```
+//! use scanmate::{Scanner, Status};
+//!
+//! // German letters, and a knight move that only the next move explains.
+//! let game = Scanner::new().text("1. d4 d5 2. Sf3 Sf6 3. Sd2 e6 4. Se5").remove(0);
+//! assert_eq!((game.locale.as_str(), game.status), ("de", Status::Sure));
+//! assert_eq!(game.moves[4].san.to_string(), "Nbd2");
+//! ```
+#![warn(missing_docs)]
+
+mod batch;
+mod book;
+mod correction;
+mod diagram;
+mod error;
+mod finding;
+mod infer;
+mod input;
+mod notation;
+mod options;
+mod output;
+mod players;
+mod print;
+mod scanner;
+mod search;
+mod sheet;
+mod store;
+mod text;
+mod vision;
+
+pub use image;
+pub use shakmaty;
+
+pub use self::batch::{Batch, Event, Input, Kind};
+pub use self::book::PrintedPage;
+pub use self::correction::Correction;
+pub use self::error::{Error, Result};
+pub use self::finding::{Candidate, Clue, Corners, Diagram, Doubt, Failure, Finding, Game, Line, OtherReading, Place, Ply, Source, Status, Tags, Verdict};
+pub use self::input::{Document, Page};
+pub use self::notation::Letters;
+pub use self::options::Options;
+pub use self::output::{Format, Notation, Writer, draw, lichess_link, printable};
+pub use self::players::Players;
+pub use self::scanner::Scanner;
+pub use self::sheet::{Scoresheet, SheetPage};
+pub use self::store::{Edit, Entry, PageId, Store};

@@ -1,6 +1,7 @@
 """The square classifier: a rectified board in, a piece and a rotation for each square out."""
 
 import numpy as np
+import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
@@ -10,6 +11,27 @@ from datasets.pieces import EMPTY
 
 from ..layers import Residual, Standardise, conv, pictures
 from ..recipe import Recipe, Sample
+
+
+class Comparison(nn.Module):
+    """Lets each square attend to the others: a glyph is dark or small only beside its fellows."""
+
+    HEADS = 4
+
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        self.norm, self.asks = nn.LayerNorm(width), nn.Linear(width, 3 * width)
+        self.mix = nn.Sequential(nn.Linear(2 * width, 2 * width), nn.ReLU())
+        self.out = nn.Linear(2 * width, width)
+        nn.init.zeros_(self.out.weight)
+
+    def forward(self, x: Tensor) -> Tensor:
+        squares = self.norm(x.flatten(2).transpose(1, 2))
+        split = self.asks(squares).reshape(x.shape[0], -1, 3 * self.HEADS, 32).transpose(1, 2)
+        query, key, value = split[:, :4], split[:, 4:8], split[:, 8:]
+        seen = (query @ key.transpose(2, 3) / 32**0.5).softmax(3) @ value
+        change = self.out(self.mix(torch.cat([squares, seen.transpose(1, 2).flatten(2)], 2)))
+        return x + change.transpose(1, 2).reshape(x.shape)
 
 
 class Network(nn.Module):
@@ -25,6 +47,7 @@ class Network(nn.Module):
             conv(96, 128, 2),
             Residual(conv(128, 128)),
             conv(128, 128, 2, 4, 0),
+            Comparison(128),
         )
         self.head = nn.Conv2d(128, 13 + 4, 1)
 

@@ -5,10 +5,10 @@ use std::collections::BTreeMap;
 use super::lattice::{self, Frame};
 use crate::error::Result;
 use crate::infer::{Model, sigmoid};
-use crate::vision::{Plane, Point, Pyramid, View};
+use crate::vision::{Plane, Point, Pyramid, Quad, View};
 
 /// The sizes at which the page is searched. The model sees squares of 8 to 42 pixels.
-const SIDES: [f32; 3] = [288.0, 704.0, 1536.0];
+const SIDES: [f32; 3] = [256.0, 704.0, 1536.0];
 /// Pixels of the input for each cell of the model's answer.
 const STRIDE: f32 = 4.0;
 
@@ -19,7 +19,7 @@ pub(super) fn boards(model: &Model, page: &Pyramid) -> Result<Vec<Frame>> {
     let mut boards: Vec<Frame> = Vec::new();
     for side in SIDES {
         let view = View::whole(size, 0.0, side);
-        let junctions: Vec<Point> = junctions(model, page.view(&view))?.into_iter().map(|point| view.place(point)).collect();
+        let junctions: Vec<Point> = junctions(model, &page.view(&view))?.into_iter().map(|point| view.place(point)).collect();
         for rough in lattice::frames(&junctions) {
             if !boards.iter().any(|board| board.corners().contains(rough.corners().centre())) {
                 boards.extend(refined(model, page, rough)?);
@@ -35,9 +35,9 @@ pub(super) fn boards(model: &Model, page: &Pyramid) -> Result<Vec<Frame>> {
 }
 
 /// The points where four squares meet, strongest first.
-fn junctions(model: &Model, picture: Plane) -> Result<Vec<Point>> {
+fn junctions(model: &Model, picture: &Plane) -> Result<Vec<Point>> {
     const MOST: usize = 4000;
-    let maps = model.see(&[picture])?.planes();
+    let maps = model.see(std::slice::from_ref(picture))?.planes();
     let (heat, width) = (&maps[0], maps[0].width);
     let mut votes: Vec<(f32, Point)> = (0..heat.values.len())
         .filter(|&at| heat.values[at] > -1.5)
@@ -67,10 +67,13 @@ pub(super) fn refined(model: &Model, page: &Pyramid, mut frame: Frame) -> Result
     let on_board = |point: Point| point * (1.0 / SQUARE) - Point::new(1.0, 1.0) * ((SIDE as f32 / SQUARE - 8.0) / 2.0);
     for last in [false, true] {
         let picture = page.warp(SIDE, SIDE, |point| frame.place(on_board(point)));
+        // Past the picture's edge its last pixels repeat, and can look like more of the board.
+        let (inset, size) = (0.3 * frame.square(), page.size());
+        let in_view = Quad::rectangle(inset, inset, size.x - inset, size.y - inset);
         let mut found = BTreeMap::new();
-        for point in junctions(model, picture)?.into_iter().map(on_board) {
+        for point in junctions(model, &picture)?.into_iter().map(on_board) {
             let whole = Point::new(point.x.round(), point.y.round());
-            if whole.distance(point) < 0.3 {
+            if whole.distance(point) < 0.3 && in_view.contains(frame.place(point)) {
                 found.entry((whole.x as i32, whole.y as i32)).or_insert(frame.place(point));
             }
         }
@@ -82,8 +85,21 @@ pub(super) fn refined(model: &Model, page: &Pyramid, mut frame: Frame) -> Result
             // A board half in view lacks a whole line of junctions; a draughts board has too many.
             let on_line = |axis: fn(&Point) -> f32, line: f32| window.iter().filter(|(index, _)| axis(index) == line).count();
             let whole = [1.0, 7.0].into_iter().all(|line| on_line(|index| index.x, line) >= 2 && on_line(|index| index.y, line) >= 2);
-            return Ok((whole && window.len() >= 36 && found.len() - window.len() < 20).then_some(frame));
+            return Ok((whole && window.len() >= 36 && found.len() - window.len() < 20 && is_chequered(page, &frame)).then_some(frame));
         }
     }
     Ok(None)
+}
+
+/// Whether light and dark squares alternate, as they do not in a sudoku or a table.
+fn is_chequered(page: &Pyramid, frame: &Frame) -> bool {
+    const SQUARE: usize = 12;
+    let picture = page.warp(8 * SQUARE, 8 * SQUARE, |point| frame.place(point * (1.0 / SQUARE as f32)));
+    let vote = |junction: usize| {
+        let (column, row) = (junction % 7 + 1, junction / 7 + 1);
+        let patch = |left: usize, top: usize| (0..9).map(|n| picture.get(column * SQUARE - 4 + left + n % 3, row * SQUARE - 4 + top + n / 3)).sum::<f32>();
+        let falling_is_lighter = patch(0, 0) + patch(5, 5) > patch(5, 0) + patch(0, 5);
+        if falling_is_lighter == (junction % 2 == 0) { 1 } else { -1 }
+    };
+    (0..49).map(vote).sum::<i32>().abs() >= 27
 }

@@ -6,6 +6,8 @@ use super::classify::{Beliefs, piece};
 
 /// How much less likely a diagram is for each rule that it breaks.
 const BREACH: f32 = 0.01;
+/// The same for each piece that can only have come from a promotion.
+const PROMOTION: f64 = 0.03;
 const READINGS: usize = 256;
 
 /// The class on each square, as it is seen.
@@ -44,6 +46,12 @@ fn promoted(board: &Board, color: Color) -> usize {
     kinds.iter().map(|(pieces, own)| pieces.count().saturating_sub(*own)).sum()
 }
 
+/// Diagrams seldom show one side more than a rook ahead.
+fn balance(board: &Board) -> f64 {
+    let worth = |color: Color| board.material_side(color).into_iter().zip([1, 3, 3, 5, 9, 0]).map(|(count, value)| i32::from(count) * value).sum::<i32>();
+    0.8_f64.powi(((worth(Color::White) - worth(Color::Black)).abs() - 4).clamp(0, 12))
+}
+
 /// The most likely reading, its probability, and the beliefs after the rules have had their say.
 pub(super) fn settle(beliefs: &Beliefs) -> (Reading, f32, Beliefs) {
     let mut readings: Vec<(f64, Reading)> = vec![(1.0, [0; 64])];
@@ -61,7 +69,7 @@ pub(super) fn settle(beliefs: &Beliefs) -> (Reading, f32, Beliefs) {
     for (weight, reading) in &mut readings {
         let board = board(reading, true);
         let promotions = promoted(&board, Color::White) + promoted(&board, Color::Black);
-        *weight *= f64::from(BREACH).powi(breaches(&board).len() as i32) * 0.1_f64.powi(promotions as i32);
+        *weight *= f64::from(BREACH).powi(breaches(&board).len() as i32) * PROMOTION.powi(promotions as i32) * balance(&board);
     }
     let total: f64 = readings.iter().map(|(weight, _)| weight).sum::<f64>().max(f64::MIN_POSITIVE);
     let mut settled = [[0.0; 13]; 64];

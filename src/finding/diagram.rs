@@ -43,6 +43,13 @@ impl Diagram {
     pub fn board(&self) -> &Board {
         &self.fen.as_setup().board
     }
+
+    /// Why it needs a look, in words; empty if it is sure.
+    pub fn reasons(&self) -> Vec<String> {
+        let name = |candidate: &Candidate| candidate.piece.map_or_else(|| "empty".into(), |piece| piece.char().to_string());
+        let doubt = |doubt: &Doubt| format!("{} may be {}", doubt.square, doubt.candidates.iter().take(2).map(name).collect::<Vec<_>>().join(" or "));
+        self.doubts.iter().take(6).map(doubt).chain(self.notes.iter().cloned()).collect()
+    }
 }
 
 /// What decided a diagram's facing or its side to move.

@@ -6,6 +6,7 @@ use shakmaty::fen::Fen;
 use shakmaty::san::SanPlus;
 
 use super::{Corners, Source, Status};
+use crate::search::move_label;
 
 /// PGN tags, in the order in which they were met.
 pub type Tags = IndexMap<String, String>;
@@ -45,6 +46,18 @@ pub struct Game {
 }
 
 impl Game {
+    /// Why it needs a look, in words; empty if it is sure.
+    pub fn reasons(&self) -> Vec<String> {
+        const MOST: usize = 6;
+        let doubtful = self.moves.iter().zip(self.state_before(0).ply()..).filter(|(ply, _)| ply.status == Status::Check);
+        let mut moves: Vec<String> = doubtful.map(|(ply, number)| format!("{} {}", move_label(number), ply.san)).collect();
+        if moves.len() > MOST {
+            moves[MOST - 1] = format!("and {} more", moves.len() + 1 - MOST);
+            moves.truncate(MOST);
+        }
+        Some(moves.join(", ")).filter(|moves| !moves.is_empty()).into_iter().chain(self.notes.iter().cloned()).collect()
+    }
+
     /// Sets `status` from the moves and notes.
     pub(crate) fn assessed(mut self) -> Self {
         self.status = Status::sure_if(self.notes.is_empty() && self.moves.iter().all(|ply| ply.status == Status::Sure));

@@ -55,6 +55,7 @@ pub(super) fn api() -> OrtApi {
         GetTensorMutableData: tensor_data,
         ReleaseValue: release::<Tensor<f32>, _>,
         GetAllocatorWithDefaultOptions: default_allocator,
+        CreateAllocator: create_allocator,
         AllocatorGetInfo: memory_info,
         GetTensorMemoryInfo: memory_info,
         AllocatorFree: free_name,
@@ -184,6 +185,10 @@ unsafe extern "system" fn tensor_data(value: *mut OrtValue, out: *mut *mut c_voi
 }
 
 unsafe extern "system" fn default_allocator(out: *mut *mut OrtAllocator) -> OrtStatusPtr {
+    answer(out, stateless())
+}
+
+unsafe extern "system" fn create_allocator(_: *const OrtSession, _: *const OrtMemoryInfo, out: *mut *mut OrtAllocator) -> OrtStatusPtr {
     answer(out, stateless())
 }
 

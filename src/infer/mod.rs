@@ -118,6 +118,11 @@ macro_rules! models {
                 }
             }
 
+            /// A hash that changes with the program's version and with any model.
+            pub fn fingerprint(&self) -> blake3::Hash {
+                blake3::Hasher::new().update(env!("CARGO_PKG_VERSION").as_bytes())$(.update(&self.$name.onnx))*.finalize()
+            }
+
             /// The built-in models, but for those that `folder` holds.
             pub fn from_folder(folder: &Path) -> Result<Self> {
                 let mut models = Self::built_in();

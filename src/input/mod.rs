@@ -3,6 +3,7 @@
 mod encoding;
 mod page;
 mod pdf;
+mod pdf_text;
 mod raster;
 mod tiff;
 
@@ -10,6 +11,7 @@ use std::sync::Arc;
 
 pub(crate) use self::encoding::decode_text;
 pub use self::page::Page;
+pub(crate) use self::pdf_text::Letter;
 use crate::error::{Error, Result};
 
 /// The most pixels that a picture may have.

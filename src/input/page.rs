@@ -2,7 +2,7 @@
 
 use image::{DynamicImage, GrayImage, Rgb, RgbImage};
 
-use super::check_size;
+use super::{Letter, check_size};
 use crate::error::Result;
 use crate::finding::Corners;
 use crate::vision::{Point, Pyramid, Quad};
@@ -12,6 +12,8 @@ pub struct Page {
     /// Eight bits deep, grey or RGB.
     picture: DynamicImage,
     pub(crate) grey: Pyramid,
+    /// The text layer of a PDF page, if it can be trusted.
+    pub(crate) letters: Option<Vec<Letter>>,
     /// Pixels of the input for each pixel here: above 1 when a huge photo was decoded smaller.
     reduction: f32,
 }
@@ -37,11 +39,17 @@ impl Page {
             let grey = picture.into_luma8();
             (grey.clone(), grey.into())
         };
-        Ok(Self { picture, grey: Pyramid::new(grey), reduction })
+        Ok(Self { picture, grey: Pyramid::new(grey), letters: None, reduction })
     }
 
-    pub(crate) fn picture(&self) -> &DynamicImage {
+    /// The picture, eight bits deep. A photo of more than 40 megapixels is reduced.
+    pub fn picture(&self) -> &DynamicImage {
         &self.picture
+    }
+
+    /// The width and height of the input, in the pixels that corners are given in.
+    pub fn size(&self) -> [u32; 2] {
+        [self.picture.width(), self.picture.height()].map(|side| (side as f32 * self.reduction) as u32)
     }
 
     /// A place on the page, in pixels of the input.

@@ -8,7 +8,7 @@ use hayro::vello_cpu::color::palette::css::WHITE;
 use hayro::{PixmapSettings, RenderCache, RenderSettings};
 use image::RgbImage;
 
-use super::Page;
+use super::{Page, pdf_text};
 use crate::error::{Error, Result};
 
 const DOTS_PER_INCH: f32 = 240.0;
@@ -46,6 +46,8 @@ impl Pages {
         let pixmap = hayro::render(page, &RenderCache::new(), &InterpreterSettings::default(), &settings, &size);
         let pixels = pixmap.data().iter().flat_map(|pixel| [pixel.r, pixel.g, pixel.b]).collect();
         let picture = RgbImage::from_raw(pixmap.width().into(), pixmap.height().into(), pixels).expect("three bytes a pixel");
-        Page::new(picture.into())
+        let mut rendered = Page::new(picture.into())?;
+        rendered.letters = pdf_text::letters(page, scale);
+        Ok(rendered)
     }
 }

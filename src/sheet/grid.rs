@@ -5,7 +5,7 @@ use std::f32::consts::FRAC_PI_2;
 use super::columns::{self, Column, Maps};
 use crate::error::Result;
 use crate::infer::Model;
-use crate::vision::{Plane, Point, Pyramid, Quad, View, dominant_angle, median};
+use crate::vision::{Homography, Plane, Point, Pyramid, Quad, View, dominant_angle, median};
 
 /// Pixels of the input for each cell of the model's maps.
 const STRIDE: f32 = 4.0;
@@ -29,7 +29,7 @@ pub(crate) struct Grid {
 }
 
 impl Grid {
-    fn cells(&self) -> impl Iterator<Item = &Quad> {
+    pub(super) fn cells(&self) -> impl Iterator<Item = &Quad> {
         self.blocks.iter().flat_map(|block| block[1..block.len() - 1].iter().flatten())
     }
 
@@ -73,14 +73,33 @@ pub(super) fn find(model: &Model, page: &Pyramid, rotation: Option<u8>) -> Resul
     Ok((grid.cells().count() >= 2 * FEWEST_ROWS).then_some(grid))
 }
 
+/// The grid that lies upright within `corners`.
+pub(super) fn find_within(model: &Model, page: &Pyramid, corners: &Quad) -> Result<Option<Grid>> {
+    const MARGIN: f32 = 24.0;
+    let mut best = Grid::default();
+    for height in [416, 608, 800] {
+        let width = ((height as f32 * corners.width() / corners.height()) as usize).clamp(96, 1600).next_multiple_of(32);
+        let inner = Quad::rectangle(MARGIN, MARGIN, width as f32 - MARGIN, height as f32 - MARGIN);
+        let Some(map) = Homography::fit(&inner.0.into_iter().zip(corners.0).collect::<Vec<_>>()) else { break };
+        let grid = read_maps(model, page.warp(width, height, |point| map.apply(point)), |point| map.apply(point))?;
+        best = std::cmp::max_by_key(grid, best, |grid| grid.cells().count());
+    }
+    Ok((!best.blocks.is_empty()).then_some(best))
+}
+
 fn look(model: &Model, page: &Pyramid, view: &View) -> Result<Grid> {
-    let maps = model.see(&[page.view(view)])?.planes();
-    let on_page = |quad: Quad| quad.map(|point| view.place(point * STRIDE));
+    read_maps(model, page.view(view), |point| view.place(point))
+}
+
+/// The grid in `picture`, whose points `place` takes to the page.
+fn read_maps(model: &Model, picture: Plane, place: impl Fn(Point) -> Point) -> Result<Grid> {
+    let maps = model.see(&[picture])?.planes();
+    let on_page = |quad: Quad| quad.map(|point| place(point * STRIDE));
     let columns = columns::trace(&Maps { core: &maps[1], phase: [&maps[2], &maps[3]] });
     let blocks = paired(&columns).1.into_iter().map(|block| block.into_iter().map(|row| row.map(on_page)).collect());
     let words = |map: &Plane| {
         let blobs = map.blobs(0.0).into_iter().filter(|blob| blob.area >= 3);
-        blobs.map(|blob| on_page(Quad::rectangle(blob.left as f32, blob.top as f32, blob.right as f32, blob.bottom as f32))).collect()
+        blobs.map(|blob| on_page(blob.bounds().quad())).collect()
     };
     Ok(Grid { blocks: blocks.collect(), printed: words(&maps[4]), written: words(&maps[5]) })
 }

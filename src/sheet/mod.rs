@@ -1,11 +1,29 @@
+//! Reads scoresheets: find the grid, cut the cells, read the ink, and search for the game.
+
+mod adapt;
+mod align;
 mod cells;
 mod columns;
+mod game;
 mod grid;
-pub fn cut_cells(page: &crate::input::Page) -> Vec<(crate::finding::Corners, image::GrayImage)> {
-    static M: std::sync::LazyLock<crate::infer::Models> = std::sync::LazyLock::new(crate::infer::Models::built_in);
-    grid::find(&M.grid, &page.grey, None).unwrap().unwrap_or_default().blocks.iter().flat_map(|b| b[1..b.len()-1].iter().flatten()).map(|c| (page.corners(c), cells::cut(&page.grey, c, 2).to_image())).collect()
-}
-pub fn diagrams(page: &crate::input::Page) -> Vec<crate::finding::Diagram> {
-    static M: std::sync::LazyLock<crate::infer::Models> = std::sync::LazyLock::new(crate::infer::Models::built_in);
-    crate::diagram::read_page(&M, &Default::default(), page).unwrap()
+mod group;
+mod header;
+mod numbers;
+mod page;
+mod tags;
+
+use image::GrayImage;
+
+pub use self::game::Scoresheet;
+pub(crate) use self::group::into_games;
+pub use self::page::SheetPage;
+pub(crate) use self::page::read as read_page;
+use crate::error::Result;
+use crate::infer::Models;
+use crate::input::Page;
+
+/// Every cell of the grid in move order, at twice the size that the handwriting model sees.
+pub(crate) fn cut_cells(models: &Models, page: &Page) -> Result<Vec<GrayImage>> {
+    let grid = grid::find(&models.grid, &page.grey, None)?.unwrap_or_default();
+    Ok(grid.cells().map(|cell| cells::cut(&page.grey, cell, 2).to_image()).collect())
 }

@@ -1,13 +1,15 @@
 //! Geometry and resampling that the readers share.
 
+mod bounds;
 mod fit;
 mod plane;
 mod point;
 mod pyramid;
 mod skew;
 
+pub(crate) use self::bounds::Bounds;
 pub(crate) use self::fit::{Homography, least_squares};
-pub(crate) use self::plane::{Blob, Plane};
+pub(crate) use self::plane::Plane;
 pub(crate) use self::point::{Point, Quad, median};
 pub(crate) use self::pyramid::{Pyramid, View};
-pub(crate) use self::skew::dominant_angle;
+pub(crate) use self::skew::{dominant_angle, line_angle};

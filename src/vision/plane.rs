@@ -3,7 +3,7 @@
 use image::{GrayImage, Luma};
 use imageproc::region_labelling::{Connectivity, connected_components};
 
-use super::Point;
+use super::{Bounds, Point};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Plane {
@@ -71,12 +71,8 @@ pub(crate) struct Blob {
 }
 
 impl Blob {
-    pub fn width(&self) -> usize {
-        self.right - self.left
-    }
-
-    pub fn height(&self) -> usize {
-        self.bottom - self.top
+    pub fn bounds(&self) -> Bounds {
+        Bounds { left: self.left as f32, top: self.top as f32, right: self.right as f32, bottom: self.bottom as f32 }
     }
 }
 

@@ -101,6 +101,11 @@ impl View {
         Self::around(Quad::rectangle(0.0, 0.0, size.x, size.y).0, angle, side / size.x.max(size.y))
     }
 
+    /// The reverse of [`Self::place`].
+    pub fn find(&self, point: Point) -> Point {
+        Point::new(self.across.dot(point - self.origin), self.across.cross(point - self.origin)) * (1.0 / self.across.dot(self.across))
+    }
+
     /// Where a point of the view lies on the page.
     pub fn place(&self, point: Point) -> Point {
         self.origin + self.across * point.x + Point::new(-self.across.y, self.across.x) * point.y

@@ -1,6 +1,6 @@
 //! The angle at which a page's rules and strokes lie.
 
-use super::Plane;
+use super::{Plane, Pyramid, View};
 
 /// The direction that most edges follow or cross squarely, from -45° to 45°, in radians.
 pub(crate) fn dominant_angle(picture: &Plane) -> f32 {
@@ -18,4 +18,19 @@ pub(crate) fn dominant_angle(picture: &Plane) -> f32 {
         }
     }
     f32::atan2(sin, cos) / 4.0
+}
+
+/// The angle, within a few degrees of `rough`, at which lines of print pile up most sharply.
+pub(crate) fn line_angle(page: &Pyramid, rough: f32) -> f32 {
+    const STEP: f32 = 0.001;
+    let picture = page.view(&View::whole(page.size(), rough, 1000.0));
+    let is_edge = |&at: &usize| (picture.values[at] - picture.values[at - 1]).abs() > 0.12;
+    let edges: Vec<(f32, f32)> = (1..picture.values.len()).filter(is_edge).map(|at| ((at % picture.width) as f32, (at / picture.width) as f32)).collect();
+    let sharpness = |steps: &i32| {
+        let mut rows = vec![0_i64; picture.height + 200];
+        edges.iter().for_each(|(x, y)| rows[(y + 100.5 - x * *steps as f32 * STEP).clamp(0.0, picture.height as f32 + 199.0) as usize] += 1);
+        (rows.windows(2).map(|pair| (pair[1] - pair[0]).pow(2)).sum::<i64>(), -steps.abs())
+    };
+    let coarse = (-60..=60).step_by(4).max_by_key(sharpness).unwrap_or(0);
+    rough + (coarse - 3..=coarse + 3).max_by_key(sharpness).unwrap_or(0) as f32 * STEP
 }

@@ -1,0 +1,66 @@
+//! Works in parallel and delivers in order, with a bounded number of results waiting.
+
+use std::collections::BTreeMap;
+use std::sync::mpsc::channel;
+use std::sync::Mutex;
+
+use crate::error::{Error, Result};
+
+/// Jobs that may be under way or waiting to be delivered, for each thread.
+const AHEAD: usize = 4;
+
+/// Calls `deliver` with the result of `work` for each job, in the jobs' order, until it fails.
+pub(super) fn for_each<J: Send, R: Send>(threads: usize, jobs: impl Iterator<Item = J>, work: impl Fn(J) -> R + Sync, mut deliver: impl FnMut(R) -> Result<()>) -> Result<()> {
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(16 << 20).build().map_err(|error| Error::Invalid(error.to_string()))?;
+    let ((to_workers, queue), (to_caller, results)) = (channel::<(usize, J)>(), channel());
+    let (queue, work) = (&Mutex::new(queue), &work);
+    pool.in_place_scope(move |scope| {
+        // Each thread gets one long task. A thread that waits on the inference engine would
+        // otherwise steal a second job, and hold two pages at once.
+        let sender = to_caller.clone();
+        scope.spawn_broadcast(move |_, _| {
+            while let Some((index, job)) = queue.lock().ok().and_then(|queue| queue.recv().ok()) {
+                let result = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| work(job)));
+                if sender.send((index, result)).is_err() {
+                    break;
+                }
+            }
+        });
+        drop(to_caller);
+        let (to_workers, results, mut jobs) = (to_workers, results, jobs.fuse());
+        let (mut sent, mut delivered, mut waiting) = (0, 0, BTreeMap::new());
+        loop {
+            for job in jobs.by_ref().take(delivered + AHEAD * pool_size(threads) - sent) {
+                sent += usize::from(to_workers.send((sent, job)).is_ok());
+            }
+            if delivered == sent {
+                return Ok(());
+            }
+            waiting.extend(results.recv());
+            while let Some(result) = waiting.remove(&delivered) {
+                delivered += 1;
+                deliver(result.unwrap_or_else(|panic| std::panic::resume_unwind(panic)))?;
+            }
+        }
+    })
+}
+
+fn pool_size(threads: usize) -> usize {
+    if threads == 0 { std::thread::available_parallelism().map_or(1, usize::from) } else { threads }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn results_come_in_order_and_a_failure_stops_the_run() {
+        let mut seen = Vec::new();
+        let outcome = for_each(3, 0.., |job: u32| job * 2, |result| {
+            seen.push(result);
+            if seen.len() == 100 { Err(Error::Invalid("enough".into())) } else { Ok(()) }
+        });
+        assert!(outcome.is_err());
+        assert_eq!(seen, (0..100).map(|job| job * 2).collect::<Vec<_>>());
+    }
+}

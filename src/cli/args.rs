@@ -1,0 +1,202 @@
+//! The command line.
+
+use std::net::SocketAddr;
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand, ValueEnum};
+use scanmate::shakmaty::fen::Fen;
+use scanmate::shakmaty::{Board, CastlingMode, Chess, Color};
+use scanmate::{Letters, Notation};
+
+const EXAMPLES: &str = "\
+Examples:
+  scanmate photos/ -o round3.pgn           read a folder of anything
+  scanmate diagram puzzles.pdf             print a FEN for each diagram
+  scanmate sheet --one-game a.jpg b.jpg    read both copies of a game together
+  scanmate book bulletin.pdf               games with their variations and comments
+  echo '1. e4 e5 2. Sf3' | scanmate text - any country's notation to PGN
+  scanmate review photos/                  settle the doubts in a web page";
+
+/// Turns chess diagrams, scoresheets, book pages and typed scores into FEN and PGN, offline.
+///
+/// With no command, it works out what each page holds. What it marks `sure` can be trusted; the
+/// rest is marked `check`.
+#[derive(Parser)]
+#[command(name = "scanmate", version, after_help = EXAMPLES, arg_required_else_help = true, disable_help_subcommand = true, subcommand_precedence_over_arg = true)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+    #[command(flatten)]
+    pub inputs: Inputs,
+    #[command(flatten)]
+    pub output: Output,
+    #[command(flatten)]
+    pub hints: Hints,
+    #[command(flatten)]
+    pub running: Running,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Read diagrams in pictures and PDFs, and print one FEN a line
+    Diagram(Inputs),
+    /// Read handwritten scoresheets
+    Sheet {
+        /// All pages, of one copy or both and in any order, are one game
+        #[arg(long)]
+        one_game: bool,
+        #[command(flatten)]
+        inputs: Inputs,
+    },
+    /// Read printed pages, with their variations, comments and diagrams
+    Book(Inputs),
+    /// Read typed or pasted scores, in any notation
+    Text(Inputs),
+    /// Check and correct what was read, in a local web page
+    Review {
+        /// Let phones on this network in, behind a token that is shown as a QR code
+        #[arg(long, value_name = "ADDRESS:PORT", num_args = 0..=1, require_equals = true, default_missing_value = "0.0.0.0:0")]
+        listen: Option<SocketAddr>,
+        /// Print the address without opening a browser
+        #[arg(long)]
+        no_open: bool,
+        #[command(flatten)]
+        inputs: Inputs,
+    },
+    /// Write what a store holds, with its corrections
+    Export {
+        /// The store
+        file: PathBuf,
+    },
+    /// Print a shell's completions
+    Completions { shell: clap_complete::Shell },
+    /// Print the man page
+    Man,
+}
+
+#[derive(Args, Clone, Default)]
+pub struct Inputs {
+    /// Files, folders or ZIP archives; - is standard input
+    #[arg(value_name = "PATH")]
+    pub paths: Vec<PathBuf>,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Output")]
+pub struct Output {
+    /// What to print [default: pgn, or fen for diagrams, or what the output file's name says]
+    #[arg(short, long, global = true)]
+    pub format: Option<FormatName>,
+    /// Write scores for people: a language such as de or fr, figurine, long, or de-long
+    #[arg(long, global = true, conflicts_with = "format")]
+    pub notation: Option<Notation>,
+    /// Write to this file, which is replaced only once it is complete
+    #[arg(short, long, global = true, value_name = "FILE")]
+    pub output: Option<PathBuf>,
+    /// Save each page in this folder, with what was read laid over it
+    #[arg(long, global = true, value_name = "DIR")]
+    pub draw: Option<PathBuf>,
+    /// Print nothing on standard error but errors
+    #[arg(short, long, global = true)]
+    pub quiet: bool,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum FormatName {
+    Pgn,
+    Fen,
+    Epd,
+    /// JSON Lines, with every doubt
+    Json,
+    Csv,
+    /// Links to the analysis board
+    Lichess,
+    /// Boards drawn in the terminal
+    Board,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Overriding a guess")]
+pub struct Hints {
+    /// A language such as de, or the letters of king, queen, rook, bishop and knight, such as KDTLS
+    #[arg(long, visible_alias = "locale", global = true)]
+    pub letters: Option<Letters>,
+    /// The position before the first move
+    #[arg(long, global = true, value_name = "FEN", value_parser = position)]
+    pub start: Option<Chess>,
+    /// The position after the last move of a typed game, to fill its gaps
+    #[arg(long, global = true, value_name = "FEN", value_parser = board)]
+    pub end: Option<Board>,
+    /// The side to move in diagrams: white or black
+    #[arg(long, global = true, value_name = "SIDE", value_parser = side)]
+    pub turn: Option<Color>,
+    /// The side at the bottom of diagrams: white or black
+    #[arg(long, global = true, value_name = "SIDE", value_parser = side)]
+    pub bottom: Option<Color>,
+    /// The clockwise turn that makes pages upright: 0, 90, 180 or 270
+    #[arg(long, global = true, value_name = "DEGREES", value_parser = quarter_turns)]
+    pub rotate: Option<u8>,
+    /// A tag for every game, such as Event=Open; may be repeated
+    #[arg(long, global = true, value_name = "NAME=VALUE", value_parser = tag)]
+    pub tag: Vec<(String, String)>,
+    /// Names to match handwritten ones against: a list, a CSV, or a PGN of pairings
+    #[arg(long, global = true, value_name = "FILE")]
+    pub players: Option<PathBuf>,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Running")]
+pub struct Running {
+    /// Only these pages of each document, such as 10-20,31,40-
+    #[arg(long, global = true, value_delimiter = ',', value_parser = pages)]
+    pub pages: Vec<RangeInclusive<usize>>,
+    /// Also read the paths in this file, one a line; - is standard input
+    #[arg(long, global = true, value_name = "FILE")]
+    pub files_from: Option<PathBuf>,
+    /// Keep findings and corrections in this file, and read only what is new to it
+    #[arg(long, global = true, value_name = "FILE")]
+    pub store: Option<PathBuf>,
+    /// How many threads to use [default: one for each core]
+    #[arg(short, long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=512))]
+    pub jobs: Option<u16>,
+    /// Use the ONNX models in this folder in place of the built-in ones
+    #[arg(long, global = true, value_name = "DIR")]
+    pub models: Option<PathBuf>,
+}
+
+fn position(text: &str) -> Result<Chess, String> {
+    let fen: Fen = text.parse().map_err(|error| format!("{error}"))?;
+    let mode = CastlingMode::detect(fen.as_setup());
+    fen.into_position::<Chess>(mode).or_else(|error| error.ignore_too_much_material()).map_err(|error| error.to_string())
+}
+
+fn board(text: &str) -> Result<Board, String> {
+    text.parse::<Fen>().map(|fen| fen.into_setup().board).map_err(|error| error.to_string())
+}
+
+fn side(text: &str) -> Result<Color, &'static str> {
+    match text.to_lowercase().as_str() {
+        "white" | "w" => Ok(Color::White),
+        "black" | "b" => Ok(Color::Black),
+        _ => Err("expected white or black"),
+    }
+}
+
+fn quarter_turns(text: &str) -> Result<u8, &'static str> {
+    ["0", "90", "180", "270"].iter().position(|&degrees| degrees == text).map(|turns| turns as u8).ok_or("expected 0, 90, 180 or 270")
+}
+
+fn tag(text: &str) -> Result<(String, String), &'static str> {
+    match text.split_once('=') {
+        Some(("FEN" | "SetUp" | "Result", _)) => Err("this tag comes from the game itself; --start sets the position"),
+        Some((name, value)) if !name.is_empty() && name.chars().all(|symbol| symbol.is_ascii_alphanumeric() || symbol == '_') => Ok((name.into(), value.into())),
+        _ => Err("expected a tag's name, = and a value, such as Event=Open"),
+    }
+}
+
+fn pages(text: &str) -> Result<RangeInclusive<usize>, &'static str> {
+    let (first, last) = text.split_once('-').unwrap_or((text, text));
+    let number = |text: &str, open: usize| if text.is_empty() { Some(open) } else { text.trim().parse().ok() };
+    number(first, 1).zip(number(last, usize::MAX)).filter(|&(first, last)| 1 <= first && first <= last).map(|(first, last)| first..=last).ok_or("expected pages from 1, such as 7 or 10-20")
+}

@@ -1,0 +1,43 @@
+//! How the command ends.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+/// The exit status.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Exit {
+    /// Every input could be read, and something was found.
+    Success = 0,
+    /// An input could not be read, nothing at all was found, or the output could not be written.
+    Failure = 1,
+    /// The call was wrong.
+    Usage = 2,
+    /// Ctrl-C was pressed.
+    Interrupted = 130,
+}
+
+impl From<Exit> for ExitCode {
+    fn from(exit: Exit) -> Self {
+        Self::from(exit as u8)
+    }
+}
+
+/// An early end, and what to say about it.
+pub struct Stop(pub Exit, pub String);
+
+impl Stop {
+    /// A failure of `subject`, which is usually a file.
+    pub fn failure(subject: impl Display, cause: impl Into<scanmate::Error>) -> Self {
+        Self(Exit::Failure, format!("{subject}: {}", cause.into()))
+    }
+
+    pub fn usage(message: impl Display) -> Self {
+        Self(Exit::Usage, message.to_string())
+    }
+}
+
+/// Prints one line on standard error, which may be closed.
+pub fn say(message: impl Display) {
+    let _ = writeln!(io::stderr(), "scanmate: {}", scanmate::printable(&message.to_string()));
+}

@@ -1,0 +1,99 @@
+//! The text layer of a PDF page, where it can be trusted.
+
+use hayro::hayro_interpret::font::{Glyph, GlyphRun};
+use hayro::hayro_interpret::hayro_cmap::BfString;
+use hayro::hayro_interpret::util::TransformExt;
+use hayro::hayro_interpret::{BlendMode, CacheKey, ClipPath, Context, Device, DrawMode, DrawProps, Image, ImageDrawProps, InterpreterCache, InterpreterSettings, SoftMask, interpret_page};
+use hayro::hayro_syntax::page::Page;
+use hayro::kurbo::{Affine, BezPath, Rect, Shape};
+use rustc_hash::FxHashMap;
+
+use crate::vision::Bounds;
+
+/// One drawn character.
+#[derive(Clone, Debug)]
+pub(crate) struct Letter {
+    /// What the PDF says it is; empty if it does not say.
+    pub text: String,
+    pub code: u32,
+    pub font: u128,
+    pub is_bold: bool,
+    /// From its origin to the next one's, and from the height of a capital to the baseline.
+    pub bounds: Bounds,
+}
+
+#[derive(Default)]
+struct Collector {
+    letters: Vec<Letter>,
+    /// Everything that is drawn and is not text.
+    drawings: Vec<Rect>,
+    largest_picture: f64,
+    is_turned: bool,
+    bold_fonts: FxHashMap<u128, bool>,
+}
+
+/// The letters of `page` at `scale` pixels a point, or `None` if its pixels must be read instead.
+pub(super) fn letters(page: &Page, scale: f32) -> Option<Vec<Letter>> {
+    let (width, height) = page.render_dimensions();
+    let area = Rect::new(0.0, 0.0, (width * scale).into(), (height * scale).into());
+    let (cache, mut found) = (InterpreterCache::new(), Collector::default());
+    let transform = Affine::scale(scale.into()) * page.initial_transform(true).to_kurbo();
+    interpret_page(page, &mut Context::new(transform, area, &cache, page.xref(), InterpreterSettings::default()), &mut found);
+
+    // The text under a scan is some other OCR's guess, and figurines that are pictures are not in the text at all.
+    let is_scan = found.largest_picture > 0.4 * area.area();
+    let is_figurine = |drawing: &&Rect| {
+        let precedes = |Letter { bounds, text, .. }: &Letter| {
+            let (size, gap) = (f64::from(bounds.height()), f64::from(bounds.left) - drawing.x1);
+            gap.abs() < 0.6 * size && (f64::from(bounds.bottom) - drawing.y1).abs() < size && (0.8..2.5).contains(&(drawing.height() / size)) && text.starts_with(|file| matches!(file, 'a'..='h' | 'x'))
+        };
+        (0.5..2.0).contains(&(drawing.width() / drawing.height())) && drawing.height() < area.height() / 20.0 && found.letters.iter().any(precedes)
+    };
+    let named = found.letters.iter().filter(|letter| letter.text.starts_with(char::is_alphanumeric)).count();
+    let is_sound = !is_scan && !found.is_turned && 2 * named > found.letters.len() && found.drawings.iter().take(5000).filter(is_figurine).nth(1).is_none();
+    is_sound.then_some(found.letters)
+}
+
+impl<'a> Device<'a> for Collector {
+    fn draw_glyph_run(&mut self, run: &GlyphRun<'_, 'a>, props: DrawProps<'a>, _: &DrawMode) {
+        /// Glyphs are drawn on a grid of 1000 units to the em.
+        const CAPITAL: f64 = 690.0;
+        for positioned in run.glyphs() {
+            let glyph: &Glyph = positioned;
+            let (font, advance, is_bold) = match glyph {
+                Glyph::Outline(outline) => {
+                    let is_bold = || outline.font_data().is_some_and(|data| data.weight >= Some(600) || data.postscript_name.is_some_and(|name| ["Bold", "bold", "BX", "Demi", "Medi", "Black"].iter().any(|mark| name.contains(mark))));
+                    (outline.font_cache_key(), outline.advance_width(), *self.bold_fonts.entry(outline.font_cache_key()).or_insert_with(is_bold))
+                }
+                Glyph::Type3(_) => (glyph.cache_key(), None, false),
+            };
+            let text = match glyph.as_unicode() {
+                Some(BfString::Char(symbol)) => symbol.into(),
+                Some(BfString::String(text)) => text,
+                None => String::new(),
+            };
+            let transform = props.transform * positioned.transform();
+            let area = transform.transform_rect_bbox(Rect::new(0.0, 0.0, advance.map_or(500.0, f64::from), CAPITAL));
+            self.is_turned |= advance.is_none() || transform.as_coeffs()[0] <= transform.as_coeffs()[1].abs();
+            if !text.starts_with(char::is_whitespace) {
+                let bounds = Bounds { left: area.x0 as f32, top: area.y0 as f32, right: area.x1 as f32, bottom: area.y1 as f32 };
+                self.letters.push(Letter { text, code: glyph.char_code(), font, is_bold, bounds });
+            }
+        }
+    }
+
+    fn draw_path(&mut self, path: &BezPath, props: DrawProps<'a>, _: &DrawMode) {
+        self.drawings.push(props.transform.transform_rect_bbox(path.bounding_box()));
+    }
+
+    fn draw_image(&mut self, image: Image<'a, '_>, props: ImageDrawProps<'a>) {
+        let area = props.transform.transform_rect_bbox(Rect::new(0.0, 0.0, image.width().into(), image.height().into()));
+        self.largest_picture = self.largest_picture.max(area.area());
+        self.drawings.push(area);
+    }
+
+    fn push_clip_path(&mut self, _: &ClipPath) {}
+    fn push_transparency_group(&mut self, _: f32, _: Option<SoftMask<'a>>, _: BlendMode) {}
+    fn pop_clip(&mut self) {}
+    fn pop_transparency_group(&mut self) {}
+}

@@ -1,0 +1,163 @@
+//! The one engine type, whose methods are the stages.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use image::GrayImage;
+
+use crate::book::{self, PrintedPage};
+use crate::error::{Error, Result};
+use crate::finding::{Corners, Diagram, Finding, Game};
+use crate::infer::Models;
+use crate::input::Page;
+use crate::options::Options;
+use crate::sheet::{self, Scoresheet, SheetPage};
+use crate::{diagram, text};
+
+/// Reads chess from pages and text. It is `Send + Sync`, and cheap to make and to clone.
+///
+/// ```
+/// use scanmate::{Document, Scanner};
+///
+/// let page = Document::new(std::fs::read("tests/fixtures/diagram.png")?)?.page(1)?;
+/// let diagrams = Scanner::new().diagrams(&page)?;
+/// assert_eq!(diagrams[0].board().occupied().count(), 24);
+/// # Ok::<(), scanmate::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Scanner {
+    pub(crate) models: Arc<Models>,
+    pub(crate) options: Options,
+}
+
+impl Default for Scanner {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl Scanner {
+    /// A scanner with the built-in models, each loaded when it is first needed.
+    pub fn new() -> Self {
+        Self { models: Arc::new(Models::built_in()), options: Options::default() }
+    }
+
+    /// A scanner that takes each model from `folder` if it is there, such as `squares.onnx`.
+    ///
+    /// # Errors
+    ///
+    /// If the folder holds no model, or one whose input or output differs from the built-in one's.
+    pub fn with_models(folder: &Path) -> Result<Self> {
+        Ok(Self { models: Arc::new(Models::from_folder(folder)?), options: Options::default() })
+    }
+
+    /// The same scanner with other options.
+    #[must_use]
+    pub fn with_options(self, options: Options) -> Self {
+        Self { options, ..self }
+    }
+
+    /// Every diagram on a page, in reading order.
+    ///
+    /// # Errors
+    ///
+    /// If a model fails.
+    pub fn diagrams(&self, page: &Page) -> Result<Vec<Diagram>> {
+        let mut diagrams = diagram::read_page(&self.models, &self.options, page)?;
+        book::read_captions(&self.models, page, &mut diagrams)?;
+        Ok(diagrams)
+    }
+
+    /// The diagram within `corners`, for a board that was missed.
+    ///
+    /// # Errors
+    ///
+    /// If the corners enclose nothing, or a model fails.
+    pub fn diagram_at(&self, page: &Page, corners: &Corners) -> Result<Diagram> {
+        diagram::read_at(&self.models, &self.options, page, corners)
+    }
+
+    /// The ink on one page of a scoresheet, or `None` if the page has no grid with moves in it.
+    ///
+    /// # Errors
+    ///
+    /// If a model fails.
+    pub fn sheet_page(&self, page: &Page) -> Result<Option<SheetPage>> {
+        sheet::read_page(&self.models, &self.options, page, None)
+    }
+
+    /// The same for a grid that was missed, and lies upright within `corners`.
+    ///
+    /// # Errors
+    ///
+    /// If a model fails.
+    pub fn sheet_page_at(&self, page: &Page, corners: &Corners) -> Result<Option<SheetPage>> {
+        sheet::read_page(&self.models, &self.options, page, Some(page.quad(corners)))
+    }
+
+    /// The game on `pages`: all of one game, of one copy or both, in any order.
+    ///
+    /// ```
+    /// use scanmate::{Correction, Document, Scanner};
+    ///
+    /// let scanner = Scanner::new();
+    /// let page = Document::new(std::fs::read("tests/fixtures/sheet.jpg")?)?.page(1)?;
+    /// let mut sheet = scanner.scoresheet(scanner.sheet_page(&page)?.into_iter().collect())?;
+    /// sheet.correct(&Correction::End(10))?;
+    /// assert_eq!(sheet.game().moves.len(), 10);
+    /// # Ok::<(), scanmate::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If there are no pages.
+    pub fn scoresheet(&self, pages: Vec<SheetPage>) -> Result<Scoresheet> {
+        if pages.is_empty() {
+            return Err(Error::Invalid("a scoresheet needs at least one page".into()));
+        }
+        Scoresheet::new(&self.options, pages, Default::default())
+    }
+
+    /// The cells of a page's grid in move order, at twice the size that the handwriting model
+    /// sees. This is how its training data is cut.
+    ///
+    /// # Errors
+    ///
+    /// If a model fails.
+    pub fn cells(&self, page: &Page) -> Result<Vec<GrayImage>> {
+        sheet::cut_cells(&self.models, page)
+    }
+
+    /// The print and the diagrams on one page of a book.
+    ///
+    /// # Errors
+    ///
+    /// If a model fails.
+    pub fn printed_page(&self, page: &Page) -> Result<PrintedPage> {
+        book::read_page(&self.models, &self.options, page, self.diagrams(page)?)
+    }
+
+    /// The games on consecutive pages, and the diagrams that belong to none.
+    pub fn book(&self, pages: &[PrintedPage]) -> Vec<Finding> {
+        book::read(&self.options, pages)
+    }
+
+    /// The games in a text, in any notation.
+    ///
+    /// ```
+    /// let games = scanmate::Scanner::new().text("1. P-K4 P-K4 2. Kt-KB3 Kt-QB3 3. B-Kt5");
+    /// assert_eq!(games[0].moves[4].san.to_string(), "Bb5");
+    /// ```
+    pub fn text(&self, text: &str) -> Vec<Game> {
+        text::read(&self.options, text)
+    }
+
+    /// The same for a file's content, in UTF-8, UTF-16 or a Windows code page.
+    ///
+    /// # Errors
+    ///
+    /// If it is empty, too large, or not text.
+    pub fn text_file(&self, bytes: &[u8]) -> Result<Vec<Game>> {
+        text::read_bytes(&self.options, bytes)
+    }
+}

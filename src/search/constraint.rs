@@ -1,0 +1,84 @@
+//! A person's corrections, as constraints on any evidence.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::{Deserialize, Serialize};
+use shakmaty::Position;
+use shakmaty::san::San;
+
+use super::{Action, Cursor, Evidence, Step, Swap};
+
+/// What a person has said of one ply.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Pin {
+    pub san: San,
+    /// Whether the ply is known to have no slot.
+    pub unwritten: bool,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Constraints {
+    /// By the ply's index in the game, so that they outlive a new reading of the page.
+    pub pins: BTreeMap<usize, Pin>,
+    /// The plies before the latest correction, which stay as they are but keep their doubts.
+    pub settled: Vec<San>,
+    /// Slots that hold no ply.
+    pub struck: BTreeSet<usize>,
+    /// How many plies the game has, if a person has cut it short.
+    pub length: Option<usize>,
+}
+
+impl Constraints {
+    /// Pins a whole game: each move, and whether it is unwritten.
+    pub fn fix(&mut self, moves: impl Iterator<Item = (San, bool)>) {
+        self.pins = moves.map(|(san, unwritten)| Pin { san, unwritten }).enumerate().collect();
+        self.length = Some(self.pins.len());
+    }
+}
+
+pub(crate) struct Constrained<'a, E> {
+    pub evidence: &'a mut E,
+    pub constraints: &'a Constraints,
+    /// [`super::State::ply`] at the start of the game.
+    pub first_ply: usize,
+}
+
+impl<E: Evidence> Evidence for Constrained<'_, E> {
+    fn slot_count(&self) -> usize {
+        self.evidence.slot_count()
+    }
+
+    fn steps(&mut self, cursor: Cursor, out: &mut Vec<Step>) {
+        /// What it costs to pin a move that the evidence does not offer at all.
+        const UNSEEN: f32 = 14.0;
+        /// What it costs to change a ply that a person has passed over without objection.
+        const UNSETTLING: f32 = 12.0;
+        let Constraints { pins, settled, struck, length } = self.constraints;
+        let ply = cursor.state.ply() - self.first_ply;
+        let step = |action: Action, cost: f32| Step { action, cost, repair: false };
+        if *length == Some(ply) {
+            return out.push(step(Action::Stop, 0.0));
+        }
+        if struck.contains(&cursor.slot) {
+            return out.extend((cursor.swap == Swap::None).then_some(step(Action::Skip, 0.0)));
+        }
+        let pin = pins.get(&ply);
+        self.evidence.steps(Cursor { budget: if pin.is_some() || ply < settled.len() { f32::MAX } else { cursor.budget }, ..cursor }, out);
+        if pins.range(ply..).next().is_some() || length.is_some() {
+            out.retain(|step| !matches!(step.action, Action::Stop));
+        }
+        let Some(pin) = pin else {
+            let strays = |step: &&mut Step| step.action.played().zip(settled.get(ply)).is_some_and(|(played, san)| !san.matches(played));
+            return out.iter_mut().filter(strays).for_each(|step| step.cost += UNSETTLING);
+        };
+        let legal = cursor.state.position.legal_moves();
+        let Some(&played) = legal.iter().find(|&&played| pin.san.matches(played)) else { return out.clear() };
+        out.retain(|step| step.action.played().is_none_or(|other| pin.san.matches(other)) && !pin.unwritten);
+        if cursor.swap == Swap::None {
+            out.push(step(Action::Unwritten(played), if pin.unwritten { 0.0 } else { UNSEEN }));
+            if !pin.unwritten && cursor.slot < self.slot_count() {
+                out.push(step(Action::Play { played, reads: cursor.slot as u32, swap: Swap::None }, UNSEEN));
+            }
+        }
+    }
+}

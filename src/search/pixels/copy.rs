@@ -1,0 +1,186 @@
+//! One copy of a score: how well each move explains each of its cells.
+
+use rustc_hash::FxHashMap;
+use shakmaty::{Role, Square};
+
+use super::trie::{Endings, Suffixes, Trie};
+use crate::infer::{Alphabet, Class, Lattice};
+use crate::notation::{Habits, Letters, Played, Script, destination};
+
+/// The chance that a writer puts down a wrong file, rank or piece; or the mirror-image square.
+const SLIP: f32 = 0.0012;
+const MIRROR: f32 = 0.004;
+
+/// A writer's way with a score.
+#[derive(Clone, Copy)]
+pub(crate) struct Style<'a> {
+    pub script: Script<'a>,
+    pub habits: Habits,
+    /// How often a check is given no sign.
+    pub omits_check: f32,
+}
+
+impl Default for Style<'_> {
+    fn default() -> Self {
+        Self::new(Script::Algebraic(Letters::english()))
+    }
+}
+
+impl<'a> Style<'a> {
+    pub fn new(script: Script<'a>) -> Self {
+        Self { script, habits: Habits::default(), omits_check: 0.4 }
+    }
+}
+
+/// What a cell shows, whatever the position.
+#[derive(Clone)]
+pub(crate) struct Glance {
+    /// The probability that it names each role and square.
+    named: Box<[[f32; 64]; 6]>,
+    /// The probability that it is empty, and that it holds a move.
+    pub blank: f32,
+    pub move_like: f32,
+}
+
+impl Glance {
+    /// Whether the cell plainly shows one move.
+    pub fn is_plain(&self) -> bool {
+        self.named.iter().flatten().any(|&probability| probability > 0.9)
+    }
+
+    /// The chance that the cell is what a writer put down by a slip for `role` to `to`.
+    fn slip(&self, role: Role, to: Square) -> f32 {
+        let (own, at) = (&self.named[usize::from(role) - 1], usize::from(to));
+        let near = |index: usize| if Square::new(index as u32).distance(to) == 1 { 1.0 } else { 0.25 };
+        let in_line: f32 = (0..8).flat_map(|n| [at & 56 | n, at & 7 | n << 3]).map(|index| own[index] * near(index)).sum();
+        let other_piece: f32 = self.named.iter().map(|squares| squares[at]).sum();
+        SLIP * (in_line + 0.6 * other_piece) + MIRROR * (own[at ^ 56] + 0.5 * own[at ^ 7] + 0.1 * own[at ^ 63])
+    }
+}
+
+/// How well a move explains a cell.
+#[derive(Clone, Copy)]
+pub(super) struct Fit {
+    written: Endings,
+    /// As a slip of the pen.
+    pub slip: f32,
+}
+
+impl Fit {
+    /// As it is written.
+    pub fn written(&self, gives_check: bool, omits_check: f32) -> f32 {
+        const FALSE_CHECK: f32 = 0.01;
+        let Endings { plain, check } = self.written;
+        if gives_check { (1.0 - omits_check) * check + omits_check * plain } else { plain + FALSE_CHECK * check }
+    }
+}
+
+struct Cell<'a> {
+    trie: Trie<'a>,
+    glance: Option<Glance>,
+    /// By the number of the move in `Copy::spellings`.
+    fits: Vec<Option<Fit>>,
+}
+
+/// Scores depend on the spelling and the cell alone, so each is computed once for the whole beam.
+pub(crate) struct Copy<'a> {
+    pub style: Style<'a>,
+    alphabet: &'static Alphabet,
+    suffixes: Suffixes,
+    lattices: &'a [Lattice],
+    cells: Vec<Cell<'a>>,
+    numbers: FxHashMap<Played, usize>,
+    spellings: Vec<Vec<(Vec<Class>, f32)>>,
+}
+
+impl<'a> Copy<'a> {
+    pub fn new(lattices: &'a [Lattice], alphabet: &'static Alphabet, style: Style<'a>) -> Self {
+        let cells = lattices.iter().map(|lattice| Cell { trie: Trie::new(lattice), glance: None, fits: Vec::new() }).collect();
+        Self { style, alphabet, suffixes: Suffixes::new(alphabet), lattices, cells, numbers: FxHashMap::default(), spellings: Vec::new() }
+    }
+
+    pub fn len(&self) -> usize {
+        self.cells.len()
+    }
+
+    /// Changes the style, keeping what is known of the lattices.
+    pub fn restyle(&mut self, style: Style<'a>) {
+        self.style = style;
+        self.numbers.clear();
+        self.spellings.clear();
+        self.cells.iter_mut().for_each(|cell| (cell.glance, cell.fits) = (None, Vec::new()));
+    }
+
+    pub fn glance(&mut self, cell: usize) -> &Glance {
+        let glance = self.cells[cell].glance.take().unwrap_or_else(|| self.take_glance(cell));
+        self.cells[cell].glance.insert(glance)
+    }
+
+    fn take_glance(&mut self, cell: usize) -> Glance {
+        let Self { alphabet, suffixes, cells, .. } = self;
+        let trie = &mut cells[cell].trie;
+        let mut named = Box::new([[0.0; 64]; 6]);
+        let mut move_like = ["0-0", "0-0-0"].map(|text| trie.beginning(&alphabet.encode(text))).into_iter().fold(0.0, f32::max);
+        match self.style.script {
+            Script::Algebraic(letters) => {
+                let files = shakmaty::File::ALL.map(|file| alphabet.class(letters.of_file(file)).unwrap_or(1));
+                let ranks = alphabet.encode("12345678");
+                for (role, squares) in Role::ALL.into_iter().zip(named.iter_mut()) {
+                    for head in heads(alphabet, letters, role, &files, trie) {
+                        for (at, probability) in squares.iter_mut().enumerate() {
+                            let Endings { plain, check } = trie.score(&[&head[..], &[files[at % 8], ranks[at / 8]]].concat(), suffixes);
+                            *probability += plain + check;
+                        }
+                    }
+                }
+                move_like += named.iter().flatten().sum::<f32>();
+            }
+            Script::Descriptive(_) => {
+                let heads = ["P", "K", "Q", "R", "B", "N", "Kt", "QR", "KR", "QN", "KN"].into_iter().flat_map(|piece| ["-", "x"].map(|link| format!("{piece}{link}")));
+                move_like += heads.map(|head| trie.beginning(&alphabet.encode(&head))).sum::<f32>();
+            }
+        }
+        let blank = self.lattices[cell].start(0.0).probability() as f32;
+        Glance { named, blank, move_like: move_like.min(1.0 - blank) }
+    }
+
+    pub(super) fn fit(&mut self, cell: usize, played: Played) -> Fit {
+        let number = *self.numbers.entry(played).or_insert_with(|| {
+            let spellings = self.style.script.spell(played, &self.style.habits);
+            self.spellings.push(spellings.into_iter().map(|(text, weight)| (self.alphabet.encode(&text), weight)).collect());
+            self.spellings.len() - 1
+        });
+        if let Some(&Some(known)) = self.cells[cell].fits.get(number) {
+            return known;
+        }
+        let slip = self.glance(cell).slip(played.played.role(), destination(played.played));
+        let Cell { trie, fits, .. } = &mut self.cells[cell];
+        let mut written = Endings::default();
+        for (classes, weight) in &self.spellings[number] {
+            let Endings { plain, check } = trie.score(classes, &self.suffixes);
+            written = Endings { plain: written.plain + weight * plain, check: written.check + weight * check };
+        }
+        fits.resize(fits.len().max(number + 1), None);
+        *fits[number].insert(Fit { written, slip })
+    }
+
+    /// How well the letters alone fit the cells, as a log-likelihood; `None` if the model cannot read them.
+    pub fn letter_fit(&mut self, letters: &Letters) -> Option<f32> {
+        let pieces = Role::ALL[1..].iter().map(|&role| letters.of(role));
+        let files = shakmaty::File::ALL.map(|file| letters.of_file(file).to_string());
+        if !pieces.clone().chain(files.iter().map(String::as_str)).flat_map(str::chars).all(|symbol| self.alphabet.class(symbol).is_some()) {
+            return None;
+        }
+        let heads = pieces.chain([""]).flat_map(|piece| ["", "x", ":"].map(|link| [piece, link].concat()));
+        let beginnings: Vec<Vec<Class>> = heads.flat_map(|head| files.iter().map(move |file| [head.as_str(), file].concat())).map(|text| self.alphabet.encode(&text)).collect();
+        Some(self.cells.iter_mut().map(|cell| (0.02 + beginnings.iter().map(|classes| cell.trie.beginning(classes)).sum::<f32>()).ln()).sum())
+    }
+}
+
+/// What may stand before the target square in a move of `role`, as far as the cell supports it.
+fn heads(alphabet: &Alphabet, letters: &Letters, role: Role, files: &[Class; 8], trie: &mut Trie) -> Vec<Vec<Class>> {
+    let piece = alphabet.encode(if role == Role::Pawn { "" } else { letters.of(role) });
+    let origins = std::iter::once(&[][..]).chain(files.chunks(1));
+    let all = origins.flat_map(|origin| ["", "x"].map(|link| [&piece, origin, &alphabet.encode(link)].concat()));
+    all.filter(|head| head.is_empty() || trie.beginning(head) > 1e-3).collect()
+}

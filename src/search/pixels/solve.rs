@@ -1,0 +1,69 @@
+//! Runs the search on pixels: first to find the script, then as widely as the score demands.
+
+use super::{Copy, Pixels, Slot, Style};
+use crate::notation::{Letters, Script};
+use crate::search::{Choice, Constrained, Constraints, Effort, Reading, State, search};
+
+/// A ply is `sure` when it is at least this likely, and written as it was played.
+const SURE: f32 = 0.985;
+/// The beam is widened through these steps for as long as the best reading needs repairs.
+const WIDTHS: [usize; 3] = [48, 300, 1500];
+
+fn effort(width: usize) -> Effort {
+    Effort { width, margin: 26.0, steps: 2_000_000 }
+}
+
+/// Gives `copy` the script in which its first `slots` read best as a game.
+pub(crate) fn choose_script<'a>(mut copy: Copy<'a>, slots: &[Slot], start: &State, letters: Option<&'a [Letters]>) -> Copy<'a> {
+    const TRIAL_SLOTS: usize = 44;
+    const MOST_TRIALS: usize = 6;
+    let mut fits: Vec<(Script, f32)> = Vec::new();
+    let rarity = |rank: usize| (rank as f32).ln_1p();
+    for (rank, script) in Script::all(letters).enumerate() {
+        if let Script::Algebraic(letters) = script {
+            fits.extend(copy.letter_fit(letters).map(|fit| (script, fit - rarity(rank))));
+        }
+    }
+    fits.sort_by(|a, b| b.1.total_cmp(&a.1));
+    let best = fits.first().map_or(f32::MIN, |&(_, fit)| fit);
+    let mut trials: Vec<Script> = fits.iter().take(MOST_TRIALS).filter(|(_, fit)| *fit > best - 6.0).map(|&(script, _)| script).collect();
+    // Descriptive moves fit no letter set: a rank or a dash follows the piece.
+    if best < -1.2 * copy.len() as f32 || trials.is_empty() {
+        trials.extend(Script::all(Some(&[])));
+    }
+    let mut chosen = (f32::MAX, trials[0]);
+    for (rank, &script) in trials.iter().enumerate().filter(|_| trials.len() > 1) {
+        copy.restyle(Style::new(script));
+        let mut pixels = Pixels::new(vec![copy], slots[..slots.len().min(TRIAL_SLOTS)].to_vec());
+        // What counts is how much better the cells are explained as a game than as no game.
+        let gain = search(&mut pixels, start, effort(12)).map(|reading| reading.cost + (reading.stopped_at..pixels.slots.len()).map(|slot| 4.0 * (1.0 - pixels.move_like(slot))).sum::<f32>());
+        chosen = [chosen, (gain.unwrap_or(f32::MAX) + rarity(rank), script)].into_iter().min_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or(chosen);
+        copy = pixels.copies.remove(0);
+    }
+    copy.restyle(Style::new(chosen.1));
+    copy
+}
+
+/// The best reading, searched with a beam of at most `widest`.
+pub(crate) fn solve(pixels: &mut Pixels, start: &State, constraints: &Constraints, widest: usize) -> Option<Reading> {
+    let mut best: Option<Reading> = None;
+    for width in WIDTHS.into_iter().filter(|&width| width <= widest) {
+        let found = search(&mut Constrained { evidence: pixels, constraints, first_ply: start.ply() }, start, effort(width));
+        best = [found, best].into_iter().flatten().min_by(|a, b| (a.cost - 0.01).total_cmp(&b.cost));
+        let Some(reading) = &best else { continue };
+        let unread = (reading.stopped_at..pixels.slots.len()).filter(|&slot| pixels.move_like(slot) > 0.5).count();
+        if unread + reading.choices.iter().filter(|choice| choice.repair).count() == 0 {
+            break;
+        }
+    }
+    best
+}
+
+/// Whether the ply at `index` can be taken on trust.
+pub(crate) fn is_sure(choices: &[Choice], index: usize) -> bool {
+    // Where repairs crowd, the search has lost the game, and its odds among wrong games say little.
+    let near = &choices[index.saturating_sub(4)..choices.len().min(index + 5)];
+    let repairs = near.iter().filter(|choice| choice.repair).count();
+    let choice = &choices[index];
+    !choice.repair && choice.probability >= SURE && (repairs < 2 || choice.cost < 4.0)
+}

@@ -1,0 +1,108 @@
+//! Turns the ink of header fields into PGN tags. An unsure value is kept apart from the known ones.
+
+use super::header::Field;
+use crate::finding::Game;
+use crate::infer::{Alphabet, Lattice};
+use crate::players::Players;
+
+/// A value is a tag when the ink spells it at least this likely.
+const SURE: f64 = 0.9;
+
+const RESULTS: [(&str, &[&str]); 3] = [("1-0", &["1-0", "1:0"]), ("0-1", &["0-1", "0:1"]), ("1/2-1/2", &["1/2", "1/2-1/2", "1/2:1/2", "Draw", "draw", "Remis", "Remise", "Tablas"])];
+
+/// Adds what `fields` say to `game`. Copies that disagree leave a value unsure.
+pub(super) fn add<'a>(game: &mut Game, fields: impl Iterator<Item = &'a Field>, players: &Players) {
+    let mut values: Vec<(&str, String, bool)> = fields.filter_map(|field| value(field, players).map(|(value, sure)| (field.tag.as_str(), value, sure))).collect();
+    values.sort_by_key(|&(.., sure)| !sure);
+    for (tag, value, sure) in &values {
+        let disputed = values.iter().any(|(other_tag, other, other_sure)| other_tag == tag && other != value && *other_sure);
+        if *tag == "Result" && game.result != "*" {
+            continue;
+        } else if *tag == "Result" && *sure && !disputed {
+            game.result.clone_from(value);
+        } else if !game.tags.contains_key(*tag) {
+            if *sure && !disputed { &mut game.tags } else { &mut game.unsure_tags }.entry((*tag).into()).or_insert_with(|| value.clone());
+        }
+    }
+    players.complete(&mut game.tags);
+    game.unsure_tags.retain(|tag, _| !game.tags.contains_key(tag));
+}
+
+fn value(Field { tag, ink }: &Field, players: &Players) -> Option<(String, bool)> {
+    let alphabet = Alphabet::ink();
+    let text = Some(ink.text(alphabet)).filter(|text| !text.is_empty())?;
+    let is_clear = ink.probability(&text, alphabet) >= SURE;
+    match tag.as_str() {
+        "Result" => {
+            let odds = RESULTS.map(|(result, spellings)| (result, spellings.iter().map(|spelling| ink.probability(spelling, alphabet)).sum::<f64>()));
+            odds.into_iter().find(|&(_, probability)| probability > 0.3).map(|(result, probability)| (result.into(), probability >= SURE))
+        }
+        "Round" | "Board" => text.parse::<u16>().ok().map(|number| (number.to_string(), is_clear)),
+        "Date" => Some(date(&text).filter(|_| is_clear).map_or((text, false), |date| (date, true))),
+        "White" | "Black" => Some(listed_name(ink, players).map_or_else(|| (as_words(&text), false), |name| (name, true))),
+        _ => Some((as_words(&text), false)),
+    }
+}
+
+/// The model has one class for `0` and `o`, and for letters whose cases look alike.
+fn as_words(text: &str) -> String {
+    text.chars().enumerate().flat_map(|(at, symbol)| {
+        let letter = if symbol == '0' { 'o' } else { symbol };
+        if at == 0 { letter.to_uppercase().collect::<Vec<_>>() } else { letter.to_lowercase().collect() }
+    })
+    .collect()
+}
+
+/// A date as PGN has it. Where day and month could be either way round, both stay unknown.
+fn date(text: &str) -> Option<String> {
+    let parts: Vec<u32> = text.split(['.', '/', '-']).map(|part| part.parse().ok()).collect::<Option<_>>()?;
+    let (year, month, day) = match parts[..] {
+        [year @ 1900..2100, month, day] => (year, month, day),
+        [day, month, year] if text.contains('.') || day > 12 || day == month => (year, month, day),
+        [month, day @ 13.., year] => (year, month, day),
+        [1..=12, 1..=12, year] => return Some(format!("{}.??.??", full_year(year)?)),
+        _ => return None,
+    };
+    ((1..=12).contains(&month) && (1..=31).contains(&day)).then_some(format!("{}.{month:02}.{day:02}", full_year(year)?))
+}
+
+fn full_year(year: u32) -> Option<u32> {
+    match year {
+        0..50 => Some(2000 + year),
+        50..100 => Some(1900 + year),
+        1900..2100 => Some(year),
+        _ => None,
+    }
+}
+
+/// The listed player whose name explains the ink far better than any other's.
+fn listed_name(ink: &Lattice, players: &Players) -> Option<String> {
+    /// The most that a letter of the right name may cost on average, and its lead over the next name.
+    const DEAREST: f64 = 2.6;
+    const LEAD: f64 = 7.0;
+    let fit = |name: &String| {
+        let parts: Vec<&str> = name.split([' ', ',']).filter(|part| !part.is_empty()).collect();
+        let turned = |by: usize| [&parts[by..], &parts[..by]].concat().concat();
+        let forms = (0..parts.len()).map(turned).chain(parts.iter().filter(|part| part.chars().count() > 3).map(|&part| part.to_owned()));
+        let costs = forms.flat_map(|form| [form.to_uppercase(), form]).map(|form| (-ink.probability(&form, Alphabet::ink()).ln(), form.chars().count()));
+        costs.min_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or((f64::INFINITY, 0))
+    };
+    let mut fits: Vec<_> = players.names().iter().map(|name| (fit(name), name)).collect();
+    fits.sort_by(|a, b| a.0.0.total_cmp(&b.0.0));
+    let &((cost, length), name) = fits.first()?;
+    (cost < DEAREST * length as f64 && fits.get(1).is_none_or(|((next, _), _)| next - cost > LEAD)).then(|| name.clone())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::date;
+
+    #[test]
+    fn a_date_claims_only_what_its_order_proves() {
+        assert_eq!(date("3.4.26").as_deref(), Some("2026.04.03"));
+        assert_eq!(date("4/23/2019").as_deref(), Some("2019.04.23"));
+        assert_eq!(date("2024-01-02").as_deref(), Some("2024.01.02"));
+        assert_eq!(date("3/4/26").as_deref(), Some("2026.??.??"));
+        assert_eq!(date("33.4.26"), None);
+    }
+}

@@ -1,0 +1,192 @@
+//! Keeps findings, evidence and corrections in one SQLite file, keyed by content.
+
+mod edit;
+mod entries;
+mod review;
+mod schema;
+
+use std::path::Path;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use rusqlite::{Connection, OptionalExtension, params};
+use serde::{Deserialize, Serialize};
+
+pub use self::edit::Edit;
+use self::entries::Row;
+use crate::batch::{Input, Seen};
+use crate::error::{Error, Result};
+use crate::finding::{Finding, Source};
+use crate::input::{Document, Page};
+use crate::sheet::{Scoresheet, SheetPage};
+
+/// The reader of a page whose grid a person has marked. No rescan replaces it.
+const BY_HAND: &str = "by hand";
+
+/// A page, named by its file's content.
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct PageId {
+    /// The BLAKE3 hash of the file, in hexadecimal.
+    pub file: String,
+    /// The page, counting from 1; 0 for a text.
+    pub page: usize,
+}
+
+impl PageId {
+    /// The page `page` of the file with the hash `file`.
+    pub fn new(file: &str, page: usize) -> Self {
+        Self { file: file.into(), page }
+    }
+}
+
+impl std::fmt::Display for PageId {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{}/{}", self.file, self.page)
+    }
+}
+
+/// A stored finding.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Entry {
+    /// Its number, which stays the same through edits and rescans.
+    pub id: i64,
+    /// The finding with all edits.
+    pub finding: Finding,
+    /// The page behind each of its sources.
+    pub pages: Vec<PageId>,
+    /// Whether it is a handwritten scoresheet, which can be joined and split.
+    pub is_sheet: bool,
+    /// How many edits can be undone.
+    pub edits: usize,
+}
+
+impl From<Row> for Entry {
+    fn from(row: Row) -> Self {
+        Self { id: row.id, is_sheet: row.is_sheet(), edits: row.edits.len(), finding: row.current, pages: row.pages }
+    }
+}
+
+/// A page of a scoresheet, and whether it was already stored as it is.
+#[derive(Clone)]
+pub(crate) struct Sheet {
+    pub id: PageId,
+    pub page: SheetPage,
+    pub is_known: bool,
+}
+
+/// Findings, the evidence behind them and a person's corrections, in one file.
+///
+/// Give it to a [`crate::Batch`] to fill it. A page that it knows is not read again, and
+/// corrections are applied to any later reading of the same content.
+pub struct Store {
+    database: Mutex<Connection>,
+    /// The scoresheet that was corrected last, under its key, ready for the next correction.
+    open: Mutex<Option<(String, Scoresheet)>>,
+}
+
+impl Store {
+    /// Opens a store, or makes an empty one.
+    ///
+    /// # Errors
+    ///
+    /// If the file is not a store, or is one from a newer version. It is left untouched.
+    pub fn open(path: &Path) -> Result<Self> {
+        Ok(Self { database: Mutex::new(schema::open(path)?), open: Mutex::default() })
+    }
+
+    fn database(&self) -> MutexGuard<'_, Connection> {
+        self.database.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Every finding, in the order of its file and page.
+    ///
+    /// # Errors
+    ///
+    /// If the store is damaged.
+    pub fn entries(&self) -> Result<Vec<Entry>> {
+        let database = self.database();
+        let files: rustc_hash::FxHashMap<String, i64> = database.prepare("SELECT hash, rowid FROM files")?.query_map([], |row| row.try_into())?.collect::<rusqlite::Result<_>>()?;
+        let mut rows = Row::select(&database, "TRUE", [])?;
+        rows.sort_by_key(|row| row.pages.iter().map(|page| (files.get(&page.file).copied(), page.page)).min());
+        Ok(rows.into_iter().map(Into::into).collect())
+    }
+
+    /// One finding.
+    ///
+    /// # Errors
+    ///
+    /// If there is none with that number.
+    pub fn entry(&self, id: i64) -> Result<Entry> {
+        self.row(id).map(Into::into)
+    }
+
+    /// The imported pictures in which nothing was found, each with its advice.
+    ///
+    /// # Errors
+    ///
+    /// If the store is damaged.
+    pub fn blanks(&self) -> Result<Vec<(PageId, Source, String)>> {
+        let query = "SELECT file, page, name, seen ->> 'nothing' AS advice FROM pages JOIN files ON hash = file
+            WHERE NOT is_sheet AND page > 0 AND advice NOT NULL AND NOT EXISTS (SELECT * FROM entries WHERE key GLOB 'drawn ' || file || '/' || page || ' *') ORDER BY files.rowid, page";
+        let blank = |row: &rusqlite::Row| {
+            let page = row.get::<_, i64>(1)? as usize;
+            Ok((PageId { file: row.get(0)?, page }, Source { file: row.get(2)?, page: Some(page) }, row.get(3)?))
+        };
+        Ok(self.database().prepare(query)?.query_map([], blank)?.collect::<rusqlite::Result<_>>()?)
+    }
+
+    /// Decodes an imported page again.
+    ///
+    /// # Errors
+    ///
+    /// If it was not imported, or its file has since been moved or changed.
+    pub fn page(&self, id: &PageId) -> Result<Page> {
+        let name = self.file_name(id)?;
+        let (path, content): (Option<String>, Option<Vec<u8>>) = self.database().query_row("SELECT path, content FROM files WHERE hash = ?", [&id.file], |row| row.try_into())?;
+        let bytes = content.or_else(|| std::fs::read(path?).ok()).filter(|bytes| blake3::hash(bytes).to_hex().as_str() == id.file);
+        Document::new(bytes.ok_or_else(|| Error::Unreadable(format!("{name} has been moved or changed; import it again")))?)?.page(id.page)
+    }
+
+    fn source(&self, id: &PageId) -> Result<Source> {
+        Ok(Source::new(&self.file_name(id)?, Some(id.page)))
+    }
+
+    /// Notes where a file is, or keeps it whole if it is nowhere. Gives its hash.
+    pub(crate) fn add_file(&self, input: &Input, bytes: &[u8]) -> Result<String> {
+        let hash = blake3::hash(bytes).to_hex().to_string();
+        let path = input.as_path().filter(|path| path.is_file()).and_then(|path| path.canonicalize().ok()?.into_os_string().into_string().ok());
+        let upsert = "INSERT INTO files VALUES (?1, ?2, ?3, ?4) ON CONFLICT DO UPDATE SET name = ?2, path = ?3, content = coalesce(content, ?4) WHERE name != ?2 OR path IS NOT ?3";
+        self.database().execute(upsert, params![hash, input.name, path, path.is_none().then_some(bytes)])?;
+        Ok(hash)
+    }
+
+    /// What a page showed to `reader`, and `true`; or else what `read` makes of it, and `false`.
+    pub(crate) fn seen_or(&self, id: &PageId, reader: &str, read: impl FnOnce() -> Result<Seen>) -> Result<(Seen, bool)> {
+        let query = "SELECT seen FROM pages WHERE file = ? AND page = ? AND reader IN (?, ?)";
+        let known: Option<String> = self.database().query_row(query, params![id.file, id.page as i64, reader, BY_HAND], |row| row.get(0)).optional()?;
+        if let Some(known) = known {
+            return Ok((serde_json::from_str(&known)?, true));
+        }
+        let seen = read()?;
+        self.keep(id, reader, &seen).map(|()| (seen, false))
+    }
+
+    fn keep(&self, id: &PageId, reader: &str, seen: &Seen) -> Result<()> {
+        let (is_sheet, json) = (matches!(seen, Seen::Sheet(_)), serde_json::to_string(seen)?);
+        self.database().execute("REPLACE INTO pages VALUES (?, ?, ?, ?, ?)", params![id.file, id.page as i64, reader, is_sheet, json])?;
+        self.open.lock().into_iter().for_each(|mut open| *open = None);
+        Ok(())
+    }
+
+    /// The stored pages of scoresheets that meet an SQL `condition`, by their ids.
+    fn sheets(&self, condition: &str, values: impl rusqlite::Params) -> Result<Vec<Sheet>> {
+        let sheet = |row: &rusqlite::Row| -> Result<Option<Sheet>> {
+            let id = PageId { file: row.get(0)?, page: row.get::<_, i64>(1)? as usize };
+            let Seen::Sheet(page) = serde_json::from_str(&row.get::<_, String>(3)?)? else { return Ok(None) };
+            Ok(Some(Sheet { page: page.from_source(&row.get::<_, String>(2)?, id.page), id, is_known: true }))
+        };
+        let query = format!("SELECT file, page, name, seen FROM pages JOIN files ON hash = file WHERE is_sheet AND {condition} ORDER BY file, page");
+        self.database().prepare(&query)?.query_and_then(values, sheet)?.filter_map(Result::transpose).collect()
+    }
+}

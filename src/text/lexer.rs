@@ -1,0 +1,290 @@
+//! Cuts a text into tokens, knowing nothing yet of its language or position.
+
+use super::token::{DIAGRAM, Kind, Token, Written};
+use crate::notation::symbols::{nag_at, result_at, starts_with};
+use crate::notation::{Sign, Tongue, looks_algebraic, read_descriptive, words};
+
+/// No move, with all its suffixes, is longer.
+const LONGEST_WORD: usize = 24;
+const LONGEST_TAG: usize = 1024;
+
+struct Lexer<'a> {
+    text: &'a [char],
+    /// `text` with look-alikes folded, character for character.
+    folded: &'a [char],
+    tokens: Vec<Token>,
+    /// The indices of the brackets that are still open.
+    open: Vec<usize>,
+    is_pgn: bool,
+    /// Set once no closing brace is left, so that each opening one is not searched from again.
+    braces_spent: bool,
+}
+
+pub(super) fn tokens(text: &[char], folded: &[char]) -> Vec<Token> {
+    let mut tokens = raw_tokens(text, folded);
+    settle_maybes(&mut tokens, folded);
+    tokens
+}
+
+/// The tokens, each judged without its neighbours.
+pub(super) fn raw_tokens(text: &[char], folded: &[char]) -> Vec<Token> {
+    let mut lexer = Lexer { text, folded, tokens: Vec::with_capacity(text.len() / 3), open: Vec::new(), is_pgn: false, braces_spent: false };
+    let mut at = 0;
+    while at < text.len() {
+        let (kind, end) = lexer.next(at);
+        lexer.push(kind, at..end);
+        at = end;
+    }
+    lexer.forget_brackets();
+    lexer.tokens
+}
+
+fn is_figurine(symbol: char) -> bool {
+    ('♔'..='♟').contains(&symbol)
+}
+
+impl Lexer<'_> {
+    fn char(&self, at: usize) -> char {
+        self.folded.get(at).copied().unwrap_or('\n')
+    }
+
+    fn skip(&self, at: usize, wanted: impl Fn(char) -> bool) -> usize {
+        at + self.folded[at..].iter().take_while(|&&symbol| wanted(symbol)).count()
+    }
+
+    fn last(&self) -> Option<&Kind> {
+        self.tokens.last().map(|token| &token.kind)
+    }
+
+    fn push(&mut self, kind: Option<Kind>, span: std::ops::Range<usize>) {
+        let Some(kind) = kind else { return };
+        let index = self.tokens.len();
+        match kind {
+            Kind::Open(_) => self.open.push(index),
+            Kind::Close => match self.open.pop() {
+                Some(opener) => self.tokens[opener].kind = Kind::Open(index),
+                None => return,
+            },
+            // In prose a bracket that a paragraph leaves open is a misprint.
+            Kind::Paragraph if !self.is_pgn => self.forget_brackets(),
+            Kind::Tag(..) => {
+                self.is_pgn = true;
+                self.forget_brackets();
+            }
+            _ => {}
+        }
+        self.tokens.push(Token { kind, span });
+    }
+
+    fn forget_brackets(&mut self) {
+        self.open.drain(..).for_each(|opener| self.tokens[opener].kind = Kind::Comma);
+    }
+
+    /// The token at `at`, if what stands there is one, and where it ends.
+    fn next(&mut self, at: usize) -> (Option<Kind>, usize) {
+        let one = |kind: Kind| (Some(kind), at + 1);
+        let starts_line = at == 0 || self.char(at - 1) == '\n';
+        let rest = &self.folded[at..];
+        match rest[0] {
+            ' ' | '\t' => (None, at + 1),
+            '\n' => {
+                let end = self.skip(at, char::is_whitespace);
+                (Some(if self.folded[at + 1..end].contains(&'\n') { Kind::Paragraph } else { Kind::Line }), end)
+            }
+            DIAGRAM => one(Kind::Diagram),
+            '{' => self.braced(at),
+            '%' if starts_line => (None, self.skip(at, |symbol| symbol != '\n')),
+            ';' if self.is_pgn || starts_line => {
+                let end = self.skip(at, |symbol| symbol != '\n');
+                (Some(Kind::Comment(at + 1..end)), end)
+            }
+            ',' | ';' => one(Kind::Comma),
+            '[' => self.tag(at).unwrap_or(one(Kind::Open(0))),
+            '(' if starts_with(rest, "(=)").is_some() => (Some(Kind::Comment(at..at + 3)), at + 3),
+            '(' => one(Kind::Open(0)),
+            ')' | ']' => one(Kind::Close),
+            '$' => {
+                let end = self.skip(at + 1, |symbol| symbol.is_ascii_digit());
+                (self.text[at + 1..end].iter().collect::<String>().parse().ok().map(Kind::Nag), end)
+            }
+            // A lone star is a result, but not as a bullet or in Markdown's emphasis.
+            '*' if self.char(at + 1).is_whitespace() && (self.is_pgn || matches!(self.last(), Some(Kind::Move(_)))) && at > 0 && self.char(at - 1).is_whitespace() => one(Kind::Result("*")),
+            first if first.is_alphanumeric() || first == '_' || is_figurine(first) => self.wordlike(at),
+            _ => match nag_at(rest) {
+                Some((nag, length)) if matches!(self.last(), Some(Kind::Move(_) | Kind::Maybe(_) | Kind::Nag(_))) => (Some(Kind::Nag(nag)), at + length),
+                _ => (None, at + 1),
+            },
+        }
+    }
+
+    fn braced(&mut self, at: usize) -> (Option<Kind>, usize) {
+        let end = if self.braces_spent { self.text.len() } else { self.skip(at, |symbol| symbol != '}') };
+        self.braces_spent = end == self.text.len();
+        if self.braces_spent { (None, at + 1) } else { (Some(Kind::Comment(at + 1..end)), end + 1) }
+    }
+
+    fn tag(&self, at: usize) -> Option<(Option<Kind>, usize)> {
+        let is_quote = |symbol: char| matches!(symbol, '"' | '“' | '”' | '„');
+        let name = self.skip(at + 1, |symbol| symbol == ' ');
+        let name = name..self.skip(name, |symbol| symbol.is_ascii_alphanumeric() || symbol == '_');
+        let quote = self.skip(name.end, |symbol| symbol == ' ' || symbol == '\t');
+        if name.is_empty() || !is_quote(self.char(quote)) {
+            return None;
+        }
+        let (mut value, mut next) = (String::new(), quote + 1);
+        while next < at + LONGEST_TAG && self.char(next) != '\n' {
+            let escaped = self.char(next) == '\\' && matches!(self.char(next + 1), '"' | '\\');
+            let after = self.skip(next + 1, |symbol| symbol == ' ');
+            if is_quote(self.char(next)) && self.char(after) == ']' {
+                return Some((Some(Kind::Tag(self.text[name].iter().collect(), value)), after + 1));
+            }
+            value.push(self.text[next + usize::from(escaped)]);
+            next += 1 + usize::from(escaped);
+        }
+        None
+    }
+
+    fn wordlike(&self, at: usize) -> (Option<Kind>, usize) {
+        let rest = &self.folded[at..];
+        if rest[0].is_numeric() {
+            if let Some((result, length)) = result_at(rest) {
+                return (Some(Kind::Result(result)), at + length);
+            }
+        }
+        if let Some((kind, end)) = self.descriptive(at).or_else(|| self.algebraic(at)).or_else(|| self.number(at)) {
+            return (Some(kind), end);
+        }
+        let end = self.skip(at, |symbol| symbol.is_alphanumeric() || matches!(symbol, '_' | '\'') || is_figurine(symbol));
+        let end = if self.char(end) == '-' && self.char(end + 1).is_alphanumeric() { self.skip(end + 1, char::is_alphanumeric) } else { end };
+        if could_be_a_move(&self.folded[at..end]) {
+            let (sign, after) = self.signs(end);
+            return (Some(Kind::Maybe(Written { end, sign, tongue: None })), after);
+        }
+        (Some(Kind::Word), end)
+    }
+
+    fn descriptive(&self, at: usize) -> Option<(Kind, usize)> {
+        let rest = &self.folded[at..];
+        let is_worth_trying = match rest {
+            ['C' | 'c', 'a', 's', ..] | ['E' | 'e', 'n', 'r', ..] => true,
+            [first, second, ..] => first.is_ascii_uppercase() && !matches!(second, 'a'..='h'),
+            _ => false,
+        };
+        let readings = [Tongue::English, Tongue::Spanish].into_iter().filter(|_| is_worth_trying).filter_map(|tongue| Some((tongue, read_descriptive(rest, tongue)?.1)));
+        let (tongue, length) = readings.rev().max_by_key(|&(_, length)| length)?;
+        let (sign, end) = self.signs(at + length);
+        (!self.char(end).is_alphanumeric() || !self.char(end - 1).is_alphanumeric()).then_some((Kind::Move(Written { end: at + length, sign, tongue: Some(tongue) }), end))
+    }
+
+    /// The shortest start of the word that is a move, with nothing but signs after it.
+    fn algebraic(&self, at: usize) -> Option<(Kind, usize)> {
+        let is_part = |symbol: &&char| symbol.is_alphanumeric() || matches!(symbol, '_' | '-' | ':' | '=' | '/') || is_figurine(**symbol);
+        let mut word_end = at + self.folded[at..].iter().take(LONGEST_WORD).take_while(is_part).count();
+        if self.char(word_end) == '(' && matches!(self.char(word_end - 1), '1' | '8') && (self.char(word_end + 1).is_uppercase() || is_figurine(self.char(word_end + 1))) {
+            word_end += (2..4).find(|length| self.char(word_end + length) == ')').map_or(0, |length| length + 1);
+        }
+        (at + 1..=word_end).find_map(|end| {
+            let goes_on = self.char(end).is_ascii_digit() || (end - at < 2 && end < word_end);
+            if goes_on || !looks_algebraic(&self.folded[at..end]) {
+                return None;
+            }
+            let (sign, after) = self.signs(end);
+            let is_all = after >= word_end || self.folded[after..word_end].iter().all(|symbol| matches!(symbol, '=' | '-' | '/'));
+            is_all.then_some((Kind::Move(Written { end, sign, tongue: None }), after))
+        })
+    }
+
+    /// Check and mate signs, their words and `e.p.` after a move, and where they end.
+    fn signs(&self, mut at: usize) -> (Option<Sign>, usize) {
+        let mut sign = None;
+        loop {
+            let spaced = at + usize::from(self.char(at) == ' ');
+            if self.char(spaced).is_ascii_digit() || self.char(spaced + 1).is_ascii_digit() && self.char(spaced).is_alphabetic() && spaced > at {
+                return (sign, at);
+            }
+            let is_evaluation = nag_at(&self.folded[spaced.min(self.folded.len())..]).is_some();
+            let (new, end) = match self.char(spaced) {
+                '+' if !is_evaluation => (Some(Sign::Check), spaced + 1),
+                '#' => (Some(Sign::Mate), spaced + 1),
+                'X' | 'x' if spaced == at && !self.char(at + 1).is_alphanumeric() => (None, at + 1),
+                _ => match self.sign_word(at) {
+                    Some(found) => found,
+                    None => return (sign, at),
+                },
+            };
+            (sign, at) = (sign.max(new), end);
+        }
+    }
+
+    fn sign_word(&self, at: usize) -> Option<(Option<Sign>, usize)> {
+        let start = at + self.folded[at..].iter().take(3).take_while(|symbol| matches!(symbol, ' ' | '.' | '(')).count();
+        let bracketed = self.folded[at..start].contains(&'(');
+        let passant = ["e.p.", "e. p.", "e.p", "ep", "en passant", "a.p.", "i.p."].into_iter().find_map(|word| starts_with(&self.folded[start..], word));
+        let end = passant.map_or_else(|| self.skip(start, char::is_alphabetic), |length| start + length);
+        if end == start || self.char(end).is_alphanumeric() && self.char(end - 1) != '.' {
+            return None;
+        }
+        let sign = if passant.is_some() { None } else { Some(words::sign(&self.text[start..end].iter().collect::<String>().to_lowercase())?) };
+        let mut after = end + usize::from(self.char(end) == '.');
+        if bracketed {
+            after = self.sign_word(after).map_or(after, |(_, end)| end);
+            return (self.char(after) == ')').then_some((sign, after + 1));
+        }
+        // In "Qh5 mate in two" the word belongs to the prose.
+        let prose_follows = start > at && sign == Some(Sign::Mate) && self.char(end) == ' ' && self.char(end + 1).is_lowercase();
+        (!prose_follows).then_some((sign, end))
+    }
+
+    /// `17.`, `17`, `17)`, `17...`, `17. ...`; OCR's `l7` too.
+    fn number(&self, at: usize) -> Option<(Kind, usize)> {
+        let digits = self.skip(at, |symbol| symbol.is_ascii_digit() || symbol == 'l');
+        let value = |symbol: &char| symbol.to_digit(10).unwrap_or(1) as usize;
+        let number = self.folded[at..digits].iter().take(5).fold(0, |number, symbol| number * 10 + value(symbol));
+        let is_marked = matches!(self.char(digits), '.' | '\\' | '…');
+        let is_glued = self.char(digits).is_alphanumeric() && self.algebraic(digits).is_none();
+        if number == 0 || digits - at > 3 + usize::from(is_marked && number < 1400) || is_glued || self.folded[at..digits] == ['l'] && !is_marked {
+            return None;
+        }
+        let after = digits + usize::from(self.char(digits) == ')' && self.open.is_empty());
+        let end = self.skip(after, |symbol| matches!(symbol, '.' | '…' | '\\' | ' ' | '\t' | '-' | '·' | '|'));
+        let dots: usize = self.folded[after..end].iter().map(|symbol| match symbol { '.' | '·' => 1, '…' | '-' => 2, _ => 0 }).sum();
+        let is_hyphen = self.char(after) == '-' || (dots == 3 && self.char(after + 1) == '-');
+        Some((Kind::Number(2 * (number - 1) + usize::from(dots > 1 && !is_hyphen)), end))
+    }
+}
+
+/// Whether a word that is no proper move might be an abbreviated or misprinted one.
+fn could_be_a_move(word: &[char]) -> bool {
+    let file = |symbol: &char| matches!(symbol, 'a'..='h');
+    match word {
+        [a, b] | [a, 'x', b] if file(a) && file(b) => (*a as u32).abs_diff(*b as u32) == 1,
+        [a, 'x', b] => a.is_uppercase() && b.is_uppercase(),
+        [a, 'l'] | [_, a, 'l'] | [_, _, a, 'l'] if file(a) => word.len() == 2 || word[0].is_uppercase() || word[1] == 'x',
+        [first, rest @ ..] if first.is_ascii_uppercase() && rest.len() < 7 && rest.windows(2).any(|pair| matches!(pair[0], '-' | 'x') && pair[1].is_ascii_uppercase()) => true,
+        _ if word.iter().all(char::is_ascii_digit) => matches!(word.len(), 4 | 5) && word.iter().all(|digit| matches!(digit, '1'..='8')),
+        _ => (2..=7).contains(&word.len()) && (word.iter().any(|&symbol| is_figurine(symbol)) || !word[0].is_ascii_digit() && word.iter().any(char::is_ascii_digit)),
+    }
+}
+
+/// Decides, by their neighbours, which doubtful words are moves and which figures are move numbers.
+fn settle_maybes(tokens: &mut [Token], folded: &[char]) {
+    let is_numeral = |token: &Token| matches!(token.kind, Kind::Maybe(_)) && folded[token.span.start].is_ascii_digit();
+    let is_iccf = tokens.iter().filter(|token| is_numeral(token)).count() > tokens.iter().filter(|token| matches!(token.kind, Kind::Move(_))).count().max(1);
+    for at in 0..tokens.len() {
+        let Kind::Maybe(written) = tokens[at].kind.clone() else { continue };
+        let before = tokens[..at].iter().rev().take(4).find(|token| !matches!(token.kind, Kind::Nag(_) | Kind::Line | Kind::Comma | Kind::Comment(_)));
+        let follows_moves = before.is_some_and(|token| matches!(token.kind, Kind::Number(_) | Kind::Move(_)));
+        let prose_follows = tokens.get(at + 1).is_some_and(|token| token.kind == Kind::Word);
+        let is_move = if is_numeral(&tokens[at]) { is_iccf } else { follows_moves && !prose_follows };
+        tokens[at].kind = if is_move { Kind::Move(written) } else { Kind::Word };
+    }
+    for at in (0..tokens.len()).rev() {
+        let next = tokens[at + 1..].iter().take(4).find(|token| !token.is_break() && !matches!(token.kind, Kind::Comment(_)));
+        let is_marked = folded[tokens[at].span.clone()].contains(&'.');
+        let on_its_line = tokens.get(at + 1).is_some_and(|token| token.kind != Kind::Paragraph);
+        let leads_a_move = next.is_some_and(|next| matches!(next.kind, Kind::Move(_)) && (is_marked || on_its_line) || is_marked && matches!(next.kind, Kind::Number(_) | Kind::Result(_)));
+        if matches!(tokens[at].kind, Kind::Number(_)) && !leads_a_move {
+            tokens[at].kind = Kind::Word;
+        }
+    }
+}
