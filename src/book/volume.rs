@@ -108,9 +108,8 @@ impl<'a> Volume<'a> {
         }
         let lattices: Vec<Lattice> = (0..line.words.len()).map(|index| self.lattice(line, index)).collect();
         let slots: Vec<Slot> = line.words.iter().enumerate().map(|(at, word)| Slot { cells: vec![(0, at, word.ply.map(|ply| Color::from_white(ply % 2 == 0)))] }).collect();
-        let copy = pixels::choose_script(Copy::new(&lattices, Alphabet::print(), Style::default()), &slots, start, letters);
-        let script = copy.style.script;
-        let mut pixels = Pixels::new(vec![copy], slots);
+        let script = pixels::choose_script(&lattices, Alphabet::print(), &slots, start, letters);
+        let mut pixels = Pixels::new(vec![Copy::new(&lattices, Alphabet::print(), Style::new(script))], slots);
         let mut reading = pixels::solve(&mut pixels, start, &Constraints::default(), 1500).unwrap_or_else(|| crate::search::Reading::empty(start));
         let mut solved = Solved::new(script, start, &reading, |index| pixels::is_sure(&reading.choices, index));
 

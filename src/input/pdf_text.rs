@@ -3,9 +3,9 @@
 use hayro::hayro_interpret::font::{Glyph, GlyphRun};
 use hayro::hayro_interpret::hayro_cmap::BfString;
 use hayro::hayro_interpret::util::TransformExt;
-use hayro::hayro_interpret::{BlendMode, CacheKey, ClipPath, Context, Device, DrawMode, DrawProps, Image, ImageDrawProps, InterpreterCache, InterpreterSettings, SoftMask, interpret_page};
+use hayro::hayro_interpret::{BlendMode, ClipPath, Context, Device, DrawMode, DrawProps, Image, ImageDrawProps, InterpreterCache, InterpreterSettings, SoftMask, interpret_page};
 use hayro::hayro_syntax::page::Page;
-use hayro::kurbo::{Affine, BezPath, Rect, Shape};
+use hayro::kurbo::{Affine, BezPath, PathEl, Rect, Shape};
 use rustc_hash::FxHashMap;
 
 use crate::vision::Bounds;
@@ -16,8 +16,10 @@ pub(crate) struct Letter {
     /// What the PDF says it is; empty if it does not say.
     pub text: String,
     pub code: u32,
-    pub font: u128,
-    pub is_bold: bool,
+    /// The mean width of its strokes, in thousandths of its size.
+    pub stroke: f32,
+    /// Whether it is drawn like a figurine, whatever it is said to be.
+    pub is_pictorial: bool,
     /// From its origin to the next one's, and from the height of a capital to the baseline.
     pub bounds: Bounds,
 }
@@ -28,8 +30,9 @@ struct Collector {
     /// Everything that is drawn and is not text.
     drawings: Vec<Rect>,
     largest_picture: f64,
-    is_turned: bool,
-    bold_fonts: FxHashMap<u128, bool>,
+    /// Whether some text is turned, or in a font of bitmaps.
+    is_odd: bool,
+    shapes: FxHashMap<u128, (f32, bool)>,
 }
 
 /// The letters of `page` at `scale` pixels a point, or `None` if its pixels must be read instead.
@@ -50,8 +53,14 @@ pub(super) fn letters(page: &Page, scale: f32) -> Option<Vec<Letter>> {
         (0.5..2.0).contains(&(drawing.width() / drawing.height())) && drawing.height() < area.height() / 20.0 && found.letters.iter().any(precedes)
     };
     let named = found.letters.iter().filter(|letter| letter.text.starts_with(char::is_alphanumeric)).count();
-    let is_sound = !is_scan && !found.is_turned && 2 * named > found.letters.len() && found.drawings.iter().take(5000).filter(is_figurine).nth(1).is_none();
+    let is_sound = !is_scan && !found.is_odd && 2 * named > found.letters.len() && found.drawings.iter().take(5000).filter(is_figurine).nth(1).is_none();
     is_sound.then_some(found.letters)
+}
+
+/// The mean width of a glyph's strokes, and whether it is too intricate for a letter.
+fn shape(outline: &BezPath) -> (f32, bool) {
+    let contours = outline.iter().filter(|element| matches!(element, PathEl::MoveTo(_))).count();
+    ((2.0 * outline.area().abs() / (outline.perimeter(1.0) + 1.0)) as f32, contours > 3 || outline.elements().len() > 70)
 }
 
 impl<'a> Device<'a> for Collector {
@@ -60,12 +69,9 @@ impl<'a> Device<'a> for Collector {
         const CAPITAL: f64 = 690.0;
         for positioned in run.glyphs() {
             let glyph: &Glyph = positioned;
-            let (font, advance, is_bold) = match glyph {
-                Glyph::Outline(outline) => {
-                    let is_bold = || outline.font_data().is_some_and(|data| data.weight >= Some(600) || data.postscript_name.is_some_and(|name| ["Bold", "bold", "BX", "Demi", "Medi", "Black"].iter().any(|mark| name.contains(mark))));
-                    (outline.font_cache_key(), outline.advance_width(), *self.bold_fonts.entry(outline.font_cache_key()).or_insert_with(is_bold))
-                }
-                Glyph::Type3(_) => (glyph.cache_key(), None, false),
+            let (advance, (stroke, is_pictorial)) = match glyph {
+                Glyph::Outline(glyph) => (glyph.advance_width(), *self.shapes.entry(glyph.identifier().cache_key()).or_insert_with(|| shape(&glyph.outline()))),
+                Glyph::Type3(_) => (None, (0.0, false)),
             };
             let text = match glyph.as_unicode() {
                 Some(BfString::Char(symbol)) => symbol.into(),
@@ -74,10 +80,10 @@ impl<'a> Device<'a> for Collector {
             };
             let transform = props.transform * positioned.transform();
             let area = transform.transform_rect_bbox(Rect::new(0.0, 0.0, advance.map_or(500.0, f64::from), CAPITAL));
-            self.is_turned |= advance.is_none() || transform.as_coeffs()[0] <= transform.as_coeffs()[1].abs();
+            self.is_odd |= advance.is_none() || transform.as_coeffs()[0] <= transform.as_coeffs()[1].abs();
             if !text.starts_with(char::is_whitespace) {
                 let bounds = Bounds { left: area.x0 as f32, top: area.y0 as f32, right: area.x1 as f32, bottom: area.y1 as f32 };
-                self.letters.push(Letter { text, code: glyph.char_code(), font, is_bold, bounds });
+                self.letters.push(Letter { text, code: glyph.char_code(), stroke, is_pictorial, bounds });
             }
         }
     }

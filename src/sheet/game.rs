@@ -71,8 +71,8 @@ impl Scoresheet {
         let slots = lined_up(&lattices);
         let letters = self.options.letter_sets();
         let copies = lattices.iter().map(|cells| {
-            let copy = Copy::new(cells, Alphabet::ink(), Style::default());
-            pixels::choose_script(copy, &lined_up(std::slice::from_ref(cells)), &start, letters.as_deref())
+            let script = pixels::choose_script(cells, Alphabet::ink(), &lined_up(std::slice::from_ref(cells)), &start, letters.as_deref());
+            Copy::new(cells, Alphabet::ink(), Style::new(script))
         });
         let mut first = Pixels::new(copies.collect(), slots.clone());
         let rough = pixels::solve(&mut first, &start, &self.constraints, 48);

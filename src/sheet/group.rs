@@ -20,8 +20,8 @@ fn fluency(pages: &[&SheetPage], most: usize) -> f32 {
     let cells: Vec<_> = pages.iter().flat_map(|page| page.lattices.clone()).take(most).collect();
     let slots: Vec<Slot> = (0..cells.len()).map(|at| Slot { cells: vec![(0, at, Some(SheetPage::column(at)))] }).collect();
     let start = State::new(Default::default());
-    let copy = pixels::choose_script(Copy::new(&cells, Alphabet::ink(), Style::default()), &slots, &start, None);
-    let mut pixels = Pixels::new(vec![copy], slots);
+    let script = pixels::choose_script(&cells, Alphabet::ink(), &slots, &start, None);
+    let mut pixels = Pixels::new(vec![Copy::new(&cells, Alphabet::ink(), Style::new(script))], slots);
     pixels::solve(&mut pixels, &start, &Constraints::default(), 48).map_or(0.0, |reading| pixels.cost_of_no_game() - reading.cost)
 }
 

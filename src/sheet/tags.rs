@@ -59,7 +59,7 @@ fn date(text: &str) -> Option<String> {
     let (year, month, day) = match parts[..] {
         [year @ 1900..2100, month, day] => (year, month, day),
         [day, month, year] if text.contains('.') || day > 12 || day == month => (year, month, day),
-        [month, day @ 13.., year] => (year, month, day),
+        [month, day @ 13..=31, year] => (year, month, day),
         [1..=12, 1..=12, year] => return Some(format!("{}.??.??", full_year(year)?)),
         _ => return None,
     };

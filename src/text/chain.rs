@@ -80,7 +80,10 @@ pub(super) fn games(score: &Score, runs: &[Run], first_ply: usize) -> Vec<Vec<us
         }
         let link = |(before, cost, starts_game): (Option<usize>, f32, bool)| {
             let (score, end) = before.and_then(|before| links[before]).map_or((0.0, first_ply), |link| (link.score, link.end));
-            Link { score: score - cost + weight * run.entries.len() as f32, before, starts_game, end: run.end_ply().unwrap_or(end + run.entries.len()) }
+            // Plies that the chain already has are not gained again. One may be Black's without its dots.
+            let is_misnumbered = is_displayed && before == adjacent;
+            let overlap = run.first_ply().filter(|_| !starts_game && !is_misnumbered).map_or(0, |ply| end.saturating_sub(ply + usize::from(is_displayed)));
+            Link { score: score - cost - (DISPLAYED + BOLD) * overlap as f32 + weight * run.entries.len() as f32, before, starts_game, end: run.end_ply().unwrap_or(end + run.entries.len()) }
         };
         let link = ways.into_iter().rev().map(link).max_by(|a, b| a.score.total_cmp(&b.score));
         links.push(link);

@@ -181,6 +181,9 @@ fn game(score: &Score, options: &Options, letters: Option<&[Letters]>, Part { ru
     } else if solved.verdict == Verdict::Unique {
         notes.extend(skipped_numbers(&entries));
     }
+    if entries.last().is_some_and(|last| score.has_null_move_after(last.token)) {
+        notes.push("a null move (--) at the end was left out".into());
+    }
     if entries.len() == MOST_PLIES {
         notes.push(format!("a game is read up to {MOST_PLIES} plies"));
     }

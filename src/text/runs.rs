@@ -71,7 +71,7 @@ pub(super) fn find(score: &Score, range: Range<usize>) -> Vec<Run> {
                 // A puzzle's number may stand before the first move of its solution.
                 let label = usize::from(start > range.start && ply < Some(2) && score.is_figure(start - 1));
                 let leads = start - label == range.start || tokens[start - label - 1].is_break();
-                let breaks_off = numbered.is_some() && expected.is_some() && ply != expected && (ply == Some(0) || label == 1 || leads && !run.leads);
+                let breaks_off = numbered.is_some() && ply != expected && (expected.is_some() && (ply == Some(0) || label == 1) || leads && !run.leads);
                 let changes_weight = run.entries.last().is_some_and(|last| score.is_bold(last.token) != score.is_bold(at) && numbered.is_some() && ply != expected);
                 if breaks_off || changes_weight {
                     finish(score, &mut run, true, &mut runs);

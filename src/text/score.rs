@@ -107,6 +107,12 @@ impl<'a> Score<'a> {
         words::announced_result(sentence.trim_start().split("\n\n").next()?, to_move)
     }
 
+    /// Whether the next move number after a token stands before `--`, PGN's pass, and then the result.
+    pub fn has_null_move_after(&self, token: usize) -> bool {
+        let rest = self.tokens[token + 1..].iter().filter(|token| !token.is_break() && !matches!(token.kind, Kind::Comment(_) | Kind::Nag(_)));
+        matches!(rest.take(2).collect::<Vec<_>>()[..], [number, Token { kind: Kind::Result(_), .. }] if self.phrase(number.span.clone()).ends_with("--"))
+    }
+
     pub fn announces_result(&self, token: usize) -> bool {
         self.announced_result(token, Color::White).is_some()
     }

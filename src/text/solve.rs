@@ -65,7 +65,7 @@ fn scripts<'a>(words: &[Word], tongue: Option<Tongue>, letters: Option<&'a [Lett
     let has_gaps = words.iter().any(|word| word.text.contains(&'_'));
     let needs_every_set = case == Case::Loose || words.iter().any(|word| word.text[0] == 'O' && word.text.get(1).is_some_and(|&next| next != '-' && next != 'O') || word.text[0] == 'X');
     let mut seen = Vec::new();
-    let is_new = |script: &Script| match *script {
+    let is_new = |script: &Script<'a>| match *script {
         Script::Descriptive(_) => tongue.is_some(),
         Script::Algebraic(_) if needs_every_set => true,
         Script::Algebraic(letters) => letters.view_of(&capitals, has_gaps).filter(|view| !seen.contains(view)).map(|view| seen.push(view)).is_some(),

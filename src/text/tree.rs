@@ -119,8 +119,11 @@ impl<'s, 'a> Tree<'s, 'a> {
                     next = run.tokens.end.max(next);
                     next += score.tokens[next..range.end].iter().take_while(|token| matches!(token.kind, Kind::Nag(_))).count();
                     let Some(start) = self.variation(place, topic, &run, run.tokens.start..next) else { return false };
-                    // The words before a variation introduce it.
-                    self.comment(start, &score.passage(std::mem::replace(&mut prose, at)..at));
+                    // The sentence that leads up to a variation belongs to it.
+                    let words = score.passage(std::mem::replace(&mut prose, at)..at);
+                    let (earlier, lead) = words.split_at(words.rfind(". ").map_or(0, |stop| stop + 2));
+                    self.comment(if topic == Some(start.0) { start } else { place }, earlier.trim_end());
+                    self.comment(start, lead);
                     topic = Some(start.0);
                     true
                 }),

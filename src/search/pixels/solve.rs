@@ -1,6 +1,7 @@
 //! Runs the search on pixels: first to find the script, then as widely as the score demands.
 
 use super::{Copy, Pixels, Slot, Style};
+use crate::infer::{Alphabet, Lattice};
 use crate::notation::{Letters, Script};
 use crate::search::{Choice, Constrained, Constraints, Effort, Reading, State, search};
 
@@ -13,10 +14,11 @@ fn effort(width: usize) -> Effort {
     Effort { width, margin: 26.0, steps: 2_000_000 }
 }
 
-/// Gives `copy` the script in which its first `slots` read best as a game.
-pub(crate) fn choose_script<'a>(mut copy: Copy<'a>, slots: &[Slot], start: &State, letters: Option<&'a [Letters]>) -> Copy<'a> {
+/// The script in which the first `slots` of one copy read best as a game.
+pub(crate) fn choose_script<'a>(lattices: &[Lattice], alphabet: &'static Alphabet, slots: &[Slot], start: &State, letters: Option<&'a [Letters]>) -> Script<'a> {
     const TRIAL_SLOTS: usize = 44;
     const MOST_TRIALS: usize = 6;
+    let mut copy = Copy::new(lattices, alphabet, Style::default());
     let mut fits: Vec<(Script, f32)> = Vec::new();
     let rarity = |rank: usize| (rank as f32).ln_1p();
     for (rank, script) in Script::all(letters).enumerate() {
@@ -40,8 +42,7 @@ pub(crate) fn choose_script<'a>(mut copy: Copy<'a>, slots: &[Slot], start: &Stat
         chosen = [chosen, (gain.unwrap_or(f32::MAX) + rarity(rank), script)].into_iter().min_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or(chosen);
         copy = pixels.copies.remove(0);
     }
-    copy.restyle(Style::new(chosen.1));
-    copy
+    chosen.1
 }
 
 /// The best reading, searched with a beam of at most `widest`.
