@@ -87,7 +87,8 @@ def composed(dice: Dice, material: Path, blanks: list[Array], held_out: bool) ->
     if dice.chance(0.04):
         stamp(ink, hand.ink(hand.signature(), ROW * 2, 1)[:, :width], dice.around(cell), -ROW * 2, 0.6)
     pressure = 1 + dice.clouds(*ink.shape, dice.scale(2, 25)) * dice.uniform(0.05, 0.35)
-    cell_picture = paper * (1 - np.clip(ink * pressure, 0, 1) * dice.uniform(0.5 if pen == 1 else 0.35, 1))
+    strength = dice.uniform(0.15, 0.35) if pen > 1 and dice.chance(0.12) else dice.uniform(0.45, 1)
+    cell_picture = paper * (1 - np.clip(ink * pressure, 0, 1) * strength)
     return _photographed(dice, cell_picture), text
 
 
@@ -113,8 +114,8 @@ def varied(dice: Dice, cell: Array, others: list[Array]) -> Array:
     if dice.chance(0.12):  # a carbon copy's ghost of other writing
         ghost = resize(to_floats(dice.choice(others)), width, height)[:: dice.choice([1, -1])]
         picture = picture * (ghost / ghost.max()) ** dice.uniform(0.1, 0.3)
-    if dice.chance(0.2):
-        picture = picture * _ruled(dice, width)
+    if dice.chance(0.3):  # paler ink, under the rules of another form
+        picture = picture ** dice.choice([1, dice.uniform(0.3, 0.8)]) * _ruled(dice, width)
     return _photographed(dice, picture)
 
 

@@ -49,11 +49,11 @@ class Printer:
         self.face = dice.choice(typefaces.faces(typefaces.PRINT))
         self.size = int(pitch * dice.uniform(0.38, 0.7))
         self.rule, self.thick = dice.choice([0, dice.uniform(0, 0.8)]), dice.choice([1, 1, 1, 1, 2])
-        self.style = dice.choices(["boxed", "underlined", "apart", "notebook"], [13, 3, 2, 2])[0]
+        self.style = dice.choices(["boxed", "underlined", "apart", "notebook", "dotted"], [11, 3, 2, 2, 4])[0]
         self.moves, self.values, self.signature = _ink_bank(material, dice.randrange(250))
-        self.ink, self.hand_size = dice.uniform(0, 0.6), dice.uniform(0.45, 1) * pitch / 20
+        self.ink, self.hand_size = dice.uniform(0, 0.72), dice.uniform(0.35, 1) * pitch / 20
         blocks = dice.choice([1, 2, 2, 2, 3, 3, 4])
-        self.rows = dice.choice([15, 20, 20, 20, 25, 25, 30, 30, 40])
+        self.rows = dice.choice([15, 20, 20, 20, 20, 25, 25, 30, 30, 40])
         cell = int(pitch * dice.scale(*{1: (3, 7), 2: (2.4, 6), 3: (1.8, 4), 4: (1.6, 3)}[blocks]))
         number, clock = int(pitch * dice.uniform(0.6, 1.5)), int(cell * dice.uniform(0.3, 0.6))
         number, gap = min(number, int(cell * 0.6)), dice.choice([0, 0, int(pitch * dice.random())])
@@ -66,6 +66,7 @@ class Printer:
                 self.strips.append((kind, block, x, x + widths[kind]))
                 x += widths[kind]
             x += gap
+        self.room = 2 * self.rows * blocks
         top = int(pitch * dice.uniform(2, 10))
         height = top + int(pitch * (self.rows + dice.uniform(0.7, 5)))
         self.form = Form(flat(height, x - gap + self.side, 1), pitch, top)
@@ -77,7 +78,7 @@ class Printer:
 
     def _write(self, mask: Array, x: float, baseline: float, room: float) -> Box:
         size = self.hand_size
-        mask = resize(mask, min(room, mask.shape[1] * size), len(mask) * size)
+        mask = resize(mask, min(room, mask.shape[1] * 48 * size / len(mask)), 48 * size)
         stamp(self.form.page, mask, x, baseline - 30 * size, self.ink)
         return x, baseline - 20 * size, x + mask.shape[1], baseline
 
@@ -114,14 +115,16 @@ class Printer:
                     value, baseline = dice.choice(self.values), y - pitch * dice.uniform(0.05, 0.25)
                     self.form.written.append(self._write(value, x, baseline, end - x))
 
-    def _grid(self) -> None:
+    def _grid(self, plies: int) -> None:
         dice, form, pitch = self.dice, self.form, self.pitch
         shade = dice.choice([1, 1, 0.85, 0.7, dice.uniform(0.1, 0.9)])
         stripe, stripes = dice.uniform(0.75, 0.95), dice.choice(["", "", "", "", "rows", "columns"])
         heading, heading_tone = dice.choice([0, 1, 1, 1, 1.5, 0.7]) * pitch, dice.choice([1, 1, 0.8, 0.1])
         open_numbers, bold = dice.chance(0.2), dice.choice([0, 0, 1])
-        first, dot = dice.choice([1] * 6 + [41, 61]), dice.choice(["", "", "."])
+        dot = dice.choice(["", "", "."])
+        dots = dice.randint(1, 4), dice.uniform(0.4, 0.92)
         short = dice.randint(3, self.rows - 5) if dice.chance(0.12) else 0
+        short = min(short, (self.room - plies) // 2)
         for kind, block, left, right in self.strips:
             rows = self.rows - (short if block and block == self.strips[-1][1] else 0)
             bottom = form.top + rows * pitch
@@ -142,7 +145,7 @@ class Printer:
                 if stripes == "rows" and row % 2:
                     form.page[y + 1 : y + pitch, left + 1 : right] *= stripe
                 if kind == "n":
-                    text = f"{first + block * self.rows + row}{dot}"
+                    text = f"{1 + block * self.rows + row}{dot}"
                     self._print(text, left + 2, y + pitch / 2, float(shade < 0.4))
                 if kind == "n" and open_numbers:
                     continue
@@ -150,6 +153,9 @@ class Printer:
                     self._frame(left, y, right, y + pitch)
                 elif self.style == "apart":
                     self._frame(left + 2, y + 2, right - 2, y + pitch - 2)
+                elif self.style == "dotted":
+                    form.page[y : y + pitch, [left, right]] = self.rule
+                    form.page[y + pitch, left : right : dots[0]] = dots[1] if kind != "n" or bold else shade
                 elif kind != "n":
                     self._frame(left + 3, y + pitch, right - 3, y + pitch)
             if bold and kind == "n" and self.style == "boxed":
@@ -180,14 +186,14 @@ class Printer:
         form.written.append(self._write(dice.choice(self.values), self.side, form.top - pitch, 300))
 
     def filled(self, cells: list[Array] | None = None) -> Form:
-        """The form with `cells` (masks like `Hand.ink` gives at height 20) or any moves."""
+        """The form with `cells` (masks from `Hand.ink`) or any moves."""
         dice, form, pitch = self.dice, self.form, self.pitch
-        room = 2 * self.rows * (self.strips[-1][1] + 1)
+        room = self.room
         plies = len(cells) if cells else min(room, dice.randint(14, room + 10))
         if self.style == "notebook":
             self._notebook(plies)
         else:
-            self._grid()
+            self._grid(plies)
         habit, base = dice.uniform(0, 0.3), dice.uniform(0.65, 0.92) + self.hand_size * 3 / pitch
         if self.style == "notebook":
             habit, base = 0.1, 0.9

@@ -69,5 +69,5 @@ def sample(dice: Dice, material: Path) -> tuple[Array, Array]:
             stamp(form.page, np.ones_like(board), dice.randrange(99), dice.randrange(200), board)
     else:
         form = Printer(dice, material, 24).filled()
-    scene, where = photographed(dice, form.page, dice.scale(10, 23) / form.pitch)
+    scene, where = photographed(dice, form.page, dice.scale(10, 30) / form.pitch)
     return to_bytes(scene), _maps(form, where[..., 0].copy(), where[..., 1].copy())

@@ -60,7 +60,7 @@ def _unicode(face: Path) -> PieceSet:
     return PieceSet(glyphs, True)
 
 
-def _theme(folder: Path) -> PieceSet:
+def theme(folder: Path) -> PieceSet:
     glyphs = []
     for piece in ORDER:
         file = next(folder.glob(f"{'w' if piece.isupper() else 'b'}{piece.upper()}.*"))
@@ -81,7 +81,7 @@ def piece_sets(material: Path, held_out: bool) -> list[PieceSet]:
     sets = []
     for path in atlases + themes:
         if (path.stem in HELD_OUT) == held_out:
-            sets += [_theme(path) if path.is_dir() else _font(path)] * (1 + 3 * (path.stem in COMMON))
+            sets += [theme(path) if path.is_dir() else _font(path)] * (1 + 3 * (path.stem in COMMON))
     if not held_out:
         symbol_faces = typefaces.faces(r"DejaVuSans\.|FreeSerif\.ttf|Symbola|NotoSansSymbols2")
         sets += map(_unicode, symbol_faces)

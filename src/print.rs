@@ -12,6 +12,7 @@ const FRAME: usize = 4;
 /// Type is widened a little, so that narrow letters get frames of their own.
 const STRETCH: f32 = 1.1;
 const WIDEST: usize = 4096;
+const TWINS: [(char, char); 5] = [('в', 'B'), ('к', 'K'), ('м', 'M'), ('н', 'H'), ('т', 'T')];
 
 /// The window in which the model expects a line whose capitals fill `capitals`.
 pub(crate) fn window(capitals: &Quad) -> Quad {
@@ -39,7 +40,17 @@ pub(crate) fn read_line(model: &Model, page: &Pyramid, window: &Quad) -> Result<
         }
         at += run.len();
     }
+    symbols.split_mut(|&(symbol, _)| symbol == ' ').for_each(latinise);
     Ok(PrintedLine { frames, symbols })
+}
+
+/// Small Cyrillic letters have the shapes of Latin capitals, which is what they are in a Latin word.
+fn latinise(word: &mut [(char, Range<usize>)]) {
+    let twin = |symbol: char| TWINS.iter().find(|&&(small, _)| small == symbol).map(|&(_, capital)| capital);
+    let is_latin = word.iter().any(|&(symbol, _)| symbol.is_ascii_digit() || "DFGIJLNQRSUVWZdfghijklmnqrstuvwz".contains(symbol));
+    if is_latin {
+        word.iter_mut().for_each(|(symbol, _)| *symbol = twin(*symbol).unwrap_or(*symbol));
+    }
 }
 
 impl PrintedLine {
@@ -67,10 +78,11 @@ impl PrintedLine {
 
     /// The lattice of some frames, in which a space counts as nothing.
     pub fn lattice(&self, frames: Range<usize>) -> Lattice {
-        let (classes, space) = (self.frames[0].len() - 1, usize::from(Alphabet::print().class(' ').unwrap_or_default()));
+        let (classes, class) = (self.frames[0].len() - 1, |symbol: char| usize::from(Alphabet::print().class(symbol).unwrap_or_default()));
+        let merged: Vec<(usize, usize)> = TWINS.iter().map(|&(from, to)| (class(from), class(to))).chain([(class(' '), 0)]).collect();
         let mut logits: Vec<f32> = self.frames[frames].iter().flat_map(|frame| &frame[..classes]).copied().collect();
         for frame in logits.chunks_mut(classes) {
-            (frame[0], frame[space]) = (frame[0].max(frame[space]), -100.0);
+            merged.iter().for_each(|&(from, to)| (frame[to], frame[from]) = (frame[to].max(frame[from]), -100.0));
         }
         Lattice::from_logits(&logits, classes)
     }

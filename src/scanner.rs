@@ -21,7 +21,7 @@ use crate::{diagram, text};
 ///
 /// let page = Document::new(std::fs::read("tests/fixtures/diagram.png")?)?.page(1)?;
 /// let diagrams = Scanner::new().diagrams(&page)?;
-/// assert_eq!(diagrams[0].board().occupied().count(), 24);
+/// assert_eq!(diagrams[0].board().occupied().count(), 25);
 /// # Ok::<(), scanmate::Error>(())
 /// ```
 #[derive(Clone)]

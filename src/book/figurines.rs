@@ -6,16 +6,16 @@
 use std::collections::BTreeMap;
 
 use shakmaty::Role;
-use shakmaty::san::San;
 
 use crate::notation::symbols::fold;
-use crate::notation::{Letters, Script};
+use crate::notation::{Case, Letters, Script};
 use crate::search::typed::{Typed, Word};
 use crate::search::{Effort, State, search};
 use crate::text;
 
 /// Unknown figurines wait in a private-use plane.
 const PRIVATE: u32 = 0xF0000;
+const EFFORT: Effort = Effort { width: 1000, margin: 20.0, steps: 300_000 };
 const ENOUGH_PLIES: usize = 600;
 
 /// The stand-in for a figurine font's character.
@@ -39,16 +39,18 @@ pub(super) fn solve(text: &mut [char]) {
     if !text.iter().any(|&symbol| original(symbol).is_some()) {
         return;
     }
-    let with_gaps: Vec<char> = text.iter().map(|&symbol| original(symbol).map_or(fold(symbol), |_| '_')).collect();
+    // Kings stand in while the text is cut into moves, so that every such word counts as one.
+    let with = |stand_in: char| text.iter().map(|&symbol| original(symbol).map_or(fold(symbol), |_| stand_in)).collect::<Vec<char>>();
+    let with_gaps = with('_');
     let mut votes: BTreeMap<(char, Role), f32> = BTreeMap::new();
     let mut plies = 0;
-    for spans in text::opening_lines(&with_gaps) {
+    for spans in text::opening_lines(&with('♔')) {
         let words: Vec<Word> = spans.iter().map(|span| Word { text: &with_gaps[span.clone()], sign: None, ply: None }).collect();
-        let mut evidence = Typed::exact(&words, Script::Algebraic(Letters::english()), crate::notation::Case::Strict, None).repairing();
-        let reading = search(&mut evidence, &State::new(Default::default()), Effort { width: 300, margin: 8.0, steps: 200_000 });
+        let exact = || Typed::exact(&words, Script::Algebraic(Letters::english()), Case::Strict, None);
+        let reading = [exact(), exact().repairing()].into_iter().find_map(|mut evidence| search(&mut evidence, &State::new(Default::default()), EFFORT));
         for choice in reading.iter().flat_map(|reading| &reading.choices).filter(|choice| !choice.repair) {
-            if let (Some(slot), San::Normal { role, .. }) = (choice.slot, choice.san.san) {
-                *votes.entry((text[spans[slot].start], role)).or_default() += choice.probability;
+            if let (Some(slot), true) = (choice.slot, choice.played.role() != Role::Pawn) {
+                *votes.entry((text[spans[slot].start], choice.played.role())).or_default() += choice.probability;
             }
             plies += 1;
         }
@@ -60,7 +62,7 @@ pub(super) fn solve(text: &mut [char]) {
         let Some(own) = original(*symbol) else { continue };
         // The diagram fonts' own layout, and English letters, are the fallback in a book without whole games.
         let usual = Role::from_char(own).filter(|&role| role != Role::Pawn);
-        let count = |role: Role| votes.get(&(*symbol, role)).copied().unwrap_or_default() + if usual == Some(role) { 0.7 } else { 0.0 };
+        let count = |role: Role| votes.get(&(*symbol, role)).copied().unwrap_or_default() + if usual == Some(role) { 1.5 } else { 0.0 };
         let role = Role::ALL[1..].iter().copied().max_by(|&a, &b| count(a).total_cmp(&count(b))).filter(|&role| count(role) > 0.6);
         *symbol = role.map_or(if own.is_alphabetic() { own } else { '_' }, |role| ['♘', '♗', '♖', '♕', '♔'][usize::from(role) - 2]);
     }

@@ -39,6 +39,9 @@ fn symbols(letters: &[&Letter], usual_stroke: f32) -> Vec<Symbol> {
         let leads = gap(at) < 0.4 && (letter.is_pictorial || !letter.text.starts_with(|symbol: char| symbol.is_ascii() || symbol.is_alphabetic())) && figurines::could_follow(&after);
         let is_figurine = (leads || promotes) && !letter.text.starts_with(|symbol| matches!(symbol, '♔'..='♟' | '–' | '—' | '“' | '×' | '.' | '(' | '…' | '0'..='9'));
         let text: String = if is_figurine { figurines::unknown(letter.text.chars().next().map_or(letter.code, u32::from)).into() } else { letter.text.chars().flat_map(|symbol| if ('ﬀ'..='ﬆ').contains(&symbol) { symbol.nfkc().collect() } else { vec![symbol] }).collect() };
+        if is_figurine && leads && !promotes && symbols.last().is_some_and(|last: &Symbol| last.symbol.is_alphanumeric()) {
+            symbols.push(Symbol::SPACE);
+        }
         symbols.extend(text.chars().map(|symbol| Symbol { symbol, is_bold: letter.stroke > BOLD * usual_stroke, place: letter.bounds.quad() }));
         let spaces = if leads && is_figurine || at + 1 == letters.len() { 0 } else { usize::from(gap(at) > 0.22) + usize::from(gap(at) > 1.5) };
         symbols.extend(std::iter::repeat_n(Symbol::SPACE, spaces));

@@ -8,7 +8,7 @@ use crate::vision::Bounds;
 /// A gutter between columns is at least this wide and this tall.
 const GUTTER: (f32, f32) = (0.8, 8.0);
 /// Anything narrower than this is a column of a table, and is read across.
-const NARROWEST_COLUMN: f32 = 10.5;
+const NARROWEST_COLUMN: f32 = 9.5;
 
 /// Marks that stand side by side, left to right.
 #[derive(Clone, Debug)]
@@ -79,7 +79,8 @@ fn gutter(words: &[Group], capital: f32) -> Option<Bounds> {
             if bottom - top > GUTTER.1 * capital {
                 let beside = solid.iter().filter(|word| (top..bottom).contains(&word.centre().y));
                 let [left, right] = [true, false].map(|is_left| Bounds::around(beside.clone().filter(|word| (word.right <= x) == is_left).copied()));
-                if [left, right].iter().all(|side| side.width() > NARROWEST_COLUMN * capital && side.height() > 3.0 * capital) && left.level_with(&right) > 0.3 {
+                let is_column = |is_left: bool| usual_width(beside.clone().filter(|word| (word.right <= x) == is_left)) > NARROWEST_COLUMN * capital;
+                if left.height().min(right.height()) > 3.0 * capital && left.level_with(&right) > 0.3 && is_column(true) && is_column(false) {
                     found.push(Bounds { left: left.right, top, right: right.left, bottom });
                 }
             }
@@ -88,6 +89,23 @@ fn gutter(words: &[Group], capital: f32) -> Option<Bounds> {
     }
     let tallest = found.iter().map(Bounds::height).fold(0.0, f32::max);
     found.into_iter().filter(|gutter| gutter.height() > 0.85 * tallest).max_by(|a, b| a.width().total_cmp(&b.width()))
+}
+
+/// The width that about half of the rows reach, weighed by their height. `words` come from the top down.
+fn usual_width<'a>(words: impl Iterator<Item = &'a Bounds>) -> f32 {
+    let mut rows: Vec<Bounds> = Vec::new();
+    for &word in words {
+        match rows.last_mut().filter(|row| row.level_with(&word) > 0.4) {
+            Some(row) => *row = Bounds::around([*row, word]),
+            None => rows.push(word),
+        }
+    }
+    rows.sort_by(|a, b| b.width().total_cmp(&a.width()));
+    let mut left = 0.45 * rows.iter().map(Bounds::height).sum::<f32>();
+    rows.iter().find(|row| {
+        left -= row.height();
+        left <= 0.0
+    }).map_or(0.0, Bounds::width)
 }
 
 #[cfg(test)]

@@ -42,7 +42,7 @@ impl Marks {
         let mut heights: Vec<f32> = blots.iter().map(Bounds::height).filter(|&height| height >= 6.0).collect();
         heights.sort_by(f32::total_cmp);
         let capital = heights.get(heights.len() * 3 / 4).copied().unwrap_or(16.0);
-        let is_type = |blot: &Bounds| blot.height() < 3.5 * capital && blot.width() < 14.0 * capital && (blot.height() > 0.4 * capital || blot.width() < 3.0 * capital) && (blot.height() < 1.8 * capital || blot.width() > 0.4 * capital);
+        let is_type = |blot: &Bounds| blot.height() < 3.5 * capital && blot.width() < 14.0 * capital && (blot.height() > 0.4 * capital || blot.width() < 3.0 * capital) && (blot.height() < 1.55 * capital || blot.width() > 0.3 * capital);
         let bounds = diagrams.iter().map(|board| Bounds::of(&board.map(|corner| view.find(corner)))).chain(blots.into_iter().filter(is_type)).collect();
         Self { view, bounds, diagrams: diagrams.len(), capital }
     }

@@ -97,9 +97,10 @@ fn is_chequered(page: &Pyramid, frame: &Frame) -> bool {
     let picture = page.warp(8 * SQUARE, 8 * SQUARE, |point| frame.place(point * (1.0 / SQUARE as f32)));
     let vote = |junction: usize| {
         let (column, row) = (junction % 7 + 1, junction / 7 + 1);
-        let patch = |left: usize, top: usize| (0..9).map(|n| picture.get(column * SQUARE - 4 + left + n % 3, row * SQUARE - 4 + top + n / 3)).sum::<f32>();
-        let falling_is_lighter = patch(0, 0) + patch(5, 5) > patch(5, 0) + patch(0, 5);
+        // Close to the junction, where no piece reaches.
+        let patch = |left: usize, top: usize| (0..4).map(|n| picture.get(column * SQUARE - 2 + left + n % 2, row * SQUARE - 2 + top + n / 2)).sum::<f32>();
+        let falling_is_lighter = patch(0, 0) + patch(2, 2) > patch(2, 0) + patch(0, 2);
         if falling_is_lighter == (junction % 2 == 0) { 1 } else { -1 }
     };
-    (0..49).map(vote).sum::<i32>().abs() >= 27
+    (0..49).map(vote).sum::<i32>().abs() >= 23
 }

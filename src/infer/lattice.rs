@@ -63,7 +63,7 @@ pub(crate) struct Lattice {
 
 /// The natural log of the ratio between two levels. The lowest level is about 1e-11.
 const STEP: f32 = 0.1;
-static PROBABILITIES: LazyLock<[f64; 256]> = LazyLock::new(|| std::array::from_fn(|level| f64::from(-STEP * level as f32).exp()));
+static PROBABILITIES: LazyLock<[f32; 256]> = LazyLock::new(|| std::array::from_fn(|level| (-STEP * level as f32).exp()));
 
 fn level(probability: f32) -> u8 {
     (-probability.ln() / STEP).round() as u8
@@ -92,7 +92,7 @@ pub(crate) struct Prefix {
     beginning: f64,
     /// For each count of frames, the probability of having spelled the prefix and standing on
     /// its last character, and on a blank after it.
-    frames: Vec<[f64; 2]>,
+    frames: Vec<[f32; 2]>,
 }
 
 impl Prefix {
@@ -103,7 +103,7 @@ impl Prefix {
 
     /// The probability that the prefix is the whole text.
     pub fn probability(&self) -> f64 {
-        self.frames.last().map_or(0.0, |end| end[0] + end[1])
+        self.frames.last().map_or(0.0, |end| f64::from(end[0] + end[1]))
     }
 }
 
@@ -140,7 +140,7 @@ impl Lattice {
     /// the given probability.
     pub fn confused(&self, confusions: &[(Class, Class, f32)]) -> Self {
         let mut adapted = self.clone();
-        let probability = |level: u8| PROBABILITIES[usize::from(level)] as f32;
+        let probability = |level: u8| PROBABILITIES[usize::from(level)];
         for (new, old) in adapted.levels.chunks_mut(self.classes).zip(self.frames()) {
             for &(seen, meant, share) in confusions {
                 let meant = &mut new[usize::from(meant)];
@@ -155,14 +155,14 @@ impl Lattice {
         let mut frames = vec![[0.0, 1.0]];
         for frame in self.frames() {
             let blank = PROBABILITIES[usize::from(frame[0])];
-            frames.push([0.0, frames[frames.len() - 1][1] * blank + stray * (1.0 - blank)]);
+            frames.push([0.0, frames[frames.len() - 1][1] * blank + stray as f32 * (1.0 - blank)]);
         }
         Prefix { last: 0, beginning: 1.0, frames }
     }
 
     pub fn extend(&self, prefix: &Prefix, class: Class) -> Prefix {
         let mut frames = Vec::with_capacity(prefix.frames.len());
-        let (mut here, mut beginning) = ([0.0, 0.0], 0.0);
+        let (mut here, mut beginning) = ([0.0_f32, 0.0], 0.0_f32);
         frames.push(here);
         let probabilities = &*PROBABILITIES;
         for (frame, before) in self.frames().zip(&prefix.frames) {
@@ -170,9 +170,11 @@ impl Lattice {
             let entering = before[1] + if class == prefix.last { 0.0 } else { before[0] };
             beginning += entering * own;
             here = [(here[0] + entering) * own, (here[0] + here[1]) * blank];
+            // Denormal numbers are slow, and this far down nothing matters.
+            here = here.map(|probability: f32| if probability < 1e-26 { 0.0 } else { probability });
             frames.push(here);
         }
-        Prefix { last: class, beginning, frames }
+        Prefix { last: class, beginning: f64::from(beginning), frames }
     }
 
     /// The probability that the lattice spells `text`, whose unknown characters are left out.

@@ -31,7 +31,7 @@ pub(super) fn universal(token: &[char]) -> Option<Pattern> {
         return Some(Pattern::ANY);
     }
     // Some books put a king before castling.
-    let after_king = || matches!(token, ['♔' | '♚' | 'K', _, '-', ..]).then(|| castling(&token[1..])).flatten();
+    let after_king = || matches!(token, ['♔' | '♚' | 'K' | '_', 'O' | '0', '-', ..]).then(|| castling(&token[1..])).flatten();
     castling(token).or_else(after_king)
 }
 

@@ -62,11 +62,14 @@ impl Lexer<'_> {
         match kind {
             Kind::Open(_) => self.open.push(index),
             Kind::Close => match self.open.pop() {
-                Some(opener) => self.tokens[opener].kind = Kind::Open(index),
+                // A variation starts with its moves. Other brackets are mere punctuation, and if one
+                // is a speck on a scan it must not swallow the main line.
+                Some(opener) if self.tokens[opener..].iter().take(7).any(|token| matches!(token.kind, Kind::Move(_) | Kind::Maybe(_))) => self.tokens[opener].kind = Kind::Open(index),
+                Some(opener) => return self.tokens[opener].kind = Kind::Comma,
                 None => return,
             },
             // In prose a bracket that a paragraph leaves open is a misprint.
-            Kind::Paragraph if !self.is_pgn => self.forget_brackets(),
+            Kind::Paragraph | Kind::Diagram if !self.is_pgn => self.forget_brackets(),
             Kind::Tag(..) => {
                 self.is_pgn = true;
                 self.forget_brackets();
@@ -189,7 +192,8 @@ impl Lexer<'_> {
                 return None;
             }
             let (sign, after) = self.signs(end);
-            let is_all = after >= word_end || self.folded[after..word_end].iter().all(|symbol| matches!(symbol, '=' | '-' | '/'));
+            let meets_a_figurine = is_figurine(self.char(after)) && !matches!(self.char(after - 1), '1' | '8');
+            let is_all = meets_a_figurine || after >= word_end || self.folded[after..word_end].iter().all(|symbol| matches!(symbol, '=' | '-' | '/'));
             is_all.then_some((Kind::Move(Written { end, sign, tongue: None }), after))
         })
     }
@@ -245,7 +249,7 @@ impl Lexer<'_> {
         if number == 0 || digits - at > 3 + usize::from(is_marked && number < 1400) || is_glued || self.folded[at..digits] == ['l'] && !is_marked {
             return None;
         }
-        let after = digits + usize::from(self.char(digits) == ')' && self.open.is_empty());
+        let after = digits + usize::from(self.char(digits) == ')' && self.open.is_empty() || self.char(digits) == ',' && self.descriptive((digits + 2).min(self.text.len())).is_some());
         let end = self.skip(after, |symbol| matches!(symbol, '.' | '…' | '\\' | ' ' | '\t' | '-' | '·' | '|'));
         let dots: usize = self.folded[after..end].iter().map(|symbol| match symbol { '.' | '·' => 1, '…' | '-' => 2, _ => 0 }).sum();
         let is_hyphen = self.char(after) == '-' || (dots == 3 && self.char(after + 1) == '-');

@@ -82,7 +82,7 @@ pub(crate) fn read_score(options: &Options, text: &[char], print: Option<&dyn Pr
 
 /// The spans of the words in one line of print that may be moves.
 pub(crate) fn move_spans(line: &[char]) -> Vec<Range<usize>> {
-    let plain: Vec<char> = line.iter().map(|&symbol| if symbol > '\u{effff}' { '♘' } else { fold(symbol) }).collect();
+    let plain: Vec<char> = line.iter().map(|&symbol| if symbol > '\u{effff}' { '♔' } else { fold(symbol) }).collect();
     lexer::raw_tokens(&plain, &plain).into_iter().filter(|token| matches!(token.kind, Kind::Move(_) | Kind::Maybe(_))).map(|token| token.span).collect()
 }
 

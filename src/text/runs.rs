@@ -84,6 +84,8 @@ pub(super) fn find(score: &Score, range: Range<usize>) -> Vec<Run> {
                 run.entries.push(Entry { token: at, ply, is_numbered: numbered.is_some() });
                 run.tokens.end = at + 1;
             }
+            // A lone character at the end of a printed line is a speck, or a misread "!" or "...".
+            Kind::Word if score.is_print() && tokens[at].span.len() == 1 && tokens.get(at + 1).is_none_or(Token::is_break) => {}
             Kind::Word | Kind::Paragraph | Kind::Result(_) | Kind::Tag(..) | Kind::Diagram if !run.entries.is_empty() => {
                 let closes = tokens[at].kind != Kind::Word || tokens[run.tokens.end..at].iter().any(Token::is_break) || score.announces_result(run.tokens.end - 1);
                 finish(score, &mut run, closes, &mut runs);

@@ -140,8 +140,12 @@ impl<'a> Copy<'a> {
                 move_like += heads.map(|head| trie.beginning(&alphabet.encode(&head))).sum::<f32>();
             }
         }
+        // A square after anything at all is a move too, if a garbled one.
+        let (lattice, ranks) = (&self.lattices[cell], alphabet.encode("12345678"));
+        let after_files = alphabet.encode("abcdefgh").into_iter().map(|file| lattice.extend(&lattice.start(1.0), file)).filter(|prefix| prefix.as_beginning() > 0.01);
+        let garbled: f64 = after_files.map(|prefix| ranks.iter().map(|&rank| lattice.extend(&prefix, rank).as_beginning()).sum::<f64>()).sum();
         let blank = self.lattices[cell].start(0.0).probability() as f32;
-        Glance { named, blank, move_like: move_like.min(1.0 - blank) }
+        Glance { named, blank, move_like: move_like.max(0.7 * garbled.min(1.0) as f32).min(1.0 - blank) }
     }
 
     pub(super) fn fit(&mut self, cell: usize, played: Played) -> Fit {
@@ -182,5 +186,5 @@ fn heads(alphabet: &Alphabet, letters: &Letters, role: Role, files: &[Class; 8],
     let piece = alphabet.encode(if role == Role::Pawn { "" } else { letters.of(role) });
     let origins = std::iter::once(&[][..]).chain(files.chunks(1));
     let all = origins.flat_map(|origin| ["", "x"].map(|link| [&piece, origin, &alphabet.encode(link)].concat()));
-    all.filter(|head| head.is_empty() || trie.beginning(head) > 1e-3).collect()
+    all.filter(|head| head.is_empty() || trie.beginning(head) > 5e-3).collect()
 }

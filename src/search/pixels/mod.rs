@@ -17,15 +17,15 @@ use crate::notation::Played;
 const ANY_MOVE: f32 = 1.0 / 400.0;
 /// A ply's cell shows some other move, nothing legible, or nothing at all.
 const WRONG_MOVE: f32 = 0.003 * ANY_MOVE;
-const ILLEGIBLE: f32 = 2e-4;
+const ILLEGIBLE: f32 = 1e-4;
 const LEFT_BLANK: f32 = 0.01;
 /// A cell that holds no ply shows a move, something else, or nothing.
 const STRAY_MOVE: f32 = 0.002 * ANY_MOVE;
 const STRAY_INK: f32 = 1e-4;
 const STRAY_BLANK: f32 = 0.05;
 /// The same after the game's end, where results and signatures stand.
-const TAIL_MOVE: f32 = 0.2 * ANY_MOVE;
-const TAIL_INK: f32 = 0.02;
+const TAIL_MOVE: f32 = 0.02 * ANY_MOVE;
+const TAIL_INK: f32 = 4e-4;
 /// Two copies that were lined up wrongly: one of them says nothing about this ply.
 const NOT_IN_THIS_COPY: f32 = 0.002 * ANY_MOVE;
 

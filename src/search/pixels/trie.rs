@@ -5,9 +5,11 @@ use rustc_hash::FxHashMap;
 use crate::infer::{Alphabet, Class, Lattice, Prefix};
 
 /// Below this, a beginning is not worth continuing.
-const NEGLIGIBLE: f64 = 1e-10;
+const NEGLIGIBLE: f64 = 3e-9;
+/// Below this, only the bare spelling is scored, and none of its rarer endings.
+const FAINT: f64 = 1e-4;
 /// The chance of stray ink, such as a false start or a clock time, before or after the move.
-const STRAY_BEFORE: f64 = 2e-4;
+const STRAY_BEFORE: f64 = 3e-4;
 const STRAY_AFTER: f64 = 2e-3;
 const DEAD: u32 = u32::MAX;
 
@@ -72,8 +74,9 @@ impl<'a> Trie<'a> {
         if let Some(known) = self.nodes[node as usize].1 {
             return known;
         }
-        let stray = STRAY_AFTER * self.nodes[node as usize].0.as_beginning();
-        let mut sum = |list: &[(Vec<Class>, f64)]| list.iter().filter_map(|(suffix, weight)| self.walk(node, suffix).map(|end| weight * self.nodes[end as usize].0.probability())).sum::<f64>();
+        let beginning = self.nodes[node as usize].0.as_beginning();
+        let (stray, endings) = (STRAY_AFTER * beginning, if beginning < FAINT { 1 } else { usize::MAX });
+        let mut sum = |list: &[(Vec<Class>, f64)]| list.iter().take(endings).filter_map(|(suffix, weight)| self.walk(node, suffix).map(|end| weight * self.nodes[end as usize].0.probability())).sum::<f64>();
         let endings = Endings { plain: (sum(&suffixes.plain) + stray) as f32, check: sum(&suffixes.check) as f32 };
         self.nodes[node as usize].1 = Some(endings);
         endings

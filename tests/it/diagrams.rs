@@ -1,0 +1,117 @@
+use std::io::Cursor;
+
+use scanmate::image::{DynamicImage, ImageFormat, Rgb, Rgba, RgbaImage, imageops};
+use scanmate::shakmaty::Color;
+use scanmate::{Clue, Diagram, Document, Page, Scanner, Status};
+
+use crate::support::*;
+
+fn read(picture: DynamicImage) -> Vec<Diagram> {
+    Scanner::new().diagrams(&Page::new(picture).unwrap()).unwrap()
+}
+
+fn decode(bytes: Vec<u8>) -> Diagram {
+    Scanner::new().diagrams(&Document::new(bytes).unwrap().page(1).unwrap()).unwrap().remove(0)
+}
+
+fn encoded(picture: &DynamicImage, format: ImageFormat) -> Vec<u8> {
+    let mut bytes = Cursor::new(Vec::new());
+    picture.write_to(&mut bytes, format).unwrap();
+    bytes.into_inner()
+}
+
+#[test]
+fn a_diagram_becomes_a_fen() {
+    let run = Desk::with(&["diagram.png"]).run("diagram diagram.png");
+    assert_eq!((run.code, run.out.trim(), run.err.as_str()), (0, DIAGRAM, ""));
+}
+
+#[test]
+fn every_format_and_depth_reads_alike() {
+    let plain = picture("diagram.png");
+    let mut files: Vec<Vec<u8>> = [ImageFormat::Jpeg, ImageFormat::WebP, ImageFormat::Tiff, ImageFormat::Bmp, ImageFormat::Gif].map(|format| encoded(&plain.to_rgb8().into(), format)).into();
+    files.push(encoded(&plain.to_luma16().into(), ImageFormat::Png));
+    let grey = plain.to_luma8();
+    let ink_on_nothing = RgbaImage::from_fn(grey.width(), grey.height(), |x, y| Rgba([0, 0, 0, 255 - grey.get_pixel(x, y)[0]]));
+    files.push(encoded(&ink_on_nothing.into(), ImageFormat::Png));
+    files.extend(["cmyk.jpg", "diagram.heic"].map(|name| std::fs::read(fixture(name)).unwrap()));
+    for (index, bytes) in files.into_iter().enumerate() {
+        assert_eq!(decode(bytes).fen.to_string(), DIAGRAM, "file {index}");
+    }
+}
+
+#[test]
+fn corners_are_those_of_the_picture_as_exif_turns_it() {
+    let mut jpeg = encoded(&picture("diagram.png").rotate270(), ImageFormat::Jpeg);
+    let turn_clockwise = b"\xff\xe1\x00\x22Exif\0\0MM\0*\0\0\0\x08\0\x01\x01\x12\0\x03\0\0\0\x01\0\x06\0\0\0\0\0\0";
+    jpeg.splice(2..2, *turn_clockwise);
+    let [x, y] = decode(jpeg).corners[0];
+    assert!(x.abs_diff(50) <= 3 && y.abs_diff(36) <= 3, "{x} {y}");
+}
+
+#[test]
+fn any_rotation_gives_the_same_position() {
+    let plain = picture("diagram.png");
+    for turned in [plain.rotate90(), plain.rotate180(), plain.rotate270()] {
+        assert_eq!(read(turned)[0].fen.to_string(), DIAGRAM);
+    }
+}
+
+#[test]
+fn a_small_board_is_found_on_a_large_desktop_and_a_half_one_is_not() {
+    let mut desktop = DynamicImage::new_luma8(2400, 1400);
+    let small = picture("diagram.png").thumbnail(260, 260);
+    imageops::replace(&mut desktop, &small, 1500, 700);
+    imageops::replace(&mut desktop, &small, -130, 200);
+    assert_eq!(read(desktop).iter().map(|diagram| diagram.fen.to_string()).collect::<Vec<_>>(), [DIAGRAM]);
+}
+
+#[test]
+fn pages_give_their_boards_in_order_with_captions_and_coordinates() {
+    let desk = Desk::with(&["puzzles.pdf", "puzzles.tif"]);
+    for file in ["puzzles.pdf", "puzzles.tif"] {
+        let found = desk.run(&format!("diagram --format json {file}")).json();
+        let fields = |at: usize| ["fen", "number", "white_at_bottom", "facing_from", "turn_from"].map(|name| found[at][name].to_string()).join(" ");
+        assert_eq!(found.len(), 2);
+        assert_eq!(fields(0), r#""4kb1r/p2n1ppp/4q3/4p1B1/4P3/1Q6/PPP2PPP/2KR4 w k - 0 1" 1 true "coordinates" "caption""#);
+        assert_eq!(fields(1), r#""6k1/5ppp/8/8/8/8/r4PPP/6K1 b - - 0 1" 2 false "coordinates" "caption""#);
+        assert_eq!(desk.run(&format!("diagram --pages 2 {file}")).code, 1);
+    }
+}
+
+#[test]
+fn a_marker_or_a_highlight_says_who_moves() {
+    let mut marked = picture("diagram.png").to_rgb8();
+    imageproc::drawing::draw_filled_circle_mut(&mut marked, (503, 60), 11, Rgb([0, 0, 0]));
+    let diagram = read(marked.into()).remove(0);
+    assert_eq!((diagram.fen.as_setup().turn, diagram.turn_from), (Color::Black, Clue::Marker));
+
+    // The queen has come from f3 to b3.
+    let mut lit = picture("diagram.png").to_rgb8();
+    for (.., pixel) in lit.enumerate_pixels_mut().filter(|(x, y, _)| matches!((x.wrapping_sub(50) / 54, y.wrapping_sub(36) / 54), (1 | 5, 5))) {
+        pixel[2] /= 2;
+    }
+    let diagram = read(lit.into()).remove(0);
+    assert_eq!((diagram.fen.as_setup().turn, diagram.turn_from), (Color::Black, Clue::Highlight));
+}
+
+#[test]
+fn a_position_against_the_rules_is_printed_with_its_reason() {
+    let mut kingless = picture("diagram.png");
+    let empty = kingless.crop_imm(50, 36 + 7 * 54, 54, 54);
+    imageops::replace(&mut kingless, &empty, 50 + 2 * 54, 36 + 7 * 54);
+    let diagram = read(kingless).remove(0);
+    assert_eq!((diagram.status, diagram.notes), (Status::Check, vec!["White has no king".to_owned()]));
+}
+
+#[test]
+fn flags_override_the_guesses() {
+    let run = Desk::with(&["diagram.png"]).run("diagram diagram.png --turn black --bottom black");
+    assert_eq!(run.out.trim(), "R3RK2/PPP2PPP/6Q1/3P4/1B1p2B1/2n5/pppqn2p/r1bkr3 b - - 0 1");
+}
+
+#[test]
+fn tables_and_text_yield_nothing() {
+    assert!(read(picture("sheet.jpg")).is_empty());
+    assert!(read(picture("book.png").crop_imm(0, 0, 1100, 540)).is_empty());
+}

@@ -1,0 +1,14 @@
+//! End-to-end tests, in one binary so that the models are linked once.
+
+mod batch;
+mod books;
+mod command;
+mod diagrams;
+mod notation;
+mod properties;
+mod review;
+mod sheets;
+mod store;
+mod sturdy;
+mod support;
+mod texts;

@@ -1,0 +1,99 @@
+//! Drives the real binary, and names what the fixtures show.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use scanmate::image::DynamicImage;
+use scanmate::{Game, Ply, Scanner};
+use serde_json::Value;
+
+pub const DIAGRAM: &str = "3rkb1r/p2nqppp/5n2/1B2p1B1/4P3/1Q6/PPP2PPP/2KR3R w k - 0 1";
+pub const OPERA: &str = "e4 e5 Nf3 d6 d4 Bg4 dxe5 Bxf3 Qxf3 dxe5 Bc4 Nf6 Qb3 Qe7 Nc3 c6 Bg5 b5 Nxb5 cxb5 \
+    Bxb5+ Nbd7 O-O-O Rd8 Rxd7 Rxd7 Rd1 Qe6 Bxd7+ Nxd7 Qb8+ Nxb8 Rd8#";
+pub const IMMORTAL: &str = "e4 e5 f4 exf4 Bc4 Qh4+ Kf1 b5 Bxb5 Nf6 Nf3 Qh6 d3 Nh5 Nh4 Qg5 Nf5 c6 g4 Nf6 Rg1 cxb5 \
+    h4 Qg6 h5 Qg5 Qf3 Ng8 Bxf4 Qf6 Nc3 Bc5 Nd5 Qxb2 Bd6 Bxg1 e5 Qxa1+ Ke2 Na6 Nxg7+ Kd8 Qf6+ Nxf6 Be7#";
+
+pub fn fixture(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures").join(name)
+}
+
+pub fn picture(name: &str) -> DynamicImage {
+    scanmate::image::open(fixture(name)).unwrap()
+}
+
+pub fn sans(moves: &[Ply]) -> String {
+    moves.iter().map(|ply| ply.san.to_string()).collect::<Vec<_>>().join(" ")
+}
+
+pub fn json_sans(game: &Value) -> String {
+    game["moves"].as_array().unwrap().iter().map(|ply| ply["san"].as_str().unwrap()).collect::<Vec<_>>().join(" ")
+}
+
+/// The only game in `text`.
+#[track_caller]
+pub fn game(text: &str) -> Game {
+    let mut games = Scanner::new().text(text);
+    assert_eq!(games.len(), 1, "{text}");
+    games.remove(0)
+}
+
+pub struct Run {
+    pub code: i32,
+    pub out: String,
+    pub err: String,
+}
+
+impl Run {
+    pub fn json(&self) -> Vec<Value> {
+        self.out.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+    }
+}
+
+/// A scratch folder in which the binary runs.
+pub struct Desk(tempfile::TempDir);
+
+impl Desk {
+    pub fn with(fixtures: &[&str]) -> Self {
+        let desk = Self(tempfile::tempdir().unwrap());
+        fixtures.iter().for_each(|name| desk.copy(name, name));
+        desk
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, content: impl AsRef<[u8]>) {
+        std::fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        std::fs::write(self.path(name), content).unwrap();
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        std::fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    pub fn copy(&self, fixture_name: &str, name: &str) {
+        self.write(name, std::fs::read(fixture(fixture_name)).unwrap());
+    }
+
+    /// The binary with arguments that hold no spaces.
+    pub fn command(&self, arguments: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_scanmate"));
+        command.args(arguments.split_whitespace()).current_dir(self.0.path()).env_remove("RUST_BACKTRACE");
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        command
+    }
+
+    pub fn run(&self, arguments: &str) -> Run {
+        self.pipe(arguments, b"")
+    }
+
+    pub fn pipe(&self, arguments: &str, input: &[u8]) -> Run {
+        let mut child = self.command(arguments).spawn().unwrap();
+        child.stdin.take().unwrap().write_all(input).unwrap();
+        let done = child.wait_with_output().unwrap();
+        let text = |bytes: Vec<u8>| String::from_utf8(bytes).unwrap();
+        Run { code: done.status.code().unwrap(), out: text(done.stdout), err: text(done.stderr) }
+    }
+}
