@@ -69,7 +69,9 @@ def _marks(dice: Dice, board: Array, side: int, in_print: bool) -> None:
 def _screen_squares(dice: Dice, material: Path, dark: Array, side: int) -> Array:
     rows, columns = dark.shape
     light_tone = dice.uniform(0.55, 1) if dice.chance(0.85) else dice.uniform(0.25, 0.55)
-    tones = np.where(dark, light_tone * dice.uniform(0.35 if dice.chance(0.9) else 0, 0.88), light_tone).astype(np.float32)
+    tones = np.where(
+        dark, light_tone * dice.uniform(0.35 if dice.chance(0.9) else 0, 0.88), light_tone
+    ).astype(np.float32)
     for _ in range(dice.choice([0, 0, 1, 2, 3])):
         at = dice.randrange(rows), dice.randrange(columns)
         tones[at] += (dice.uniform(0.35, 0.95) - tones[at]) * dice.uniform(0.4, 0.9)
@@ -135,7 +137,9 @@ def _corner_labels(dice: Dice, board: Array, side: int) -> None:
     for _ in range(6):
         left = (dice.randrange(board.shape[1] // side) + x) * side
         top = (dice.randrange(board.shape[0] // side) + y) * side
-        stamp(board, typefaces.printed(dice.choice("12345678abcdefgh"), face, size), left, top, tone)
+        stamp(
+            board, typefaces.printed(dice.choice("12345678abcdefgh"), face, size), left, top, tone
+        )
 
 
 def framed(dice: Dice, board: Array, side: int, in_print: bool, labels: bool = True) -> Array:

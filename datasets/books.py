@@ -66,8 +66,14 @@ def _main_line(design: Design, moves: list[str], first: int) -> str:
     if not design.tabular:
         return r"\textbf{" + _line(design, moves, first) + "}"
     cells = ["..."] * (first % 2) + [_move(design, san) for san in moves]
-    rows = (f"{first // 2 + 1 + at // 2}. & {' & '.join(cells[at : at + 2])}" for at in range(0, len(cells), 2))
-    return "".join(rf"\par\noindent{{\bfseries\begin{{tabular}}{{p{{2em}}p{{5em}}l}}{row}\end{{tabular}}}}" for row in rows)
+    rows = (
+        f"{first // 2 + 1 + at // 2}. & {' & '.join(cells[at : at + 2])}"
+        for at in range(0, len(cells), 2)
+    )
+    return "".join(
+        rf"\par\noindent{{\bfseries\begin{{tabular}}{{p{{2em}}p{{5em}}l}}{row}\end{{tabular}}}}"
+        for row in rows
+    )
 
 
 def _game(dice: Dice, design: Design, moves: list[str], number: int) -> tuple[str, dict[str, Any]]:
@@ -80,14 +86,24 @@ def _game(dice: Dice, design: Design, moves: list[str], number: int) -> tuple[st
             board.push_san(san)
         other = board.copy()
         played, line = other.pop(), list[str]()
-        while end < len(moves) and len(line) < 4 and (legal := [m for m in other.legal_moves if m != played]):
+        while (
+            end < len(moves)
+            and len(line) < 4
+            and (legal := [m for m in other.legal_moves if m != played])
+        ):
             line.append(other.san_and_push(dice.choice(legal)))
         if line:
             note = _line(design, line, end - 1)
-            text.append(f"({note})" if design.bracketed else f"{dice.choice(LEADS)} {note} {dice.choice(ENDS)}")
+            text.append(
+                f"({note})"
+                if design.bracketed
+                else f"{dice.choice(LEADS)} {note} {dice.choice(ENDS)}"
+            )
             variations.append([end - 1, line])
         if dice.chance(0.15):
-            text.append(rf"\begin{{center}}\chessboard[smallboard,setfen={board.fen()}]\end{{center}}")
+            text.append(
+                rf"\begin{{center}}\chessboard[smallboard,setfen={board.fen()}]\end{{center}}"
+            )
         done = end
     return gap.join(text) + r" \textbf{1-0}", {"moves": moves, "variations": variations}
 
@@ -104,7 +120,12 @@ def typeset(dice: Dice, design: Design, played: list[list[str]], pdf: Path) -> l
     )
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "book.tex").write_text(source)
-        subprocess.run(["pdflatex", "-interaction=batchmode", "book"], cwd=folder, check=True, capture_output=True)
+        subprocess.run(
+            ["pdflatex", "-interaction=batchmode", "book"],
+            cwd=folder,
+            check=True,
+            capture_output=True,
+        )
         pdf.write_bytes(Path(folder, "book.pdf").read_bytes())
     return [game for _, game in parts]
 

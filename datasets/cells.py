@@ -52,7 +52,9 @@ def _content(dice: Dice, hand: Hand) -> tuple[list[Array], str]:
         text += dice.choice([" {}", " ({})", " 1:{}"]).format(dice.randint(10, 59))
     strokes = hand.strokes(text)
     if dice.chance(0.04):  # written twice over itself
-        strokes += [s + (dice.around(0.07), dice.around(0.07)) for s in strokes[: dice.randint(1, 3)]]
+        strokes += [
+            s + (dice.around(0.07), dice.around(0.07)) for s in strokes[: dice.randint(1, 3)]
+        ]
     return strokes, text
 
 
@@ -72,7 +74,9 @@ def composed(dice: Dice, material: Path, blanks: list[Array], held_out: bool) ->
 
     def write(strokes: list[Array], row: int, column: int) -> None:
         mask = hand.ink(strokes, size, pen, cell * dice.uniform(0.85, 1.08))
-        x = cell * (BESIDE + column) + (cell - mask.shape[1]) * np.clip(habit + dice.around(0.15), 0, 1)
+        x = cell * (BESIDE + column) + (cell - mask.shape[1]) * np.clip(
+            habit + dice.around(0.15), 0, 1
+        )
         y = ROW * (ABOVE + 1 + row + base + dice.around(0.07)) - 1.5 * size
         stamp(ink, mask, x, y, 1)
 
@@ -85,7 +89,9 @@ def composed(dice: Dice, material: Path, blanks: list[Array], held_out: bool) ->
         if dice.chance(chance):
             write(hand.strokes(scribbles.move(dice)), row, column)
     if dice.chance(0.04):
-        stamp(ink, hand.ink(hand.signature(), ROW * 2, 1)[:, :width], dice.around(cell), -ROW * 2, 0.6)
+        stamp(
+            ink, hand.ink(hand.signature(), ROW * 2, 1)[:, :width], dice.around(cell), -ROW * 2, 0.6
+        )
     pressure = 1 + dice.clouds(*ink.shape, dice.scale(2, 25)) * dice.uniform(0.05, 0.35)
     strength = dice.uniform(0.15, 0.35) if pen > 1 and dice.chance(0.12) else dice.uniform(0.45, 1)
     cell_picture = paper * (1 - np.clip(ink * pressure, 0, 1) * strength)

@@ -44,14 +44,18 @@ The queen guards f7, but shuts in the bishop.
 
 def write(page: Array, text: str, x: float, y: float, size: int, bold: bool = False) -> float:
     """Prints `text` with its baseline at `y`, and gives the x at which it ends."""
-    font = typefaces.font(typefaces.faces(f"LiberationSerif-{'Bold.t' if bold else 'Regular'}")[0], size)
+    font = typefaces.font(
+        typefaces.faces(f"LiberationSerif-{'Bold.t' if bold else 'Regular'}")[0], size
+    )
     layer = Image.new("L", page.shape[::-1])
     ImageDraw.Draw(layer).text((x, y), text, 255, font, "ls")
     page *= 1 - np.asarray(layer) / np.float32(255)
     return x + font.getlength(text)
 
 
-def board(page: Array, material: Path, fen: str, place: tuple[int, int, int], flip: bool = False) -> None:
+def board(
+    page: Array, material: Path, fen: str, place: tuple[int, int, int], flip: bool = False
+) -> None:
     """Draws a board with coordinates; `place` is its left, its top and the side of a square."""
     (left, top, side), glyphs = place, theme(material / "pieces" / "cburnett").glyphs
     for at, piece in enumerate(classes(fen)[:: -1 if flip else 1]):
@@ -67,13 +71,21 @@ def board(page: Array, material: Path, fen: str, place: tuple[int, int, int], fl
         write(page, "abcdefgh"[index], left + (at + 0.4) * side, top + 8.45 * side, size)
 
 
-def sheet(material: Path, writer: int, moves: list[str], locale: str, rows: int, first: int = 1) -> Array:
+def sheet(
+    material: Path, writer: int, moves: list[str], locale: str, rows: int, first: int = 1
+) -> Array:
     dice, page = Dice(writer), flat(290 + 56 * rows, 1060, 1)
     hand = Hand(dice, material, held_out=True)
     hand.mess, hand.joins, hand.gap = 0.5, 0, 0.2
     for x, label, value in ((50, "Round", "3"), (380, "Board", "12"), (710, "Result", "1-0")):
         cv2.rectangle(page, (x, 70), (x + 300, 130), 0.2, 1)
-        stamp(page, hand.ink(hand.strokes(value), 30, 2), write(page, label, x + 12, 110, 28) + 50, 70, 0.1)
+        stamp(
+            page,
+            hand.ink(hand.strokes(value), 30, 2),
+            write(page, label, x + 12, 110, 28) + 50,
+            70,
+            0.1,
+        )
     for block, row in np.ndindex(2, rows):
         x, y = 50 + block * 480, 220 + row * 56
         for left, right in ((0, 60), (60, 270), (270, 480)):
@@ -109,7 +121,10 @@ def book_page(material: Path) -> Array:
 def puzzles(material: Path) -> list[Array]:
     """A page with two numbered diagrams, the second from Black's side, and a page of solutions."""
     first, second = flat(900, 1200, 1), flat(900, 1200, 1)
-    for left, number, fen, side in ((110, 1, MATE_IN_TWO, "White"), (690, 2, "6k1/5ppp/8/8/8/8/r4PPP/6K1", "Black")):
+    for left, number, fen, side in (
+        (110, 1, MATE_IN_TWO, "White"),
+        (690, 2, "6k1/5ppp/8/8/8/8/r4PPP/6K1", "Black"),
+    ):
         board(first, material, fen, (left, 190, 50), side == "Black")
         write(first, f"Diagram {number}", left + 130, 165, 30, True)
         write(first, f"{side} to move", left + 110, 665, 30)
@@ -136,8 +151,19 @@ def main() -> None:
     for name, picture in pictures.items():
         Image.fromarray(to_bytes(picture)).save(folder / name, quality=70)
     first, second = (Image.fromarray(to_bytes(page)) for page in puzzles(material))
-    first.save(folder / "puzzles.pdf", save_all=True, append_images=[second], creationDate=None, modDate=None)
-    first.copy().save(folder / "puzzles.tif", save_all=True, append_images=[second.copy()], compression="tiff_deflate")
+    first.save(
+        folder / "puzzles.pdf",
+        save_all=True,
+        append_images=[second],
+        creationDate=None,
+        modDate=None,
+    )
+    first.copy().save(
+        folder / "puzzles.tif",
+        save_all=True,
+        append_images=[second.copy()],
+        compression="tiff_deflate",
+    )
     Image.fromarray(to_bytes(diagram)).convert("CMYK").save(folder / "cmyk.jpg", quality=60)
     subprocess.run(["heif-enc", folder / "diagram.png", "-o", folder / "diagram.heic"], check=True)
     books.typeset(Dice(0), books.DESIGNS[0], [OPERA, IMMORTAL], folder / "typeset.pdf")

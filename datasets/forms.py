@@ -49,7 +49,9 @@ class Printer:
         self.face = dice.choice(typefaces.faces(typefaces.PRINT))
         self.size = int(pitch * dice.uniform(0.38, 0.7))
         self.rule, self.thick = dice.choice([0, dice.uniform(0, 0.8)]), dice.choice([1, 1, 1, 1, 2])
-        self.style = dice.choices(["boxed", "underlined", "apart", "notebook", "dotted"], [11, 3, 2, 2, 4])[0]
+        self.style = dice.choices(
+            ["boxed", "underlined", "apart", "notebook", "dotted"], [11, 3, 2, 2, 4]
+        )[0]
         self.moves, self.values, self.signature = _ink_bank(material, dice.randrange(250))
         self.ink, self.hand_size = dice.uniform(0, 0.72), dice.uniform(0.35, 1) * pitch / 20
         blocks = dice.choice([1, 2, 2, 2, 3, 3, 4])
@@ -58,7 +60,10 @@ class Printer:
         number, clock = int(pitch * dice.uniform(0.6, 1.5)), int(cell * dice.uniform(0.3, 0.6))
         number, gap = min(number, int(cell * 0.6)), dice.choice([0, 0, int(pitch * dice.random())])
         order = dice.choices(["nmm", "mnm", "mm", "nmcmc", "nmmc", "nmnm"], [24, 5, 1, 2, 2, 1])[0]
-        widths, self.side = {"n": number, "m": cell, "c": clock}, int(pitch * dice.uniform(0.5, 2.5))
+        widths, self.side = (
+            {"n": number, "m": cell, "c": clock},
+            int(pitch * dice.uniform(0.5, 2.5)),
+        )
         self.strips: list[tuple[str, int, int, int]] = []
         x = self.side
         for block in range(blocks):
@@ -97,7 +102,9 @@ class Printer:
                 tone, x = dice.choice([0.0, 0.0, 1.0]), dice.uniform(self.side, right / 2)
                 page[int(bottom) : int(y), self.side : right] = 1 - tone
                 title = dice.choice(LABELS).upper() + " " + dice.choice(LABELS)
-                self.form.printed.append(self._print(title, x, y - pitch / 2, tone, int(pitch * 0.7)))
+                self.form.printed.append(
+                    self._print(title, x, y - pitch / 2, tone, int(pitch * 0.7))
+                )
                 logo = np.clip(dice.clouds(int(pitch), int(pitch * 1.5), 5) * 4, 0, 1)
                 stamp(page, logo, right - pitch * 1.5, bottom, tone)
                 continue
@@ -119,7 +126,10 @@ class Printer:
         dice, form, pitch = self.dice, self.form, self.pitch
         shade = dice.choice([1, 1, 0.85, 0.7, dice.uniform(0.1, 0.9)])
         stripe, stripes = dice.uniform(0.75, 0.95), dice.choice(["", "", "", "", "rows", "columns"])
-        heading, heading_tone = dice.choice([0, 1, 1, 1, 1.5, 0.7]) * pitch, dice.choice([1, 1, 0.8, 0.1])
+        heading, heading_tone = (
+            dice.choice([0, 1, 1, 1, 1.5, 0.7]) * pitch,
+            dice.choice([1, 1, 0.8, 0.1]),
+        )
         open_numbers, bold = dice.chance(0.2), dice.choice([0, 0, 1])
         dot = dice.choice(["", "", "."])
         dots = dice.randint(1, 4), dice.uniform(0.4, 0.92)
@@ -155,7 +165,9 @@ class Printer:
                     self._frame(left + 2, y + 2, right - 2, y + pitch - 2)
                 elif self.style == "dotted":
                     form.page[y : y + pitch, [left, right]] = self.rule
-                    form.page[y + pitch, left : right : dots[0]] = dots[1] if kind != "n" or bold else shade
+                    form.page[y + pitch, left : right : dots[0]] = (
+                        dots[1] if kind != "n" or bold else shade
+                    )
                 elif kind != "n":
                     self._frame(left + 3, y + pitch, right - 3, y + pitch)
             if bold and kind == "n" and self.style == "boxed":

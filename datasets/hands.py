@@ -117,7 +117,9 @@ class Hand:
                 strokes = [*strokes, np.linspace((0.1, 0.55), (0.75, 0.5 + dice.around(0.1)), 3)]
             return strokes
         faces = typefaces.faces(typefaces.HANDWRITING + "|cmunti|OldStandard-It|NotoSans-Italic")
-        return _font_shape(dice.choice([f for f in faces if symbol in typefaces.characters(f)]), symbol)
+        return _font_shape(
+            dice.choice([f for f in faces if symbol in typefaces.characters(f)]), symbol
+        )
 
     def _extent(self, symbol: str) -> tuple[float, float]:
         """How far above the baseline a symbol's bottom and top are."""
@@ -183,7 +185,9 @@ class Hand:
             scrawl = [(x + dice.around(0.15), -0.45 + dice.around(0.35)) for x in ends]
         else:
             turns = np.linspace(0, right, dice.randint(8, 26))
-            scrawl = [(x + dice.around(0.2), -(n % 2) + dice.around(0.2)) for n, x in enumerate(turns)]
+            scrawl = [
+                (x + dice.around(0.2), -(n % 2) + dice.around(0.2)) for n, x in enumerate(turns)
+            ]
         return [*word, np.array(scrawl)]
 
     def corrected(self, wrong: str, text: str) -> Strokes:

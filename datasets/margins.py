@@ -52,7 +52,9 @@ def sample(dice: Dice, material: Path) -> tuple[Array, int]:
         mask = typefaces.printed(text, face, size)
     if mask is not None:
         height, width = mask.shape
-        out = -width - dice.uniform(0, 3) if inside else dice.uniform(4, max(5, min(24, 46 - width)))
+        out = (
+            -width - dice.uniform(0, 3) if inside else dice.uniform(4, max(5, min(24, 46 - width)))
+        )
         x = SQUARE - out - width if on_left else 2 * SQUARE + out
         y = row * SQUARE + (dice.uniform(0, 4) if inside else dice.uniform(0, SQUARE - height))
         under = page[int(y + height / 2), int(np.clip(x + width / 2, 0, 3 * SQUARE - 1))]

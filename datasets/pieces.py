@@ -81,7 +81,9 @@ def piece_sets(material: Path, held_out: bool) -> list[PieceSet]:
     sets = []
     for path in atlases + themes:
         if (path.stem in HELD_OUT) == held_out:
-            sets += [theme(path) if path.is_dir() else _font(path)] * (1 + 3 * (path.stem in COMMON))
+            sets += [theme(path) if path.is_dir() else _font(path)] * (
+                1 + 3 * (path.stem in COMMON)
+            )
     if not held_out:
         symbol_faces = typefaces.faces(r"DejaVuSans\.|FreeSerif\.ttf|Symbola|NotoSansSymbols2")
         sets += map(_unicode, symbol_faces)
@@ -134,10 +136,17 @@ def _turned_pawns(dice: Dice) -> list[Array]:
     top, ball, foot = dice.uniform(16, 32), dice.uniform(8, 14), dice.uniform(20, 33)
     neck = top + 1.9 * ball
     collar, stem, step = ball * dice.uniform(1, 1.8), dice.uniform(4, 9), dice.uniform(6, 13)
-    rings = [(stem, neck), (collar, neck + 3), (collar, neck + dice.uniform(5, 10)), (stem, neck + 11)]
+    rings = [
+        (stem, neck),
+        (collar, neck + 3),
+        (collar, neck + dice.uniform(5, 10)),
+        (stem, neck + 11),
+    ]
     rings += [(stem * dice.uniform(1, 1.9), 100 - 2 * step), (foot * 0.7, 108 - 1.7 * step)]
     rings += [(foot * dice.uniform(0.7, 1), 110 - step), (foot, 113 - step), (foot, 113)]
-    outline = np.array([(64 + r, y) for r, y in rings] + [(64 - r, y) for r, y in rings[::-1]], np.int32)
+    outline = np.array(
+        [(64 + r, y) for r, y in rings] + [(64 - r, y) for r, y in rings[::-1]], np.int32
+    )
     line, lined = dice.randint(2, 3), dice.sample(rings[1:-1], dice.randint(1, 5))
     pawns = []
     for fill in (255, 0):
@@ -145,7 +154,9 @@ def _turned_pawns(dice: Dice) -> list[Array]:
         cv2.fillPoly(square, [outline], fill)
         cv2.polylines(square, [outline], True, 0, line)
         for r, y in lined:
-            cv2.line(square, (int(66 - r), int(y)), (int(62 + r), int(y)), 255 - fill, 1 + fill // 255)
+            cv2.line(
+                square, (int(66 - r), int(y)), (int(62 + r), int(y)), 255 - fill, 1 + fill // 255
+            )
         cv2.circle(square, *head, fill, -1)
         cv2.circle(square, *head, 0, line)
         pawns.append(_from_ink(to_floats(square)))
@@ -179,7 +190,9 @@ def breed(dice: Dice, sets: list[PieceSet], in_print: bool) -> list[Array]:
     if dice.chance(0.12 if in_print else 0.4):
         glyphs = _restyled(dice, glyphs)
     if in_print and dice.chance(0.2):
-        glyphs = glyphs[:6] + [_engraved(dice, *pair) for pair in zip(glyphs[6:], glyphs, strict=False)]
+        glyphs = glyphs[:6] + [
+            _engraved(dice, *pair) for pair in zip(glyphs[6:], glyphs, strict=False)
+        ]
     size, narrow, bend = dice.uniform(0.76, 1.1), dice.uniform(0.82, 1.12), dice.uniform(0, 1.7)
     waist = dice.around(4)
     steps = np.arange(SIDE, dtype=np.float32) - 31.5

@@ -27,8 +27,12 @@ CHESS_WORDS = (
 @cache
 def _families(held_out: bool) -> list[tuple[Path, bool]]:
     """Faces, and whether each is bold. Book faces count twice."""
-    faces = [f for f in typefaces.faces(typefaces.PRINT) if bool(re.match(HELD_OUT, f.name)) == held_out]
-    faces += [f for f in faces if re.match(r"cmun(rm|bx)|Old|Century|texgyre(term|schola|pag)", f.name)] * 2
+    faces = [
+        f for f in typefaces.faces(typefaces.PRINT) if bool(re.match(HELD_OUT, f.name)) == held_out
+    ]
+    faces += [
+        f for f in faces if re.match(r"cmun(rm|bx)|Old|Century|texgyre(term|schola|pag)", f.name)
+    ] * 2
     styles = (typefaces.font(face, SIZE).getname()[1] or "" for face in faces)
     return [(f, bool(re.search("Bold|Heavy", s))) for f, s in zip(faces, styles, strict=True)]
 
@@ -50,7 +54,10 @@ def _glyph(face: Path, symbol: str) -> tuple[Array, float]:
 @cache
 def _figurines(material: Path) -> list[list[Array]]:
     sets = [
-        [typefaces.printed(symbol, face, 80) for symbol in (FIGURINES if "♔" in typefaces.characters(face) else "KQRBN")]
+        [
+            typefaces.printed(symbol, face, 80)
+            for symbol in (FIGURINES if "♔" in typefaces.characters(face) else "KQRBN")
+        ]
         for face in sorted((material / "chess-fonts" / "figurine").iterdir()) * 5
     ]
     for atlas in sorted((material / "chess-fonts" / "atlas").glob("*.png")):
@@ -71,29 +78,42 @@ def _move(dice: Dice, style: str) -> str:
     if style == "figurine":
         text = re.sub("^[A-ZА-Я]|(?<==)[A-Z]", dice.choice(FIGURINES), text)
     if dice.chance(0.12):
-        text += dice.choice(["!", "?", "!?", "?!", "!!", "??", ",", ".", ";", ")", "±", "∓", "⩲", "⩱", "∞", "†"])
+        text += dice.choice(
+            ["!", "?", "!?", "?!", "!!", "??", ",", ".", ";", ")", "±", "∓", "⩲", "⩱", "∞", "†"]
+        )
     return text.replace("x", dice.choice("xx×")).replace("-", dice.choice("-–"))
 
 
 def _word(dice: Dice, language: str) -> str:
     if dice.chance(0.08):
-        return dice.choice([str(int(dice.scale(1, 2100)))] * 6 + ["1-0", "0–1", "½-½", "—", "*", "&", "1/2", "...", "5%"])
+        return dice.choice(
+            [str(int(dice.scale(1, 2100)))] * 6
+            + ["1-0", "0–1", "½-½", "—", "*", "&", "1/2", "...", "5%"]
+        )
     words = _russian() if language == "russian" else typefaces.words(language)
     word = dice.choice(CHESS_WORDS if dice.chance(0.2) and language != "russian" else words)
     word = word[: dice.randint(1, 14)]
     word = dice.choices([word, word.capitalize(), word.upper()], [14, 4, 1])[0]
-    return dice.choice(["{}"] * 30 + ["{},", "{}."] * 4 + ["{}:", "{};", "({}", "{})", "{}’s", "“{}”", "{}-", "[{}]"]).format(word)
+    return dice.choice(
+        ["{}"] * 30
+        + ["{},", "{}."] * 4
+        + ["{}:", "{};", "({}", "{})", "{}’s", "“{}”", "{}-", "[{}]"]
+    ).format(word)
 
 
 def _runs(dice: Dice) -> list[str]:
     """The line as stretches of moves and of prose, which may differ in face."""
     style = dice.choices(["letters", "figurine", "descriptive"], [4, 4, 2])[0]
-    language = dice.choices(["american-english", "ngerman", "french", "spanish", "russian"], [6, 1, 1, 1, 2])[0]
+    language = dice.choices(
+        ["american-english", "ngerman", "french", "spanish", "russian"], [6, 1, 1, 1, 2]
+    )[0]
     dots, runs = dice.choice([".", ". ", ". ", " "]), []
     for _ in range(8):
         if dice.chance(0.55):
             number = f"{dice.choice(['', '', '', '('])}{int(dice.scale(1, 120))}"
-            lead = dice.choice([number + dots] * 4 + [number + dice.choice(["...", "... ", ". . . ", " ... "]), ""])
+            lead = dice.choice(
+                [number + dots] * 4 + [number + dice.choice(["...", "... ", ". . . ", " ... "]), ""]
+            )
             runs.append(lead + " ".join(_move(dice, style) for _ in range(dice.randint(1, 2))))
         else:
             runs.append(" ".join(_word(dice, language) for _ in range(dice.randint(1, 3))))
@@ -116,7 +136,9 @@ def _typeset(dice: Dice, material: Path, held_out: bool, width: int) -> tuple[Ar
                 continue
             if symbol in FIGURINES:
                 shape = figurines[FIGURINES.index(symbol)]
-                shape = resize(shape, min(50, figurine_size * shape.shape[1] / len(shape)), figurine_size)
+                shape = resize(
+                    shape, min(50, figurine_size * shape.shape[1] / len(shape)), figurine_size
+                )
                 mask, advance = np.zeros((60, 64), np.uint8), shape.shape[1] + 3.0
                 mask[46 - len(shape) : 46, 9 : 9 + shape.shape[1]] = to_bytes(shape)
             elif symbol in typefaces.characters(face):
@@ -155,4 +177,8 @@ def sample(dice: Dice, material: Path, held_out: bool = False) -> tuple[Array, s
     page = resize(page, WIDTH, HEIGHT)
     if dice.chance(0.7):
         page = degrade.sensor(dice, degrade.light(dice, page) if dice.chance(0.4) else page, 0.42)
-    return to_bytes(page), text, cv2.resize(weight, (WIDTH // STRIDE, 1), interpolation=cv2.INTER_NEAREST)[0]
+    return (
+        to_bytes(page),
+        text,
+        cv2.resize(weight, (WIDTH // STRIDE, 1), interpolation=cv2.INTER_NEAREST)[0],
+    )

@@ -17,7 +17,9 @@ def clutter(dice: Dice, height: int, width: int) -> Array:
     paper = dice.choice([1.0, 1.0, dice.random()])
     page = flat(height, width, paper)
     if dice.chance(0.25):
-        page = np.clip(page + dice.clouds(height, width, dice.scale(3, 60)) * dice.random() / 3, 0, 1)
+        page = np.clip(
+            page + dice.clouds(height, width, dice.scale(3, 60)) * dice.random() / 3, 0, 1
+        )
     for _ in range(dice.choice([0, 0, 2, 8])):
         panel = flat(dice.randint(1, height // 2), dice.randint(1, width), 1)
         stamp(page, panel, dice.randint(-30, width), dice.randint(-30, height), dice.random())

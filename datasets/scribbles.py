@@ -52,7 +52,11 @@ def header_value(dice: Dice) -> str:
     """A name, a date, a number or a result."""
     kind = dice.randrange(6)
     if kind == 0:
-        parts = dice.randint(1, 31), dice.randint(1, 12), dice.randint(0, 30) + dice.choice([0, 2000])
+        parts = (
+            dice.randint(1, 31),
+            dice.randint(1, 12),
+            dice.randint(0, 30) + dice.choice([0, 2000]),
+        )
         return dice.choice("./-").join(map(str, parts))
     if kind == 1:
         return str(int(dice.scale(1, 2800)))

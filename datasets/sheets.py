@@ -52,7 +52,9 @@ def main() -> None:
     for locale in LOCALES:
         for number in range(options.each):
             moves, name = dice.choice(games(options.material))[:80], f"{locale}{number}.jpg"
-            Image.fromarray(to_bytes(sheet(dice, options.material, moves, locale))).save(folder / name)
+            Image.fromarray(to_bytes(sheet(dice, options.material, moves, locale))).save(
+                folder / name
+            )
             labels.append(json.dumps({"kind": locale, "copies": [[name]], "moves": moves}))
     (folder / "labels.jsonl").write_text("\n".join(labels) + "\n")
 

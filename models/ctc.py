@@ -15,5 +15,7 @@ def losses(logits: Tensor, labels: Tensor) -> Tensor:
 def accuracy(logits: Tensor, labels: Tensor) -> float:
     """The share of samples whose most likely path spells the label."""
     paths = (torch.unique_consecutive(path) for path in logits.argmax(2))
-    right = (torch.equal(p[p > 0], label[label > 0]) for p, label in zip(paths, labels, strict=True))
+    right = (
+        torch.equal(p[p > 0], label[label > 0]) for p, label in zip(paths, labels, strict=True)
+    )
     return sum(right) / len(labels)

@@ -135,7 +135,7 @@ def main() -> None:
     committed = HERE / "weights" / f"{options.name}.pt"
     if committed.exists() and not options.scratch:
         net.load_state_dict(torch.load(committed))
-    net.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+    net.to(memory_format=torch.channels_last)
     recipe.prepare(net.eval())
     net.train()
     if not options.measure:

@@ -36,7 +36,8 @@ fn examples(game: &str) -> Vec<Example> {
 
 /// One step of gradient descent; returns the loss before it.
 fn learn(network: &mut Network, example: &Example, rate: f32) -> f32 {
-    let (scene, legal) = (Scene::new(&example.position, example.last), example.position.legal_moves());
+    let (scene, legal) =
+        (Scene::new(&example.position, example.last), example.position.legal_moves());
     let hidden = network.hidden(&scene);
     let (mut back, mut loss) = ([0.0; HIDDEN], 0.0);
     for (&candidate, share) in legal.iter().zip(network.policy(&scene, &hidden, &legal)) {
@@ -46,14 +47,19 @@ fn learn(network: &mut Network, example: &Example, rate: f32) -> f32 {
         let push = rate * (f32::from(candidate == example.played) - share);
         scene.weights(candidate).into_iter().for_each(|at| network.weights[at] += push);
         for row in scene.outputs(candidate) {
-            for ((weight, back), active) in network.vectors[row].iter_mut().zip(&mut back).zip(hidden) {
+            for ((weight, back), active) in
+                network.vectors[row].iter_mut().zip(&mut back).zip(hidden)
+            {
                 *back += push * *weight * f32::from(active > 0.0);
                 *weight += push * active;
             }
         }
     }
     for row in scene.inputs() {
-        network.vectors[row].iter_mut().zip(back).for_each(|(weight, back)| *weight += 0.5 * back - *weight * rate * 2e-4);
+        network.vectors[row]
+            .iter_mut()
+            .zip(back)
+            .for_each(|(weight, back)| *weight += 0.5 * back - *weight * rate * 2e-4);
     }
     loss
 }
@@ -82,7 +88,18 @@ fn main() -> io::Result<()> {
         println!("epoch {epoch}: held-out loss {:.3}", loss / held_out.len() as f32);
     }
 
-    let values = network.vectors.iter().flatten().chain(&network.weights).map(|value| ((value / QUANTUM).round() as i16).cast_unsigned());
-    let entries = book.into_iter().filter(|&(_, count)| count >= 2).flat_map(|((hash, code), count)| [(hash >> 16) as u16, hash as u16, code, count]);
-    std::fs::write("models/prior.bin", values.chain(entries).flat_map(u16::to_le_bytes).collect::<Vec<u8>>())
+    let values = network
+        .vectors
+        .iter()
+        .flatten()
+        .chain(&network.weights)
+        .map(|value| ((value / QUANTUM).round() as i16).cast_unsigned());
+    let entries = book
+        .into_iter()
+        .filter(|&(_, count)| count >= 2)
+        .flat_map(|((hash, code), count)| [(hash >> 16) as u16, hash as u16, code, count]);
+    std::fs::write(
+        "models/prior.bin",
+        values.chain(entries).flat_map(u16::to_le_bytes).collect::<Vec<u8>>(),
+    )
 }

@@ -53,4 +53,6 @@ def vetted(net: nn.Module, sheet: RealSheet) -> tuple[list[tuple[Array, str]], l
         if sheet.held_out or costs[best] < WORST_COST:
             written.append((shown[place], texts[best]))
     emptiness = _costs(lattices, [""] * len(shown))
-    return written, [shown[at] for at in range(max(sheet.labels) + 8, len(shown)) if emptiness[at] < 1]
+    return written, [
+        shown[at] for at in range(max(sheet.labels) + 8, len(shown)) if emptiness[at] < 1
+    ]

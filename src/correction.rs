@@ -27,14 +27,24 @@ pub enum Correction {
 
 impl Correction {
     /// `constraints` with this added, for the `game` whose plies stand in `slots`.
-    pub(crate) fn applied(&self, constraints: &Constraints, game: &Game, slots: &[Option<usize>]) -> Result<Constraints> {
+    pub(crate) fn applied(
+        &self,
+        constraints: &Constraints,
+        game: &Game,
+        slots: &[Option<usize>],
+    ) -> Result<Constraints> {
         let (Self::Set(at, _) | Self::Insert(at, _) | Self::Delete(at) | Self::End(at)) = *self;
         if at + usize::from(matches!(self, Self::Delete(_))) > game.moves.len() {
             return Err(Error::Invalid(format!("the game has only {} plies", game.moves.len())));
         }
         if let Self::Set(_, san) | Self::Insert(_, san) = self {
             let state = game.state_before(at);
-            san.to_move(&state.position).map_err(|_| Error::Invalid(format!("{} {san} is not one legal move there", move_label(state.ply()))))?;
+            san.to_move(&state.position).map_err(|_| {
+                Error::Invalid(format!(
+                    "{} {san} is not one legal move there",
+                    move_label(state.ply())
+                ))
+            })?;
         }
         let mut new = constraints.clone();
         let later = new.pins.split_off(&at);
@@ -66,7 +76,8 @@ impl Correction {
 impl Game {
     /// The position before the ply at `index`, or after the last one.
     pub fn position_before(&self, index: usize) -> Chess {
-        let start: Chess = self.start.clone().and_then(|fen| lenient_position(fen).ok()).unwrap_or_default();
+        let start: Chess =
+            self.start.clone().and_then(|fen| lenient_position(fen).ok()).unwrap_or_default();
         self.moves.iter().take(index).fold(start, |mut position, ply| {
             if let Ok(played) = ply.san.san.to_move(&position) {
                 position.play_unchecked(played);
@@ -81,17 +92,33 @@ impl Game {
     ///
     /// If it is no legal move there, or could be several.
     pub fn read_move(&self, index: usize, text: &str) -> Result<San> {
-        let token: Vec<char> = tidy(text).into_iter().map(fold).filter(|symbol| !matches!(symbol, ' ' | '+' | '#' | '!' | '?')).collect();
+        let token: Vec<char> = tidy(text)
+            .into_iter()
+            .map(fold)
+            .filter(|symbol| !matches!(symbol, ' ' | '+' | '#' | '!' | '?'))
+            .collect();
         let state = self.state_before(index);
-        let (own, others): (Vec<Script>, Vec<Script>) = Script::all(None).partition(|script| script.code() == self.locale);
-        for (script, case) in own.into_iter().chain(others).flat_map(|script| [(script, Case::Strict), (script, Case::Loose)]).filter(|_| !token.is_empty()) {
+        let (own, others): (Vec<Script>, Vec<Script>) =
+            Script::all(None).partition(|script| script.code() == self.locale);
+        for (script, case) in own
+            .into_iter()
+            .chain(others)
+            .flat_map(|script| [(script, Case::Strict), (script, Case::Loose)])
+            .filter(|_| !token.is_empty())
+        {
             let mut patterns = Vec::new();
             script.read(&token, case, &mut patterns);
-            let fitting = state.position.legal_moves().into_iter().filter(|&played| patterns.iter().any(|pattern| pattern.fits(&state.position, state.wings, played)));
-            match fitting.map(|played| San::from_move(&state.position, played)).collect::<Vec<_>>()[..] {
+            let fitting = state.position.legal_moves().into_iter().filter(|&played| {
+                patterns.iter().any(|pattern| pattern.fits(&state.position, state.wings, played))
+            });
+            match fitting.map(|played| San::from_move(&state.position, played)).collect::<Vec<_>>()
+                [..]
+            {
                 [] => {}
                 [san] => return Ok(san),
-                [first, second, ..] => return Err(Error::Invalid(format!("{text} could be {first} or {second}"))),
+                [first, second, ..] => {
+                    return Err(Error::Invalid(format!("{text} could be {first} or {second}")));
+                }
             }
         }
         Err(Error::Invalid(format!("{} {text} is not a legal move", move_label(state.ply()))))
@@ -105,6 +132,12 @@ impl Game {
 /// The position of a FEN, forgiving what does not stand in the way of play.
 pub(crate) fn lenient_position(fen: shakmaty::fen::Fen) -> Result<Chess> {
     let mode = CastlingMode::detect(fen.as_setup());
-    let position = fen.into_position::<Chess>(mode).or_else(|error| error.ignore_invalid_castling_rights()).or_else(|error| error.ignore_invalid_ep_square());
-    position.or_else(|error| error.ignore_too_much_material()).or_else(|error| error.ignore_impossible_check()).map_err(|error| Error::Invalid(error.to_string()))
+    let position = fen
+        .into_position::<Chess>(mode)
+        .or_else(|error| error.ignore_invalid_castling_rights())
+        .or_else(|error| error.ignore_invalid_ep_square());
+    position
+        .or_else(|error| error.ignore_too_much_material())
+        .or_else(|error| error.ignore_impossible_check())
+        .map_err(|error| Error::Invalid(error.to_string()))
 }

@@ -41,7 +41,10 @@ pub use self::batch::{Batch, Event, Input, Kind};
 pub use self::book::PrintedPage;
 pub use self::correction::Correction;
 pub use self::error::{Error, Result};
-pub use self::finding::{Candidate, Clue, Corners, Diagram, Doubt, Failure, Finding, Game, Line, OtherReading, Place, Ply, Source, Status, Tags, Verdict};
+pub use self::finding::{
+    Candidate, Clue, Corners, Diagram, Doubt, Failure, Finding, Game, Line, OtherReading, Place,
+    Ply, Source, Status, Tags, Verdict,
+};
 pub use self::input::{Document, Page};
 pub use self::notation::Letters;
 pub use self::options::Options;

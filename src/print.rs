@@ -30,8 +30,10 @@ pub(crate) struct PrintedLine {
 
 pub(crate) fn read_line(model: &Model, page: &Pyramid, window: &Quad) -> Result<PrintedLine> {
     let width = (HEIGHT as f32 * STRETCH * window.width() / window.height()) as usize;
-    let output = model.see(&[page.cut(window, width.clamp(16, WIDEST).next_multiple_of(FRAME), HEIGHT)])?;
-    let frames: Vec<Vec<f32>> = output.values.chunks(output.shape[2]).map(<[f32]>::to_vec).collect();
+    let output =
+        model.see(&[page.cut(window, width.clamp(16, WIDEST).next_multiple_of(FRAME), HEIGHT)])?;
+    let frames: Vec<Vec<f32>> =
+        output.values.chunks(output.shape[2]).map(<[f32]>::to_vec).collect();
     let path: Vec<usize> = frames.iter().map(|frame| argmax(&frame[..frame.len() - 1])).collect();
     let (mut symbols, mut at) = (Vec::new(), 0);
     for run in path.chunk_by(|a, b| a == b) {
@@ -46,8 +48,12 @@ pub(crate) fn read_line(model: &Model, page: &Pyramid, window: &Quad) -> Result<
 
 /// Small Cyrillic letters have the shapes of Latin capitals, which is what they are in a Latin word.
 fn latinise(word: &mut [(char, Range<usize>)]) {
-    let twin = |symbol: char| TWINS.iter().find(|&&(small, _)| small == symbol).map(|&(_, capital)| capital);
-    let is_latin = word.iter().any(|&(symbol, _)| symbol.is_ascii_digit() || "DFGIJLNQRSUVWZdfghijklmnqrstuvwz".contains(symbol));
+    let twin = |symbol: char| {
+        TWINS.iter().find(|&&(small, _)| small == symbol).map(|&(_, capital)| capital)
+    };
+    let is_latin = word.iter().any(|&(symbol, _)| {
+        symbol.is_ascii_digit() || "DFGIJLNQRSUVWZdfghijklmnqrstuvwz".contains(symbol)
+    });
     if is_latin {
         word.iter_mut().for_each(|(symbol, _)| *symbol = twin(*symbol).unwrap_or(*symbol));
     }
@@ -65,7 +71,11 @@ impl PrintedLine {
             softmax(&mut classes);
             classes[argmax(&classes)]
         };
-        self.symbols.iter().map(|(_, frames)| frames.clone().map(probability).fold(0.0, f32::max)).sum::<f32>() / self.symbols.len().max(1) as f32
+        self.symbols
+            .iter()
+            .map(|(_, frames)| frames.clone().map(probability).fold(0.0, f32::max))
+            .sum::<f32>()
+            / self.symbols.len().max(1) as f32
     }
 
     pub fn frame_count(&self) -> usize {
@@ -78,11 +88,20 @@ impl PrintedLine {
 
     /// The lattice of some frames, in which a space counts as nothing.
     pub fn lattice(&self, frames: Range<usize>) -> Lattice {
-        let (classes, class) = (self.frames[0].len() - 1, |symbol: char| usize::from(Alphabet::print().class(symbol).unwrap_or_default()));
-        let merged: Vec<(usize, usize)> = TWINS.iter().map(|&(from, to)| (class(from), class(to))).chain([(class(' '), 0)]).collect();
-        let mut logits: Vec<f32> = self.frames[frames].iter().flat_map(|frame| &frame[..classes]).copied().collect();
+        let (classes, class) = (self.frames[0].len() - 1, |symbol: char| {
+            usize::from(Alphabet::print().class(symbol).unwrap_or_default())
+        });
+        let merged: Vec<(usize, usize)> = TWINS
+            .iter()
+            .map(|&(from, to)| (class(from), class(to)))
+            .chain([(class(' '), 0)])
+            .collect();
+        let mut logits: Vec<f32> =
+            self.frames[frames].iter().flat_map(|frame| &frame[..classes]).copied().collect();
         for frame in logits.chunks_mut(classes) {
-            merged.iter().for_each(|&(from, to)| (frame[to], frame[from]) = (frame[to].max(frame[from]), -100.0));
+            merged.iter().for_each(|&(from, to)| {
+                (frame[to], frame[from]) = (frame[to].max(frame[from]), -100.0)
+            });
         }
         Lattice::from_logits(&logits, classes)
     }

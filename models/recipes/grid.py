@@ -65,11 +65,15 @@ class Grid(Recipe):
     def loss(self, net: nn.Module, batch: list[Tensor]) -> tuple[Tensor, float]:
         scene, maps = batch
         out, cell, masks = net(pictures(scene)).float(), maps[:, 0], [0, 1, 4, 5]
-        mask_losses = F.binary_cross_entropy_with_logits(out[:, masks], maps[:, masks], reduction="none")
+        mask_losses = F.binary_cross_entropy_with_logits(
+            out[:, masks], maps[:, masks], reduction="none"
+        )
         mask_loss = (mask_losses.mean((0, 2, 3)) * torch.tensor([2, 2, 2, 3])).sum()
         row_loss = ((out[:, 2:4] - maps[:, 2:4]).square().sum(1) * cell).mean()
         found, core = out[:, 1] > 0, maps[:, 1] > 0
-        return mask_loss + 1.5 * row_loss, ((found & core).sum() / ((found | core).sum() + 1)).item()
+        return mask_loss + 1.5 * row_loss, (
+            (found & core).sum() / ((found | core).sum() + 1)
+        ).item()
 
 
 RECIPE = Grid

@@ -61,7 +61,9 @@ class Ink(Recipe):
                 self.blanks += blank
                 labelled += len(sheet.labels)
         self.ghosts = [picture for picture, _ in self.written[False]]
-        print(f"{len(self.ghosts)} of {labelled} real cells kept, and {len(self.blanks)} blank ones")
+        print(
+            f"{len(self.ghosts)} of {labelled} real cells kept, and {len(self.blanks)} blank ones"
+        )
 
     def sample(self, dice: Dice, held_out: bool) -> Sample:
         real = self.written[held_out]

@@ -44,8 +44,12 @@ class Print(Recipe):
     def loss(self, net: nn.Module, batch: list[Tensor]) -> tuple[Tensor, float]:
         line, text, weight = batch
         out = net(pictures(line)).float()
-        bold_loss = F.binary_cross_entropy_with_logits(out[..., -1], weight.clamp(0), (weight >= 0) * 1.0)
-        return ctc.losses(out[..., :-1], text).mean() + 4 * bold_loss, ctc.accuracy(out[..., :-1], text)
+        bold_loss = F.binary_cross_entropy_with_logits(
+            out[..., -1], weight.clamp(0), (weight >= 0) * 1.0
+        )
+        return ctc.losses(out[..., :-1], text).mean() + 4 * bold_loss, ctc.accuracy(
+            out[..., :-1], text
+        )
 
 
 RECIPE = Print

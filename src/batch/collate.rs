@@ -43,7 +43,13 @@ impl<'a, F: FnMut(Event) -> Result<()>> Collator<'a, F> {
 
     pub fn add(&mut self, label: Label, outcome: Option<Result<(Seen, bool)>>) -> Result<()> {
         // Single pictures in a row are the pages of one book; a document is a book of its own.
-        let continues = |(last, _): &(Label, PrintedPage)| last.file == label.file || (last.is_alone && label.is_alone && !last.source.file.to_lowercase().ends_with(".pdf") && matches!(outcome, Some(Ok((Seen::Print(_), _))) | None));
+        let continues = |(last, _): &(Label, PrintedPage)| {
+            last.file == label.file
+                || (last.is_alone
+                    && label.is_alone
+                    && !last.source.file.to_lowercase().ends_with(".pdf")
+                    && matches!(outcome, Some(Ok((Seen::Print(_), _))) | None))
+        };
         if !self.book.last().is_none_or(continues) {
             self.close_book()?;
         }
@@ -51,22 +57,37 @@ impl<'a, F: FnMut(Event) -> Result<()>> Collator<'a, F> {
         match outcome {
             None => {}
             Some(Err(error)) => self.emit(Event::Found(Finding::failure(label.source, error)))?,
-            Some(Ok((Seen::Nothing(advice), _))) => self.emit(Event::Nothing { source: label.source, advice })?,
-            Some(Ok((Seen::Diagrams(diagrams), _))) => self.found(diagrams.into_iter().map(Finding::Diagram).collect(), &page)?,
-            Some(Ok((Seen::Games(games), _))) => self.found(games.into_iter().map(Finding::Game).collect(), &page)?,
+            Some(Ok((Seen::Nothing(advice), _))) => {
+                self.emit(Event::Nothing { source: label.source, advice })?
+            }
+            Some(Ok((Seen::Diagrams(diagrams), _))) => {
+                self.found(diagrams.into_iter().map(Finding::Diagram).collect(), &page)?
+            }
+            Some(Ok((Seen::Games(games), _))) => {
+                self.found(games.into_iter().map(Finding::Game).collect(), &page)?
+            }
             Some(Ok((Seen::Print(printed), _))) => self.book.push((label, printed)),
-            Some(Ok((Seen::Sheet(page), is_known))) => self.sheets.push((self.held.len(), Sheet { id: label.id, page, is_known })),
+            Some(Ok((Seen::Sheet(page), is_known))) => {
+                self.sheets.push((self.held.len(), Sheet { id: label.id, page, is_known }))
+            }
         }
         (self.sink)(Event::Progress { files: done })
     }
 
     fn close_book(&mut self) -> Result<()> {
-        let (labels, pages): (Vec<Label>, Vec<PrintedPage>) = std::mem::take(&mut self.book).into_iter().unzip();
+        let (labels, pages): (Vec<Label>, Vec<PrintedPage>) =
+            std::mem::take(&mut self.book).into_iter().unzip();
         let Some(first) = labels.first() else { return Ok(()) };
         let whole = Source::new(&first.source.file, None);
         match guarded(|| Ok(self.batch.scanner.book(&pages))) {
-            Ok(findings) if findings.is_empty() => self.emit(Event::Nothing { source: whole, advice: "no games or diagrams found".into() }),
-            Ok(findings) => self.found(findings, &labels.into_iter().map(|label| (label.id, label.source)).collect::<Vec<_>>()),
+            Ok(findings) if findings.is_empty() => self.emit(Event::Nothing {
+                source: whole,
+                advice: "no games or diagrams found".into(),
+            }),
+            Ok(findings) => self.found(
+                findings,
+                &labels.into_iter().map(|label| (label.id, label.source)).collect::<Vec<_>>(),
+            ),
             Err(error) => self.emit(Event::Found(Finding::failure(whole, error))),
         }
     }
@@ -85,13 +106,26 @@ impl<'a, F: FnMut(Event) -> Result<()>> Collator<'a, F> {
             let own: Vec<&Sheet> = members.iter().map(|&at| &sheets[at]).collect();
             let game = guarded(|| match batch.store {
                 Some(store) => store.record_sheets(batch.scanner, &own),
-                None => Ok(Finding::Game(batch.scanner.scoresheet(own.iter().map(|sheet| sheet.page.clone()).collect::<Vec<SheetPage>>())?.game().clone())),
+                None => Ok(Finding::Game(
+                    batch
+                        .scanner
+                        .scoresheet(
+                            own.iter().map(|sheet| sheet.page.clone()).collect::<Vec<SheetPage>>(),
+                        )?
+                        .game()
+                        .clone(),
+                )),
             });
-            (places[members[0]], game.unwrap_or_else(|error| Finding::failure(own[0].page.source.clone(), error)))
+            (
+                places[members[0]],
+                game.unwrap_or_else(|error| Finding::failure(own[0].page.source.clone(), error)),
+            )
         };
         let (mut held, mut passed) = (held.into_iter(), 0);
         ordered::for_each(batch.threads, games.into_iter(), solve, |(place, game)| {
-            held.by_ref().take(place - std::mem::replace(&mut passed, place)).try_for_each(&mut sink)?;
+            held.by_ref()
+                .take(place - std::mem::replace(&mut passed, place))
+                .try_for_each(&mut sink)?;
             sink(Event::Found(game))
         })?;
         held.try_for_each(sink)

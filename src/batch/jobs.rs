@@ -33,47 +33,103 @@ pub(super) struct Label {
 /// A decoder's panic costs one file.
 pub(crate) fn guarded<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
     catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|panic| {
-        let cause = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied()).unwrap_or("no cause given");
+        let cause = panic
+            .downcast_ref::<String>()
+            .map(String::as_str)
+            .or(panic.downcast_ref::<&str>().copied())
+            .unwrap_or("no cause given");
         Err(Error::Unreadable(format!("reading it failed unexpectedly ({cause})")))
     })
 }
 
 impl Batch<'_> {
     pub(super) fn jobs(&self, file: usize, input: &Input) -> Vec<(Label, Task)> {
-        let label = Label { id: PageId::default(), source: Source::new(&input.name, None), file, done: (file + 1) as f64, is_alone: true };
-        guarded(|| self.try_jobs(input, &label)).unwrap_or_else(|error| vec![(label, if input.is_expected() { Task::Fail(error) } else { Task::Skip })])
+        let label = Label {
+            id: PageId::default(),
+            source: Source::new(&input.name, None),
+            file,
+            done: (file + 1) as f64,
+            is_alone: true,
+        };
+        guarded(|| self.try_jobs(input, &label)).unwrap_or_else(|error| {
+            vec![(label, if input.is_expected() { Task::Fail(error) } else { Task::Skip })]
+        })
     }
 
     fn try_jobs(&self, input: &Input, label: &Label) -> Result<Vec<(Label, Task)>> {
         let bytes = input.read()?;
         let is_document = Document::recognises(&bytes);
-        let ending = input.name.rsplit_once('.').map(|(_, ending)| ending.to_lowercase()).unwrap_or_default();
+        let ending = input
+            .name
+            .rsplit_once('.')
+            .map(|(_, ending)| ending.to_lowercase())
+            .unwrap_or_default();
         let named_as_text = matches!(ending.as_str(), "txt" | "pgn");
-        let named_as_document = !named_as_text && super::sources::ENDINGS.contains(&ending.as_str());
-        let is_text = !is_document && (self.kind == Kind::Text || self.kind == Kind::Any && !named_as_document);
-        if !input.is_named && (if self.kind == Kind::Text { is_document || !named_as_text } else { !is_document && !named_as_document && !(is_text && named_as_text) }) {
+        let named_as_document =
+            !named_as_text && super::sources::ENDINGS.contains(&ending.as_str());
+        let is_text = !is_document
+            && (self.kind == Kind::Text || self.kind == Kind::Any && !named_as_document);
+        if !input.is_named
+            && (if self.kind == Kind::Text {
+                is_document || !named_as_text
+            } else {
+                !is_document && !named_as_document && !(is_text && named_as_text)
+            })
+        {
             return Ok(vec![(label.clone(), Task::Skip)]);
         }
         if self.kind == Kind::Text && is_document {
             return Err(Error::Unreadable("it is a picture or a PDF, not a text".into()));
         }
         let document = if is_text { None } else { Some(Arc::new(Document::new(bytes.clone())?)) };
-        let file = self.store.map(|store| store.add_file(input, &bytes)).transpose()?.unwrap_or_default();
-        let Some(document) = document else { return Ok(vec![(Label { id: PageId { file, page: 0 }, ..label.clone() }, Task::Text(bytes))]) };
+        let file =
+            self.store.map(|store| store.add_file(input, &bytes)).transpose()?.unwrap_or_default();
+        let Some(document) = document else {
+            return Ok(vec![(
+                Label { id: PageId { file, page: 0 }, ..label.clone() },
+                Task::Text(bytes),
+            )]);
+        };
         let count = document.page_count();
         let job = |page: usize| {
-            let (id, done) = (PageId { file: file.clone(), page }, label.file as f64 + page as f64 / count as f64);
-            (Label { id, source: Source::new(&input.name, Some(page)), file: label.file, done, is_alone: count == 1 }, Task::Page(document.clone()))
+            let (id, done) = (
+                PageId { file: file.clone(), page },
+                label.file as f64 + page as f64 / count as f64,
+            );
+            (
+                Label {
+                    id,
+                    source: Source::new(&input.name, Some(page)),
+                    file: label.file,
+                    done,
+                    is_alone: count == 1,
+                },
+                Task::Page(document.clone()),
+            )
         };
-        let jobs: Vec<_> = (1..=count).filter(|&page| self.scanner.options.wants_page(page)).map(job).collect();
-        if jobs.is_empty() { Err(Error::Invalid(format!("it has none of the pages asked for: its last is {count}"))) } else { Ok(jobs) }
+        let jobs: Vec<_> =
+            (1..=count).filter(|&page| self.scanner.options.wants_page(page)).map(job).collect();
+        if jobs.is_empty() {
+            Err(Error::Invalid(format!("it has none of the pages asked for: its last is {count}")))
+        } else {
+            Ok(jobs)
+        }
     }
 
     /// What a job's page or text shows, and whether the store already knew; `None` if it is skipped.
-    pub(super) fn work(&self, label: &Label, task: Task, reader: &str) -> Option<Result<(Seen, bool)>> {
+    pub(super) fn work(
+        &self,
+        label: &Label,
+        task: Task,
+        reader: &str,
+    ) -> Option<Result<(Seen, bool)>> {
         let read = || match task {
-            Task::Page(document) => route::read(self.scanner, self.kind, &document.page(label.id.page)?, label.is_alone),
-            Task::Text(bytes) => Ok(Some(self.scanner.text_file(&bytes)?).filter(|games| !games.is_empty()).map_or_else(|| Seen::Nothing("no moves found".into()), Seen::Games)),
+            Task::Page(document) => {
+                route::read(self.scanner, self.kind, &document.page(label.id.page)?, label.is_alone)
+            }
+            Task::Text(bytes) => Ok(Some(self.scanner.text_file(&bytes)?)
+                .filter(|games| !games.is_empty())
+                .map_or_else(|| Seen::Nothing("no moves found".into()), Seen::Games)),
             Task::Fail(error) => Err(error),
             Task::Skip => Ok(Seen::Nothing(String::new())),
         };
@@ -81,6 +137,7 @@ impl Batch<'_> {
             Some(store) => store.seen_or(&label.id, reader, read),
             None => Ok((read()?, false)),
         });
-        (!matches!(&outcome, Ok((Seen::Nothing(advice), _)) if advice.is_empty())).then(|| outcome.map(|(seen, known)| (seen.from(&label.source), known)))
+        (!matches!(&outcome, Ok((Seen::Nothing(advice), _)) if advice.is_empty()))
+            .then(|| outcome.map(|(seen, known)| (seen.from(&label.source), known)))
     }
 }

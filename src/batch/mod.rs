@@ -105,17 +105,35 @@ impl<'a> Batch<'a> {
     /// # Errors
     ///
     /// As for [`Self::run`].
-    pub fn run_until(&self, files: &[Input], stop: &AtomicBool, sink: impl FnMut(Event) -> Result<()>) -> Result<()> {
+    pub fn run_until(
+        &self,
+        files: &[Input],
+        stop: &AtomicBool,
+        sink: impl FnMut(Event) -> Result<()>,
+    ) -> Result<()> {
         // What was read counts as known only for the same models and options.
-        let reader = self.store.map(|_| format!("{:?} {} {:?}", self.kind, self.scanner.models.fingerprint(), self.scanner.options));
+        let reader = self.store.map(|_| {
+            format!(
+                "{:?} {} {:?}",
+                self.kind,
+                self.scanner.models.fingerprint(),
+                self.scanner.options
+            )
+        });
         let reader = blake3::hash(reader.unwrap_or_default().as_bytes()).to_hex();
         let mut collator = Collator::new(self, sink);
-        let jobs = files.iter().enumerate().flat_map(|(file, input)| self.jobs(file, input)).take_while(|_| !stop.load(Ordering::Relaxed));
+        let jobs = files
+            .iter()
+            .enumerate()
+            .flat_map(|(file, input)| self.jobs(file, input))
+            .take_while(|_| !stop.load(Ordering::Relaxed));
         let work = |(label, task)| {
             let outcome = self.work(&label, task, &reader);
             (label, outcome)
         };
-        ordered::for_each(self.threads, jobs, work, |(label, outcome)| collator.add(label, outcome))?;
+        ordered::for_each(self.threads, jobs, work, |(label, outcome)| {
+            collator.add(label, outcome)
+        })?;
         collator.finish()
     }
 }

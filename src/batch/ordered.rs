@@ -1,8 +1,8 @@
 //! Works in parallel and delivers in order, with a bounded number of results waiting.
 
 use std::collections::BTreeMap;
-use std::sync::mpsc::channel;
 use std::sync::Mutex;
+use std::sync::mpsc::channel;
 
 use crate::error::{Error, Result};
 
@@ -10,8 +10,17 @@ use crate::error::{Error, Result};
 const AHEAD: usize = 4;
 
 /// Calls `deliver` with the result of `work` for each job, in the jobs' order, until it fails.
-pub(super) fn for_each<J: Send, R: Send>(threads: usize, jobs: impl Iterator<Item = J>, work: impl Fn(J) -> R + Sync, mut deliver: impl FnMut(R) -> Result<()>) -> Result<()> {
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(16 << 20).build().map_err(|error| Error::Invalid(error.to_string()))?;
+pub(super) fn for_each<J: Send, R: Send>(
+    threads: usize,
+    jobs: impl Iterator<Item = J>,
+    work: impl Fn(J) -> R + Sync,
+    mut deliver: impl FnMut(R) -> Result<()>,
+) -> Result<()> {
+    let pool = rayon::ThreadPoolBuilder::new()
+        .num_threads(threads)
+        .stack_size(16 << 20)
+        .build()
+        .map_err(|error| Error::Invalid(error.to_string()))?;
     let ((to_workers, queue), (to_caller, results)) = (channel::<(usize, J)>(), channel());
     let (queue, work) = (&Mutex::new(queue), &work);
     pool.in_place_scope(move |scope| {
@@ -56,10 +65,15 @@ mod tests {
     #[test]
     fn results_come_in_order_and_a_failure_stops_the_run() {
         let mut seen = Vec::new();
-        let outcome = for_each(3, 0.., |job: u32| job * 2, |result| {
-            seen.push(result);
-            if seen.len() == 100 { Err(Error::Invalid("enough".into())) } else { Ok(()) }
-        });
+        let outcome = for_each(
+            3,
+            0..,
+            |job: u32| job * 2,
+            |result| {
+                seen.push(result);
+                if seen.len() == 100 { Err(Error::Invalid("enough".into())) } else { Ok(()) }
+            },
+        );
         assert!(outcome.is_err());
         assert_eq!(seen, (0..100).map(|job| job * 2).collect::<Vec<_>>());
     }

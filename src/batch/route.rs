@@ -28,8 +28,15 @@ impl Seen {
     pub fn from(self, source: &Source) -> Self {
         let (sources, page) = (vec![source.clone()], source.page.unwrap_or(1));
         match self {
-            Self::Diagrams(diagrams) => Self::Diagrams(diagrams.into_iter().map(|diagram| Diagram { sources: sources.clone(), ..diagram }).collect()),
-            Self::Games(games) => Self::Games(games.into_iter().map(|game| Game { sources: sources.clone(), ..game }).collect()),
+            Self::Diagrams(diagrams) => Self::Diagrams(
+                diagrams
+                    .into_iter()
+                    .map(|diagram| Diagram { sources: sources.clone(), ..diagram })
+                    .collect(),
+            ),
+            Self::Games(games) => Self::Games(
+                games.into_iter().map(|game| Game { sources: sources.clone(), ..game }).collect(),
+            ),
             Self::Sheet(sheet) => Self::Sheet(sheet.from_source(&source.file, page)),
             Self::Print(printed) => Self::Print(printed.from_source(&source.file, page)),
             nothing @ Self::Nothing(_) => nothing,
@@ -41,22 +48,41 @@ impl Seen {
 pub(super) fn read(scanner: &Scanner, kind: Kind, page: &Page, is_alone: bool) -> Result<Seen> {
     /// With fewer handwritten moves than this, a grid is taken for a table.
     const FEWEST_MOVES: usize = 6;
-    let nothing = |what: &str| Seen::Nothing(format!("no {what} found{}", advice(page).map(|advice| format!(": {advice}")).unwrap_or_default()));
+    let nothing = |what: &str| {
+        Seen::Nothing(format!(
+            "no {what} found{}",
+            advice(page).map(|advice| format!(": {advice}")).unwrap_or_default()
+        ))
+    };
     let diagrams = if kind == Kind::Sheet { Vec::new() } else { scanner.diagrams(page)? };
     let size = page.grey.size();
-    let is_all_board = is_alone && diagrams.iter().any(|diagram| page.quad(&diagram.corners).width() > 0.38 * size.x.min(size.y));
+    let is_all_board = is_alone
+        && diagrams
+            .iter()
+            .any(|diagram| page.quad(&diagram.corners).width().powi(2) > 0.18 * size.x * size.y);
     Ok(match kind {
         Kind::Diagram if diagrams.is_empty() => nothing("diagram"),
         Kind::Diagram => Seen::Diagrams(diagrams),
-        Kind::Sheet => scanner.sheet_page(page)?.map_or_else(|| nothing("grid with moves"), Seen::Sheet),
-        Kind::Book => Seen::Print(book::read_page(&scanner.models, &scanner.options, page, diagrams)?),
+        Kind::Sheet => {
+            scanner.sheet_page(page)?.map_or_else(|| nothing("grid with moves"), Seen::Sheet)
+        }
+        Kind::Book => {
+            Seen::Print(book::read_page(&scanner.models, &scanner.options, page, diagrams)?)
+        }
         _ if is_all_board => Seen::Diagrams(diagrams),
         _ => {
-            let sheet = if page.letters.is_some() || diagrams.len() > 1 { None } else { scanner.sheet_page(page)? };
-            if let Some(sheet) = sheet.filter(|sheet| sheet.move_count() >= FEWEST_MOVES && sheet.is_handwritten()) {
+            let sheet = if page.letters.is_some() || diagrams.len() > 1 {
+                None
+            } else {
+                scanner.sheet_page(page)?
+            };
+            if let Some(sheet) =
+                sheet.filter(|sheet| sheet.move_count() >= FEWEST_MOVES && sheet.is_handwritten())
+            {
                 return Ok(Seen::Sheet(sheet));
             }
-            let printed = book::read_page(&scanner.models, &scanner.options, page, diagrams.clone())?;
+            let printed =
+                book::read_page(&scanner.models, &scanner.options, page, diagrams.clone())?;
             match (is_alone && printed.move_count() < FEWEST_MOVES, diagrams.is_empty()) {
                 (false, _) => Seen::Print(printed),
                 (true, false) => Seen::Diagrams(diagrams),
@@ -72,7 +98,8 @@ fn advice(page: &Page) -> Option<&'static str> {
     let [fine, coarse] = [768.0, 192.0].map(|side| page.grey.view(&View::whole(size, 0.0, side)));
     // The steepest edges of a sharp picture are as steep, pixel for pixel, at any size.
     let steepness = |picture: &Plane| {
-        let mut steps: Vec<f32> = picture.values.windows(2).map(|pair| (pair[1] - pair[0]).abs()).collect();
+        let mut steps: Vec<f32> =
+            picture.values.windows(2).map(|pair| (pair[1] - pair[0]).abs()).collect();
         let rank = steps.len() * 995 / 1000;
         *steps.select_nth_unstable_by(rank, f32::total_cmp).1
     };

@@ -15,7 +15,10 @@ const MAX_FILE_BYTES: u64 = 1 << 30;
 /// The most that an archive may unpack to, in times its own size; small ones may reach 1 GiB.
 const MAX_EXPANSION: u64 = 100;
 /// Inside a folder or an archive, files with these endings are expected to be readable.
-pub(super) const ENDINGS: [&str; 14] = ["jpg", "jpeg", "png", "webp", "tif", "tiff", "bmp", "gif", "heic", "heif", "pdf", "zip", "txt", "pgn"];
+pub(super) const ENDINGS: [&str; 14] = [
+    "jpg", "jpeg", "png", "webp", "tif", "tiff", "bmp", "gif", "heic", "heif", "pdf", "zip", "txt",
+    "pgn",
+];
 
 trait Seekable: Read + Seek + Send {}
 impl<T: Read + Seek + Send> Seekable for T {}
@@ -41,7 +44,11 @@ impl Input {
     /// A file, a folder or a ZIP archive.
     pub fn path(path: impl Into<PathBuf>) -> Self {
         let path = path.into();
-        Self { name: path.to_string_lossy().into_owned(), content: Content::Path(path), is_named: true }
+        Self {
+            name: path.to_string_lossy().into_owned(),
+            content: Content::Path(path),
+            is_named: true,
+        }
     }
 
     /// A file's content, under the name by which to report it.
@@ -71,7 +78,11 @@ impl Input {
 
     /// Whether being unreadable is worth a word: a folder may hold all sorts of things.
     pub(super) fn is_expected(&self) -> bool {
-        self.is_named || self.name.rsplit_once('.').is_some_and(|(_, ending)| ENDINGS.contains(&ending.to_lowercase().as_str()))
+        self.is_named
+            || self
+                .name
+                .rsplit_once('.')
+                .is_some_and(|(_, ending)| ENDINGS.contains(&ending.to_lowercase().as_str()))
     }
 
     /// The name by which it is reported.
@@ -92,7 +103,14 @@ impl Input {
                 check_size(file.metadata()?.len())?;
                 limited(file)?.into()
             }
-            Content::Packed(archive, index) => limited(archive.lock().unwrap_or_else(PoisonError::into_inner).by_index(*index).map_err(unzipping)?)?.into(),
+            Content::Packed(archive, index) => limited(
+                archive
+                    .lock()
+                    .unwrap_or_else(PoisonError::into_inner)
+                    .by_index(*index)
+                    .map_err(unzipping)?,
+            )?
+            .into(),
             Content::Unreadable(cause) => return Err(Error::Unreadable(cause.clone())),
         })
     }
@@ -104,8 +122,12 @@ impl Input {
     fn add_to(self, files: &mut Vec<Self>, folders: &mut HashSet<PathBuf>) {
         let held = match &self.content {
             Content::Path(path) if path.is_dir() => Some(children(path, folders)),
-            Content::Path(path) if path.is_file() && self.is_expected() => File::open(path).ok().and_then(|file| self.unpack(Box::new(file))),
-            Content::Bytes(bytes) if bytes.starts_with(b"PK") => self.unpack(Box::new(Cursor::new(bytes.to_vec()))),
+            Content::Path(path) if path.is_file() && self.is_expected() => {
+                File::open(path).ok().and_then(|file| self.unpack(Box::new(file)))
+            }
+            Content::Bytes(bytes) if bytes.starts_with(b"PK") => {
+                self.unpack(Box::new(Cursor::new(bytes.to_vec())))
+            }
             _ => None,
         };
         match held {
@@ -126,14 +148,25 @@ impl Input {
                 let entry = archive.by_index_raw(index).map_err(unzipping)?;
                 total = total.saturating_add(entry.size());
                 let name = String::from_utf8_lossy(entry.name_raw()).into_owned();
-                entries.extend((entry.is_file() && !name.split('/').any(is_litter)).then_some((name, index)));
+                entries.extend(
+                    (entry.is_file() && !name.split('/').any(is_litter)).then_some((name, index)),
+                );
             }
             if total > MAX_FILE_BYTES.max(size * MAX_EXPANSION) {
-                return Err(Error::TooLarge(format!("the archive unpacks to more than {MAX_EXPANSION} times its size")));
+                return Err(Error::TooLarge(format!(
+                    "the archive unpacks to more than {MAX_EXPANSION} times its size"
+                )));
             }
             entries.sort_by(|a, b| natord::compare_ignore_case(&a.0, &b.0));
             let archive = Arc::new(Mutex::new(archive));
-            Ok(entries.into_iter().map(|(name, index)| Self { name: format!("{}/{name}", self.name), content: Content::Packed(archive.clone(), index), is_named: false }).collect())
+            Ok(entries
+                .into_iter()
+                .map(|(name, index)| Self {
+                    name: format!("{}/{name}", self.name),
+                    content: Content::Packed(archive.clone(), index),
+                    is_named: false,
+                })
+                .collect())
         })
     }
 }
@@ -143,16 +176,26 @@ fn children(folder: &Path, seen: &mut HashSet<PathBuf>) -> Result<Vec<Input>> {
     if !seen.insert(folder.canonicalize()?) {
         return Ok(Vec::new());
     }
-    let mut paths: Vec<PathBuf> = fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<io::Result<_>>()?;
+    let mut paths: Vec<PathBuf> =
+        fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<io::Result<_>>()?;
     // Opening a pipe or a device could wait for ever.
-    paths.retain(|path| !is_litter(&path.file_name().unwrap_or_default().to_string_lossy()) && path.metadata().is_ok_and(|found| found.is_file() || found.is_dir()) == path.exists());
-    let mut inputs: Vec<Input> = paths.into_iter().map(|path| Input { is_named: false, ..Input::path(path) }).collect();
-    inputs.sort_by(|a, b| natord::compare_ignore_case(&a.name, &b.name).then_with(|| a.as_path().cmp(&b.as_path())));
+    paths.retain(|path| {
+        !is_litter(&path.file_name().unwrap_or_default().to_string_lossy())
+            && path.metadata().is_ok_and(|found| found.is_file() || found.is_dir()) == path.exists()
+    });
+    let mut inputs: Vec<Input> =
+        paths.into_iter().map(|path| Input { is_named: false, ..Input::path(path) }).collect();
+    inputs.sort_by(|a, b| {
+        natord::compare_ignore_case(&a.name, &b.name).then_with(|| a.as_path().cmp(&b.as_path()))
+    });
     Ok(inputs)
 }
 
 fn is_litter(name: &str) -> bool {
-    (name.starts_with('.') && name != "." && name != "..") || ["__MACOSX", "Thumbs.db", "desktop.ini", "@eaDir", "$RECYCLE.BIN"].iter().any(|litter| litter.eq_ignore_ascii_case(name))
+    (name.starts_with('.') && name != "." && name != "..")
+        || ["__MACOSX", "Thumbs.db", "desktop.ini", "@eaDir", "$RECYCLE.BIN"]
+            .iter()
+            .any(|litter| litter.eq_ignore_ascii_case(name))
 }
 
 fn limited(reader: impl Read) -> Result<Vec<u8>> {
@@ -162,7 +205,11 @@ fn limited(reader: impl Read) -> Result<Vec<u8>> {
 }
 
 fn check_size(bytes: u64) -> Result<()> {
-    if bytes > MAX_FILE_BYTES { Err(Error::TooLarge("the file is larger than 1 GiB".into())) } else { Ok(()) }
+    if bytes > MAX_FILE_BYTES {
+        Err(Error::TooLarge("the file is larger than 1 GiB".into()))
+    } else {
+        Ok(())
+    }
 }
 
 fn unzipping(error: zip::result::ZipError) -> Error {

@@ -36,8 +36,11 @@ pub(crate) fn read(options: &Options, pages: &[PrintedPage]) -> Vec<Finding> {
                 claimed.insert(index);
             }
         }
-        let used = |pick: fn(usize, usize) -> usize| game.moves.iter().flat_map(|ply| &ply.places).map(|place| place.source).reduce(pick);
-        let (first, mut last) = (used(usize::min).unwrap_or(volume.page_at(span.start)), used(usize::max).unwrap_or(0));
+        let used = |pick: fn(usize, usize) -> usize| {
+            game.moves.iter().flat_map(|ply| &ply.places).map(|place| place.source).reduce(pick)
+        };
+        let (first, mut last) =
+            (used(usize::min).unwrap_or(volume.page_at(span.start)), used(usize::max).unwrap_or(0));
         last = last.max(first);
         renumber(&mut game.moves, first, &mut last);
         game.sources = pages[first..=last].iter().map(|page| page.source.clone()).collect();
@@ -55,7 +58,11 @@ fn boards(game: &Game) -> Vec<Board> {
     let mut position = game.position_before(0);
     let mut boards = vec![position.board().clone()];
     for ply in &game.moves {
-        ply.san.san.to_move(&position).into_iter().for_each(|played| position.play_unchecked(played));
+        ply.san
+            .san
+            .to_move(&position)
+            .into_iter()
+            .for_each(|played| position.play_unchecked(played));
         boards.push(position.board().clone());
     }
     boards
@@ -65,14 +72,34 @@ fn boards(game: &Game) -> Vec<Board> {
 fn place_diagram(game: &mut Game, boards: &[Board], diagram: &Diagram) -> bool {
     let mut turned = diagram.board().clone();
     turned.rotate_180();
-    let distance = |board: &Board| witness::distance(board, diagram.board()).min(witness::distance(board, &turned));
-    let Some((index, board)) = boards.iter().enumerate().min_by_key(|(_, board)| distance(board)).filter(|_| !game.moves.is_empty()) else { return false };
-    let is_settled = |square| board.piece_at(square) == diagram.board().piece_at(square) || diagram.doubts.iter().any(|doubt| doubt.square == square);
+    let distance = |board: &Board| {
+        witness::distance(board, diagram.board()).min(witness::distance(board, &turned))
+    };
+    let Some((index, board)) = boards
+        .iter()
+        .enumerate()
+        .min_by_key(|(_, board)| distance(board))
+        .filter(|_| !game.moves.is_empty())
+    else {
+        return false;
+    };
+    let is_settled = |square| {
+        board.piece_at(square) == diagram.board().piece_at(square)
+            || diagram.doubts.iter().any(|doubt| doubt.square == square)
+    };
     let agrees = distance(board) == 0 || shakmaty::Square::ALL.into_iter().all(is_settled);
     if agrees {
-        index.checked_sub(1).map(|ply| &mut game.moves[ply].nags).filter(|nags| !nags.contains(&DIAGRAM_NAG)).into_iter().for_each(|nags| nags.push(DIAGRAM_NAG));
+        index
+            .checked_sub(1)
+            .map(|ply| &mut game.moves[ply].nags)
+            .filter(|nags| !nags.contains(&DIAGRAM_NAG))
+            .into_iter()
+            .for_each(|nags| nags.push(DIAGRAM_NAG));
     } else if distance(board) == 1 {
-        game.notes.push(format!("the diagram before {} differs from the game on one square", move_label(game.state_before(0).ply() + index)));
+        game.notes.push(format!(
+            "the diagram before {} differs from the game on one square",
+            move_label(game.state_before(0).ply() + index)
+        ));
     }
     agrees
 }

@@ -28,7 +28,8 @@ pub(super) struct Symbol {
 }
 
 impl Symbol {
-    pub const SPACE: Self = Self { symbol: ' ', is_bold: false, place: Quad([crate::vision::Point::new(0.0, 0.0); 4]) };
+    pub const SPACE: Self =
+        Self { symbol: ' ', is_bold: false, place: Quad([crate::vision::Point::new(0.0, 0.0); 4]) };
 }
 
 pub(super) struct TextLine {
@@ -98,12 +99,21 @@ impl PrintedPage {
         let text = line.text();
         for span in move_spans(&text) {
             let symbols = &line.symbols[span.clone()];
-            let ([top_left, .., bottom_left], [_, top_right, bottom_right, _]) = (symbols[0].place.0, symbols[symbols.len() - 1].place.0);
-            let is_doubtful = |lattice: &Lattice| lattice.probability(&lattice.text(Alphabet::print()), Alphabet::print()) < CERTAIN;
+            let ([top_left, .., bottom_left], [_, top_right, bottom_right, _]) =
+                (symbols[0].place.0, symbols[symbols.len() - 1].place.0);
+            let is_doubtful = |lattice: &Lattice| {
+                lattice.probability(&lattice.text(Alphabet::print()), Alphabet::print()) < CERTAIN
+            };
             self.words.push(PrintedWord {
                 corners: page.corners(&Quad([top_left, top_right, bottom_right, bottom_left])),
-                is_bold: 2 * symbols.iter().filter(|symbol| symbol.is_bold).count() > symbols.iter().filter(|symbol| symbol.symbol != ' ').count(),
-                lattice: line.lattices.iter().find(|(own, _)| *own == span).map(|(_, lattice)| lattice.clone()).filter(is_doubtful),
+                is_bold: 2 * symbols.iter().filter(|symbol| symbol.is_bold).count()
+                    > symbols.iter().filter(|symbol| symbol.symbol != ' ').count(),
+                lattice: line
+                    .lattices
+                    .iter()
+                    .find(|(own, _)| *own == span)
+                    .map(|(_, lattice)| lattice.clone())
+                    .filter(is_doubtful),
                 span: *length + span.start..*length + span.end,
             });
         }
@@ -113,7 +123,12 @@ impl PrintedPage {
 }
 
 /// Reads the print around `diagrams`, which were found on the same page.
-pub(crate) fn read(models: &Models, options: &Options, page: &Page, diagrams: Vec<Diagram>) -> Result<PrintedPage> {
+pub(crate) fn read(
+    models: &Models,
+    options: &Options,
+    page: &Page,
+    diagrams: Vec<Diagram>,
+) -> Result<PrintedPage> {
     let boards: Vec<Quad> = diagrams.iter().map(|diagram| page.quad(&diagram.corners)).collect();
     let mut blocks = match &page.letters {
         Some(letters) => layer::blocks(letters, &boards),
@@ -121,7 +136,8 @@ pub(crate) fn read(models: &Models, options: &Options, page: &Page, diagrams: Ve
     };
     drop_furniture(&mut blocks, page.grey.size().y);
 
-    let (mut printed, mut length) = (PrintedPage { is_digital: page.letters.is_some(), ..PrintedPage::default() }, 0);
+    let (mut printed, mut length) =
+        (PrintedPage { is_digital: page.letters.is_some(), ..PrintedPage::default() }, 0);
     for block in blocks {
         let mut above: Option<Bounds> = None;
         for item in block {
@@ -132,7 +148,9 @@ pub(crate) fn read(models: &Models, options: &Options, page: &Page, diagrams: Ve
                     (length, above) = (length + 1, None);
                 }
                 Item::Line(line) => {
-                    if above.replace(line.bounds).is_some_and(|above| line.bounds.top - above.bottom > 1.6 * line.bounds.height()) {
+                    if above.replace(line.bounds).is_some_and(|above| {
+                        line.bounds.top - above.bottom > 1.6 * line.bounds.height()
+                    }) {
                         printed.text.push('\n');
                         length += 1;
                     }
@@ -146,14 +164,22 @@ pub(crate) fn read(models: &Models, options: &Options, page: &Page, diagrams: Ve
     Ok(printed)
 }
 
-fn from_pixels(models: &Models, options: &Options, page: &Page, boards: &[Quad]) -> Result<Vec<Vec<Item>>> {
+fn from_pixels(
+    models: &Models,
+    options: &Options,
+    page: &Page,
+    boards: &[Quad],
+) -> Result<Vec<Vec<Item>>> {
     const SAMPLE: usize = 5;
     let (grey, size) = (&page.grey, page.grey.size());
     let side = size.x.max(size.y).clamp(1400.0, LONGEST_SIDE);
     let rough = dominant_angle(&grey.view(&View::whole(size, 0.0, 700.0)));
     let mut best: Option<(f32, Marks)> = None;
     // A diagram has already shown which way is up.
-    let by_board = boards.first().map(|board| board.0[1] - board.0[0]).map(|top| (((rough - top.y.atan2(top.x)) / FRAC_PI_2).round() as i32).rem_euclid(4) as u8);
+    let by_board = boards
+        .first()
+        .map(|board| board.0[1] - board.0[0])
+        .map(|top| (((rough - top.y.atan2(top.x)) / FRAC_PI_2).round() as i32).rem_euclid(4) as u8);
     for turns in options.rotation.or(by_board).map_or(vec![0, 1, 3, 2], |turns| vec![turns]) {
         let angle = crate::vision::line_angle(grey, rough - f32::from(turns) * FRAC_PI_2);
         let marks = Marks::find(grey, View::whole(size, angle, side), boards);
@@ -161,7 +187,11 @@ fn from_pixels(models: &Models, options: &Options, page: &Page, boards: &[Quad])
         lines.sort_by_key(|line| std::cmp::Reverse(line.marks.len().min(30)));
         let mut certainty = 0.0;
         for line in lines.iter().take(SAMPLE) {
-            certainty += if let Item::Line(line) = marks.read(&models.print, grey, line)? { line.certainty } else { 1.0 } / lines.len().min(SAMPLE) as f32;
+            certainty += if let Item::Line(line) = marks.read(&models.print, grey, line)? {
+                line.certainty
+            } else {
+                1.0
+            } / lines.len().min(SAMPLE) as f32;
         }
         let is_upright = certainty > 0.93 || marks.count() < 10;
         best = best.filter(|(known, _)| *known + 0.03 > certainty).or(Some((certainty, marks)));
@@ -179,13 +209,22 @@ fn from_pixels(models: &Models, options: &Options, page: &Page, boards: &[Quad])
 
 /// Drops running heads and page numbers: lines without moves that stand apart at the top or foot.
 fn drop_furniture(blocks: &mut [Vec<Item>], height: f32) {
-    let places = |item: &Item| if let Item::Line(line) = item { Some(Bounds::of(&line.symbols.first()?.place)) } else { None };
+    let places = |item: &Item| {
+        if let Item::Line(line) = item {
+            Some(Bounds::of(&line.symbols.first()?.place))
+        } else {
+            None
+        }
+    };
     let all: Vec<Bounds> = blocks.iter().flatten().filter_map(places).collect();
     let is_furniture = |item: &Item| {
         let (Item::Line(line), Some(own)) = (item, places(item)) else { return false };
         let others = || all.iter().filter(|other| other.level_with(&own) < 0.3);
-        let is_head = own.bottom < 0.085 * height && others().all(|other| other.top > own.bottom + 0.8 * own.height());
-        let is_foot = own.top > 0.85 * height && others().all(|other| other.bottom < own.top) && line.symbols.iter().all(|symbol| symbol.symbol.is_ascii_digit());
+        let is_head = own.bottom < 0.085 * height
+            && others().all(|other| other.top > own.bottom + 0.8 * own.height());
+        let is_foot = own.top > 0.85 * height
+            && others().all(|other| other.bottom < own.top)
+            && line.symbols.iter().all(|symbol| symbol.symbol.is_ascii_digit());
         is_foot || is_head && move_spans(&line.text()).is_empty()
     };
     blocks.iter_mut().for_each(|block| block.retain(|item| !is_furniture(item)));

@@ -11,7 +11,12 @@ pub(super) const MOST_SQUARES: usize = 4;
 
 /// The number of squares on which two boards differ.
 pub(super) fn distance(a: &Board, b: &Board) -> usize {
-    Role::ALL.into_iter().fold((a.white() ^ b.white()) | (a.black() ^ b.black()), |differing, role| differing | (a.by_role(role) ^ b.by_role(role))).count()
+    Role::ALL
+        .into_iter()
+        .fold((a.white() ^ b.white()) | (a.black() ^ b.black()), |differing, role| {
+            differing | (a.by_role(role) ^ b.by_role(role))
+        })
+        .count()
 }
 
 /// Evidence, and the boards that diagrams show before some of its slots.
@@ -27,8 +32,16 @@ impl<E: Evidence> Evidence for Witnessed<'_, E> {
 
     fn steps(&mut self, cursor: Cursor, out: &mut Vec<Step>) {
         self.evidence.steps(cursor, out);
-        let cost = |slot_matches: &dyn Fn(usize) -> bool, squares: &dyn Fn(&Board) -> usize| self.boards.iter().filter(|(slot, _)| slot_matches(*slot)).map(|(_, board)| PER_SQUARE * squares(board).min(MOST_SQUARES) as f32).sum::<f32>();
-        let here = cost(&|slot| slot == cursor.slot, &|board| distance(board, cursor.state.position.board()));
+        let cost = |slot_matches: &dyn Fn(usize) -> bool, squares: &dyn Fn(&Board) -> usize| {
+            self.boards
+                .iter()
+                .filter(|(slot, _)| slot_matches(*slot))
+                .map(|(_, board)| PER_SQUARE * squares(board).min(MOST_SQUARES) as f32)
+                .sum::<f32>()
+        };
+        let here = cost(&|slot| slot == cursor.slot, &|board| {
+            distance(board, cursor.state.position.board())
+        });
         for step in out {
             step.cost += match step.action {
                 Action::Unwritten(_) => 0.0,

@@ -168,7 +168,9 @@ pub struct Running {
 fn position(text: &str) -> Result<Chess, String> {
     let fen: Fen = text.parse().map_err(|error| format!("{error}"))?;
     let mode = CastlingMode::detect(fen.as_setup());
-    fen.into_position::<Chess>(mode).or_else(|error| error.ignore_too_much_material()).map_err(|error| error.to_string())
+    fen.into_position::<Chess>(mode)
+        .or_else(|error| error.ignore_too_much_material())
+        .map_err(|error| error.to_string())
 }
 
 fn board(text: &str) -> Result<Board, String> {
@@ -184,19 +186,36 @@ fn side(text: &str) -> Result<Color, &'static str> {
 }
 
 fn quarter_turns(text: &str) -> Result<u8, &'static str> {
-    ["0", "90", "180", "270"].iter().position(|&degrees| degrees == text).map(|turns| turns as u8).ok_or("expected 0, 90, 180 or 270")
+    ["0", "90", "180", "270"]
+        .iter()
+        .position(|&degrees| degrees == text)
+        .map(|turns| turns as u8)
+        .ok_or("expected 0, 90, 180 or 270")
 }
 
 fn tag(text: &str) -> Result<(String, String), &'static str> {
     match text.split_once('=') {
-        Some(("FEN" | "SetUp" | "Result", _)) => Err("this tag comes from the game itself; --start sets the position"),
-        Some((name, value)) if !name.is_empty() && name.chars().all(|symbol| symbol.is_ascii_alphanumeric() || symbol == '_') => Ok((name.into(), value.into())),
+        Some(("FEN" | "SetUp" | "Result", _)) => {
+            Err("this tag comes from the game itself; --start sets the position")
+        }
+        Some((name, value))
+            if !name.is_empty()
+                && name.chars().all(|symbol| symbol.is_ascii_alphanumeric() || symbol == '_') =>
+        {
+            Ok((name.into(), value.into()))
+        }
         _ => Err("expected a tag's name, = and a value, such as Event=Open"),
     }
 }
 
 fn pages(text: &str) -> Result<RangeInclusive<usize>, &'static str> {
     let (first, last) = text.split_once('-').unwrap_or((text, text));
-    let number = |text: &str, open: usize| if text.is_empty() { Some(open) } else { text.trim().parse().ok() };
-    number(first, 1).zip(number(last, usize::MAX)).filter(|&(first, last)| 1 <= first && first <= last).map(|(first, last)| first..=last).ok_or("expected pages from 1, such as 7 or 10-20")
+    let number = |text: &str, open: usize| {
+        if text.is_empty() { Some(open) } else { text.trim().parse().ok() }
+    };
+    number(first, 1)
+        .zip(number(last, usize::MAX))
+        .filter(|&(first, last)| 1 <= first && first <= last)
+        .map(|(first, last)| first..=last)
+        .ok_or("expected pages from 1, such as 7 or 10-20")
 }

@@ -15,14 +15,20 @@ pub enum Destination {
 
 impl Destination {
     pub fn open(path: Option<&Path>) -> io::Result<Self> {
-        let Some(path) = path.filter(|path| *path != Path::new("-")) else { return Ok(Self::Stream(Box::new(BufWriter::new(io::stdout())))) };
+        let Some(path) = path.filter(|path| *path != Path::new("-")) else {
+            return Ok(Self::Stream(Box::new(BufWriter::new(io::stdout()))));
+        };
         if path.exists() && !path.is_file() {
             return Ok(Self::Stream(Box::new(File::create(path)?)));
         }
         // A link is written through, not replaced.
         let path = path.canonicalize().unwrap_or_else(|_| path.into());
-        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-        let draft = tempfile::Builder::new().prefix(".scanmate-").make_in(folder, |draft| File::create_new(draft)).map_err(|error| io::Error::from(error.kind()))?;
+        let folder =
+            path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+        let draft = tempfile::Builder::new()
+            .prefix(".scanmate-")
+            .make_in(folder, |draft| File::create_new(draft))
+            .map_err(|error| io::Error::from(error.kind()))?;
         if let Ok(old) = path.metadata() {
             draft.as_file().set_permissions(old.permissions())?;
         }

@@ -24,7 +24,11 @@ pub fn run() -> Exit {
     // A panic while reading a file is reported as that file's error, so it need not be printed twice.
     if std::env::var_os("RUST_BACKTRACE").is_none() {
         let usual = std::panic::take_hook();
-        std::panic::set_hook(Box::new(move |panic| if std::thread::current().name() == Some("main") { usual(panic) }));
+        std::panic::set_hook(Box::new(move |panic| {
+            if std::thread::current().name() == Some("main") {
+                usual(panic)
+            }
+        }));
     }
     dispatch(&Cli::parse()).unwrap_or_else(|Stop(exit, message)| {
         say(message);
@@ -41,8 +45,14 @@ fn dispatch(cli: &Cli) -> Result<Exit, Stop> {
         Some(Command::Text(inputs)) => (Kind::Text, inputs),
         Some(Command::Review { inputs, .. }) => (Kind::Any, inputs),
         Some(Command::Export { file }) => return scan::export(file, &cli.output),
-        Some(Command::Completions { shell }) => return print(|text| Ok(clap_complete::generate(*shell, &mut Cli::command(), "scanmate", text))),
-        Some(Command::Man) => return print(|text| clap_mangen::Man::new(Cli::command()).render(text)),
+        Some(Command::Completions { shell }) => {
+            return print(|text| {
+                Ok(clap_complete::generate(*shell, &mut Cli::command(), "scanmate", text))
+            });
+        }
+        Some(Command::Man) => {
+            return print(|text| clap_mangen::Man::new(Cli::command()).render(text));
+        }
     };
     let mut paths = [&cli.inputs.paths[..], &inputs.paths].concat();
     paths.extend(cli.running.files_from.as_deref().map(listed).transpose()?.unwrap_or_default());
@@ -52,26 +62,46 @@ fn dispatch(cli: &Cli) -> Result<Exit, Stop> {
     }
 
     let scanner = scanner(cli)?;
-    let store_path = cli.running.store.clone().or_else(|| is_review.then(|| review::DEFAULT_STORE.into()));
-    let store = store_path.as_ref().map(|path| Store::open(path).map_err(|error| Stop::failure(path.display(), error))).transpose()?;
+    let store_path =
+        cli.running.store.clone().or_else(|| is_review.then(|| review::DEFAULT_STORE.into()));
+    let store = store_path
+        .as_ref()
+        .map(|path| Store::open(path).map_err(|error| Stop::failure(path.display(), error)))
+        .transpose()?;
     let mut batch = Batch::new(&scanner);
-    (batch.kind, batch.threads, batch.store) = (kind, cli.running.jobs.unwrap_or(0).into(), store.as_ref());
+    (batch.kind, batch.threads, batch.store) =
+        (kind, cli.running.jobs.unwrap_or(0).into(), store.as_ref());
     batch.one_game = matches!(cli.command, Some(Command::Sheet { one_game: true, .. }));
-    let files = Input::expand(paths.iter().map(|path| if path == Path::new("-") { Input::stdin() } else { Input::path(path) }));
+    let files = Input::expand(
+        paths
+            .iter()
+            .map(|path| if path == Path::new("-") { Input::stdin() } else { Input::path(path) }),
+    );
 
-    if let (Some(Command::Review { listen, no_open, .. }), Some(store), Some(path)) = (&cli.command, &store, &store_path) {
-        scan::import(&batch, &files, cli.output.quiet).map_err(|error| Stop::failure(path.display(), error))?;
+    if let (Some(Command::Review { listen, no_open, .. }), Some(store), Some(path)) =
+        (&cli.command, &store, &store_path)
+    {
+        scan::import(&batch, &files, cli.output.quiet)
+            .map_err(|error| Stop::failure(path.display(), error))?;
         say(format!("corrections are kept in {}; Ctrl-C stops the page", path.display()));
         return review::serve(&scanner, batch, store, *listen, !no_open);
     }
-    let protected = [&paths[..], store_path.as_slice(), cli.hints.players.as_slice(), cli.running.files_from.as_slice()].concat();
+    let protected = [
+        &paths[..],
+        store_path.as_slice(),
+        cli.hints.players.as_slice(),
+        cli.running.files_from.as_slice(),
+    ]
+    .concat();
     Job { batch, files, protected, output: &cli.output }.run()
 }
 
 fn print(make: impl FnOnce(&mut Vec<u8>) -> io::Result<()>) -> Result<Exit, Stop> {
     let mut text = Vec::new();
     match make(&mut text).and_then(|()| io::stdout().write_all(&text)) {
-        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(Stop::failure("standard output", error)),
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            Err(Stop::failure("standard output", error))
+        }
         _ => Ok(Exit::Success),
     }
 }
@@ -79,25 +109,38 @@ fn print(make: impl FnOnce(&mut Vec<u8>) -> io::Result<()>) -> Result<Exit, Stop
 /// The paths in a file, one a line or ended by NUL bytes.
 fn listed(list: &Path) -> Result<Vec<PathBuf>, Stop> {
     let mut bytes = Vec::new();
-    let read = if list == Path::new("-") { io::stdin().read_to_end(&mut bytes) } else { fs::File::open(list).and_then(|mut file| file.read_to_end(&mut bytes)) };
+    let read = if list == Path::new("-") {
+        io::stdin().read_to_end(&mut bytes)
+    } else {
+        fs::File::open(list).and_then(|mut file| file.read_to_end(&mut bytes))
+    };
     read.map_err(|error| Stop::failure(list.display(), error))?;
     let ends: &[u8] = if bytes.contains(&0) { b"\0" } else { b"\r\n" };
     #[cfg(unix)]
-    let path = |name: &[u8]| <std::ffi::OsStr as std::os::unix::ffi::OsStrExt>::from_bytes(name).into();
+    let path =
+        |name: &[u8]| <std::ffi::OsStr as std::os::unix::ffi::OsStrExt>::from_bytes(name).into();
     #[cfg(not(unix))]
     let path = |name: &[u8]| String::from_utf8_lossy(name).into_owned().into();
-    Ok(bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes).split(|byte| ends.contains(byte)).filter(|name| !name.is_empty()).map(path).collect())
+    Ok(bytes
+        .strip_prefix("\u{feff}".as_bytes())
+        .unwrap_or(&bytes)
+        .split(|byte| ends.contains(byte))
+        .filter(|name| !name.is_empty())
+        .map(path)
+        .collect())
 }
 
 fn scanner(Cli { hints, running, .. }: &Cli) -> Result<Scanner, Stop> {
     let mut options = Options::default();
-    (options.letters, options.start, options.end) = (hints.letters.clone(), hints.start.clone(), hints.end.clone());
+    (options.letters, options.start, options.end) =
+        (hints.letters.clone(), hints.start.clone(), hints.end.clone());
     (options.turn, options.bottom, options.rotation) = (hints.turn, hints.bottom, hints.rotate);
     (options.pages, options.tags) = (running.pages.clone(), hints.tag.iter().cloned().collect());
     if let Some(path) = &hints.players {
         let players = fs::read(path).map_err(Into::into).and_then(|bytes| Players::parse(&bytes));
         options.players = Arc::new(players.map_err(|error| Stop::failure(path.display(), error))?);
     }
-    let scanner = running.models.as_deref().map_or_else(|| Ok(Scanner::new()), Scanner::with_models);
+    let scanner =
+        running.models.as_deref().map_or_else(|| Ok(Scanner::new()), Scanner::with_models);
     Ok(scanner.map_err(Stop::usage)?.with_options(options))
 }

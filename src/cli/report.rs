@@ -25,10 +25,26 @@ pub struct Report {
 
 impl Report {
     pub fn new(files: usize, is_quiet: bool, lists_doubts: bool) -> Self {
-        let target = if is_quiet || !io::stderr().is_terminal() { ProgressDrawTarget::hidden() } else { ProgressDrawTarget::stderr() };
-        let style = ProgressStyle::with_template("{wide_bar} {percent:>3}%, {eta} left").unwrap_or_else(|_| ProgressStyle::default_bar());
-        let bar = ProgressBar::with_draw_target(Some((files as f64 * PARTS) as u64), target).with_style(style);
-        Self { bar, is_quiet, lists_doubts, files, diagrams: 0, games: 0, to_check: 0, empty: 0, unreadable: 0 }
+        let target = if is_quiet || !io::stderr().is_terminal() {
+            ProgressDrawTarget::hidden()
+        } else {
+            ProgressDrawTarget::stderr()
+        };
+        let style = ProgressStyle::with_template("{wide_bar} {percent:>3}%, {eta} left")
+            .unwrap_or_else(|_| ProgressStyle::default_bar());
+        let bar = ProgressBar::with_draw_target(Some((files as f64 * PARTS) as u64), target)
+            .with_style(style);
+        Self {
+            bar,
+            is_quiet,
+            lists_doubts,
+            files,
+            diagrams: 0,
+            games: 0,
+            to_check: 0,
+            empty: 0,
+            unreadable: 0,
+        }
     }
 
     /// Runs `write` with the bar out of its way.
@@ -75,17 +91,23 @@ impl Report {
     /// Prints the summary, and gives the exit status.
     pub fn close(self, is_watched: bool) -> Exit {
         self.bar.finish_and_clear();
-        let counted = |count: usize, one: &str, many: &str| (count > 0).then(|| format!("{count} {}", if count == 1 { one } else { many }));
+        let counted = |count: usize, one: &str, many: &str| {
+            (count > 0).then(|| format!("{count} {}", if count == 1 { one } else { many }))
+        };
         let found = self.diagrams + self.games;
         let parts = [
             counted(self.diagrams, "diagram", "diagrams"),
             counted(self.games, "game", "games"),
             (found == 0).then(|| "nothing found".into()),
-            (found > 0).then(|| counted(self.to_check, "to check", "to check").unwrap_or_else(|| "all sure".into())),
+            (found > 0).then(|| {
+                counted(self.to_check, "to check", "to check").unwrap_or_else(|| "all sure".into())
+            }),
             counted(self.empty, "page without chess", "pages without chess"),
             counted(self.unreadable, "unreadable", "unreadable"),
         ];
-        if (is_watched && (self.files > 1 || found > 1)) || found + self.empty + self.unreadable == 0 {
+        if (is_watched && (self.files > 1 || found > 1))
+            || found + self.empty + self.unreadable == 0
+        {
             self.remark(parts.into_iter().flatten().collect::<Vec<_>>().join(", "));
         }
         if found > 0 && self.unreadable == 0 { Exit::Success } else { Exit::Failure }

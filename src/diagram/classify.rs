@@ -20,7 +20,8 @@ const SIDE: usize = 9 * SQUARE;
 const SETTLED: f32 = 0.99;
 
 pub(super) fn piece(class: usize) -> Option<Piece> {
-    let role = [Role::King, Role::Queen, Role::Rook, Role::Bishop, Role::Knight, Role::Pawn][class % 6];
+    let role =
+        [Role::King, Role::Queen, Role::Rook, Role::Bishop, Role::Knight, Role::Pawn][class % 6];
     (class != EMPTY).then(|| role.of(Color::from_white(class < 6)))
 }
 
@@ -32,13 +33,21 @@ struct Look {
     turns: usize,
 }
 
-fn look(model: &Model, page: &Pyramid, frame: &Frame, shift: Point, mirrored: bool) -> Result<Look> {
+fn look(
+    model: &Model,
+    page: &Pyramid,
+    frame: &Frame,
+    shift: Point,
+    mirrored: bool,
+) -> Result<Look> {
     let picture = page.warp(SIDE, SIDE, |point| {
         let point = point * (1.0 / SQUARE as f32) - Point::new(0.5, 0.5) + shift;
         frame.place(if mirrored { Point::new(8.0 - point.x, point.y) } else { point })
     });
     let maps = model.see(std::slice::from_ref(&picture))?.planes();
-    let logits: Beliefs = std::array::from_fn(|square| std::array::from_fn(|class| maps[class].values[if mirrored { square ^ 7 } else { square }]));
+    let logits: Beliefs = std::array::from_fn(|square| {
+        std::array::from_fn(|class| maps[class].values[if mirrored { square ^ 7 } else { square }])
+    });
     // Most pictures are upright, so another turn needs a clear vote.
     let mut votes = [1.0, 0.0, 0.0, 0.0];
     for square in (0..64).filter(|&square| argmax(&logits[square]) != EMPTY) {
@@ -50,7 +59,12 @@ fn look(model: &Model, page: &Pyramid, frame: &Frame, shift: Point, mirrored: bo
 }
 
 /// The frame in which the pieces stand upright, and what is on each square.
-pub(super) fn squares(model: &Model, page: &Pyramid, mut frame: Frame, find_rotation: bool) -> Result<(Frame, Beliefs)> {
+pub(super) fn squares(
+    model: &Model,
+    page: &Pyramid,
+    mut frame: Frame,
+    find_rotation: bool,
+) -> Result<(Frame, Beliefs)> {
     let mut first = look(model, page, &frame, Point::default(), false)?;
     if find_rotation && first.turns != 0 {
         frame = frame.turned(first.turns);
@@ -69,7 +83,10 @@ fn average(looks: &[Beliefs]) -> Beliefs {
     /// Training smooths the labels, which leaves the model less sure than it is right.
     const SHARPNESS: f32 = 1.25;
     std::array::from_fn(|square| {
-        let mut belief: Belief = std::array::from_fn(|class| looks.iter().map(|look| look[square][class]).sum::<f32>() * SHARPNESS / looks.len() as f32);
+        let mut belief: Belief = std::array::from_fn(|class| {
+            looks.iter().map(|look| look[square][class]).sum::<f32>() * SHARPNESS
+                / looks.len() as f32
+        });
         softmax(&mut belief);
         belief
     })
@@ -87,9 +104,15 @@ fn with_like_glyphs(picture: &Plane, beliefs: &Beliefs) -> Beliefs {
         let (mut pooled, mut total) = (own.map(|p| (p + 1e-9).ln()), 1.0);
         for other in (0..64).filter(|&other| other != square) {
             let theirs = glyph(picture, other, 1, 1);
-            let likeness = nudged.iter().map(|ours| ours.iter().zip(&theirs).map(|(a, b)| a * b).sum()).fold(0.0, f32::max);
+            let likeness = nudged
+                .iter()
+                .map(|ours| ours.iter().zip(&theirs).map(|(a, b)| a * b).sum())
+                .fold(0.0, f32::max);
             let weight = ((likeness - ALIKE) / (1.0 - ALIKE) * 2.0).clamp(0.0, 1.0);
-            pooled.iter_mut().zip(beliefs[other]).for_each(|(sum, p)| *sum += weight * (p + 1e-9).ln());
+            pooled
+                .iter_mut()
+                .zip(beliefs[other])
+                .for_each(|(sum, p)| *sum += weight * (p + 1e-9).ln());
             total += weight;
         }
         pooled.iter_mut().for_each(|sum| *sum /= total);
@@ -101,8 +124,11 @@ fn with_like_glyphs(picture: &Plane, beliefs: &Beliefs) -> Beliefs {
 /// The inside of a square at half size, with zero mean and unit length.
 fn glyph(picture: &Plane, square: usize, dx: usize, dy: usize) -> Vec<f32> {
     const SIZE: usize = SQUARE / 2 - 2;
-    let (left, top) = (square % 8 * SQUARE + SQUARE / 2 + 2 + dx, square / 8 * SQUARE + SQUARE / 2 + 2 + dy);
-    let mut values: Vec<f32> = (0..SIZE * SIZE).map(|n| picture.at(Point::new((left + n % SIZE * 2) as f32, (top + n / SIZE * 2) as f32))).collect();
+    let (left, top) =
+        (square % 8 * SQUARE + SQUARE / 2 + 2 + dx, square / 8 * SQUARE + SQUARE / 2 + 2 + dy);
+    let mut values: Vec<f32> = (0..SIZE * SIZE)
+        .map(|n| picture.at(Point::new((left + n % SIZE * 2) as f32, (top + n / SIZE * 2) as f32)))
+        .collect();
     let mean = values.iter().sum::<f32>() / values.len() as f32;
     let length = values.iter().map(|value| (value - mean).powi(2)).sum::<f32>().sqrt() + 1e-3;
     values.iter_mut().for_each(|value| *value = (*value - mean) / length);

@@ -19,7 +19,10 @@ pub(super) fn boards(model: &Model, page: &Pyramid) -> Result<Vec<Frame>> {
     let mut boards: Vec<Frame> = Vec::new();
     for side in SIDES {
         let view = View::whole(size, 0.0, side);
-        let junctions: Vec<Point> = junctions(model, &page.view(&view))?.into_iter().map(|point| view.place(point)).collect();
+        let junctions: Vec<Point> = junctions(model, &page.view(&view))?
+            .into_iter()
+            .map(|point| view.place(point))
+            .collect();
         for rough in lattice::frames(&junctions) {
             if !boards.iter().any(|board| board.corners().contains(rough.corners().centre())) {
                 boards.extend(refined(model, page, rough)?);
@@ -27,7 +30,12 @@ pub(super) fn boards(model: &Model, page: &Pyramid) -> Result<Vec<Frame>> {
         }
         // Boards on one page are of a similar size, so a closer look pays only if these were small.
         let smallest = boards.iter().map(|board| board.square() * side / longer).reduce(f32::min);
-        if side >= longer || smallest.is_some_and(|square| square > if side == SIDES[0] { 16.0 } else { 10.0 }) {
+        // Even a board that is too small to be found leaves some junctions.
+        let leaves_no_trace = side > SIDES[0] && junctions.len() < 6;
+        if side >= longer
+            || leaves_no_trace
+            || smallest.is_some_and(|square| square > if side == SIDES[0] { 16.0 } else { 10.0 })
+        {
             break;
         }
     }
@@ -43,7 +51,10 @@ fn junctions(model: &Model, picture: &Plane) -> Result<Vec<Point>> {
         .filter(|&at| heat.values[at] > -1.5)
         .map(|at| {
             let cell = Point::new((at % width) as f32 + 0.5, (at / width) as f32 + 0.5);
-            (sigmoid(heat.values[at]), (cell + Point::new(maps[1].values[at], maps[2].values[at])) * STRIDE)
+            (
+                sigmoid(heat.values[at]),
+                (cell + Point::new(maps[1].values[at], maps[2].values[at])) * STRIDE,
+            )
         })
         .collect();
     votes.sort_by(|a, b| b.0.total_cmp(&a.0));
@@ -64,7 +75,9 @@ fn junctions(model: &Model, picture: &Plane) -> Result<Vec<Point>> {
 pub(super) fn refined(model: &Model, page: &Pyramid, mut frame: Frame) -> Result<Option<Frame>> {
     const SQUARE: f32 = 20.0;
     const SIDE: usize = 224;
-    let on_board = |point: Point| point * (1.0 / SQUARE) - Point::new(1.0, 1.0) * ((SIDE as f32 / SQUARE - 8.0) / 2.0);
+    let on_board = |point: Point| {
+        point * (1.0 / SQUARE) - Point::new(1.0, 1.0) * ((SIDE as f32 / SQUARE - 8.0) / 2.0)
+    };
     for last in [false, true] {
         let picture = page.warp(SIDE, SIDE, |point| frame.place(on_board(point)));
         // Past the picture's edge its last pixels repeat, and can look like more of the board.
@@ -79,13 +92,26 @@ pub(super) fn refined(model: &Model, page: &Pyramid, mut frame: Frame) -> Result
         }
         let window = lattice::fullest_window(&found);
         let Some(fitted) = Frame::fit(&window).filter(|_| window.len() >= 25) else { break };
-        let moved = fitted.corners().0.iter().zip(frame.corners().0).any(|(new, old)| new.distance(old) > 0.25 * frame.square());
+        let moved = fitted
+            .corners()
+            .0
+            .iter()
+            .zip(frame.corners().0)
+            .any(|(new, old)| new.distance(old) > 0.25 * frame.square());
         frame = fitted;
         if last || !moved {
             // A board half in view lacks a whole line of junctions; a draughts board has too many.
-            let on_line = |axis: fn(&Point) -> f32, line: f32| window.iter().filter(|(index, _)| axis(index) == line).count();
-            let whole = [1.0, 7.0].into_iter().all(|line| on_line(|index| index.x, line) >= 2 && on_line(|index| index.y, line) >= 2);
-            return Ok((whole && window.len() >= 36 && found.len() - window.len() < 20 && is_chequered(page, &frame)).then_some(frame));
+            let on_line = |axis: fn(&Point) -> f32, line: f32| {
+                window.iter().filter(|(index, _)| axis(index) == line).count()
+            };
+            let whole = [1.0, 7.0].into_iter().all(|line| {
+                on_line(|index| index.x, line) >= 2 && on_line(|index| index.y, line) >= 2
+            });
+            return Ok((whole
+                && window.len() >= 36
+                && found.len() - window.len() < 20
+                && is_chequered(page, &frame))
+            .then_some(frame));
         }
     }
     Ok(None)
@@ -94,11 +120,18 @@ pub(super) fn refined(model: &Model, page: &Pyramid, mut frame: Frame) -> Result
 /// Whether light and dark squares alternate, as they do not in a sudoku or a table.
 fn is_chequered(page: &Pyramid, frame: &Frame) -> bool {
     const SQUARE: usize = 12;
-    let picture = page.warp(8 * SQUARE, 8 * SQUARE, |point| frame.place(point * (1.0 / SQUARE as f32)));
+    let picture =
+        page.warp(8 * SQUARE, 8 * SQUARE, |point| frame.place(point * (1.0 / SQUARE as f32)));
     let vote = |junction: usize| {
         let (column, row) = (junction % 7 + 1, junction / 7 + 1);
         // Close to the junction, where no piece reaches.
-        let patch = |left: usize, top: usize| (0..4).map(|n| picture.get(column * SQUARE - 2 + left + n % 2, row * SQUARE - 2 + top + n / 2)).sum::<f32>();
+        let patch = |left: usize, top: usize| {
+            (0..4)
+                .map(|n| {
+                    picture.get(column * SQUARE - 2 + left + n % 2, row * SQUARE - 2 + top + n / 2)
+                })
+                .sum::<f32>()
+        };
         let falling_is_lighter = patch(0, 0) + patch(2, 2) > patch(2, 0) + patch(0, 2);
         if falling_is_lighter == (junction % 2 == 0) { 1 } else { -1 }
     };

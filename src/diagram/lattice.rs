@@ -25,7 +25,8 @@ fn cubic_terms(point: Point) -> [f64; 10] {
 
 impl Frame {
     pub fn from_corners(corners: &Quad) -> Option<Self> {
-        let pairs: Vec<_> = Quad::rectangle(0.0, 0.0, 8.0, 8.0).0.into_iter().zip(corners.0).collect();
+        let pairs: Vec<_> =
+            Quad::rectangle(0.0, 0.0, 8.0, 8.0).0.into_iter().zip(corners.0).collect();
         Self::flat(&pairs)
     }
 
@@ -39,7 +40,15 @@ impl Frame {
         let misses: Vec<Point> = pairs.iter().map(|&(from, to)| to - frame.place(from)).collect();
         let mean_miss = misses.iter().map(|miss| miss.length()).sum::<f32>() / pairs.len() as f32;
         if mean_miss > 0.025 * frame.square() {
-            let fit = |axis: fn(&Point) -> f32| least_squares(pairs.iter().zip(&misses).map(|(pair, miss)| (cubic_terms(pair.0), axis(miss).into())), 0.1);
+            let fit = |axis: fn(&Point) -> f32| {
+                least_squares(
+                    pairs
+                        .iter()
+                        .zip(&misses)
+                        .map(|(pair, miss)| (cubic_terms(pair.0), axis(miss).into())),
+                    0.1,
+                )
+            };
             frame.bend = [fit(|miss| miss.x)?, fit(|miss| miss.y)?];
         }
         Some(frame)
@@ -48,7 +57,9 @@ impl Frame {
     pub fn place(&self, point: Point) -> Point {
         let point = (0..self.turns).fold(point, |point, _| Point::new(point.y, 8.0 - point.x));
         let terms = cubic_terms(point);
-        let [x, y] = self.bend.map(|weights| weights.iter().zip(terms).map(|(weight, term)| weight * term).sum::<f64>() as f32);
+        let [x, y] = self.bend.map(|weights| {
+            weights.iter().zip(terms).map(|(weight, term)| weight * term).sum::<f64>() as f32
+        });
         self.perspective.apply(point) + Point::new(x, y)
     }
 
@@ -74,9 +85,15 @@ fn point((column, row): Index) -> Point {
 
 /// The seven by seven window that holds most junctions, as pairs of board and page points.
 pub(super) fn fullest_window(junctions: &BTreeMap<Index, Point>) -> Vec<(Point, Point)> {
-    let inside = |(left, top): Index| junctions.iter().filter(move |((column, row), _)| (1..8).contains(&(column - left)) && (1..8).contains(&(row - top)));
+    let inside = |(left, top): Index| {
+        junctions.iter().filter(move |((column, row), _)| {
+            (1..8).contains(&(column - left)) && (1..8).contains(&(row - top))
+        })
+    };
     let origins = (-8..3).flat_map(|left| (-8..3).map(move |top| (left, top)));
-    let origin = origins.max_by_key(|&origin| (inside(origin).count(), origin == (0, 0))).unwrap_or_default();
+    let origin = origins
+        .max_by_key(|&origin| (inside(origin).count(), origin == (0, 0)))
+        .unwrap_or_default();
     inside(origin).map(|(&index, &place)| (point(index) - point(origin), place)).collect()
 }
 
@@ -106,19 +123,30 @@ pub(super) fn frames(junctions: &[Point]) -> Vec<Frame> {
 
 /// The lattice around `seed`: from its two nearest neighbours, outwards a ring at a time.
 fn grow(seed: Point, junctions: &[Point]) -> Option<BTreeMap<Index, Point>> {
-    let mut near: Vec<Point> = junctions.iter().map(|&other| other - seed).filter(|step| step.length() > 0.0).collect();
+    let mut near: Vec<Point> =
+        junctions.iter().map(|&other| other - seed).filter(|step| step.length() > 0.0).collect();
     near.sort_by(|a, b| a.length().total_cmp(&b.length()));
     let first = *near.first()?;
-    let second = *near.iter().take(5).find(|step| first.cross(**step).abs() > 0.8 * first.length() * step.length() && step.length() < 1.7 * first.length())?;
-    let (across, down) = if first.x.abs() > second.x.abs() { (first, second) } else { (second, first) };
+    let second = *near.iter().take(5).find(|step| {
+        first.cross(**step).abs() > 0.8 * first.length() * step.length()
+            && step.length() < 1.7 * first.length()
+    })?;
+    let (across, down) =
+        if first.x.abs() > second.x.abs() { (first, second) } else { (second, first) };
     let column = across.x.signum();
     let row = (across * column).cross(down).signum();
-    let mut lattice = BTreeMap::from([((0, 0), seed), ((column as i32, 0), seed + across), ((0, row as i32), seed + down)]);
+    let mut lattice = BTreeMap::from([
+        ((0, 0), seed),
+        ((column as i32, 0), seed + across),
+        ((0, row as i32), seed + down),
+    ]);
     near.truncate(400);
 
     loop {
         let pairs: Vec<_> = lattice.iter().map(|(&index, &place)| (point(index), place)).collect();
-        let map = Homography::fit(&pairs).filter(|_| pairs.len() >= 12).or_else(|| Homography::fit_affine(&pairs))?;
+        let map = Homography::fit(&pairs)
+            .filter(|_| pairs.len() >= 12)
+            .or_else(|| Homography::fit_affine(&pairs))?;
         let known: Vec<(Index, Point)> = lattice.clone().into_iter().collect();
         for &(from, place) in &known {
             for step in [(1, 0), (-1, 0), (0, 1), (0, -1), (1, 1), (1, -1), (-1, 1), (-1, -1)] {
@@ -128,7 +156,9 @@ fn grow(seed: Point, junctions: &[Point]) -> Option<BTreeMap<Index, Point>> {
                 }
                 let stride = map.apply(point(to)) - map.apply(point(from));
                 let reach = 0.22 * stride.length() / point(step).length();
-                if let Some(&found) = near.iter().find(|&&offset| (seed + offset).distance(place + stride) < reach) {
+                if let Some(&found) =
+                    near.iter().find(|&&offset| (seed + offset).distance(place + stride) < reach)
+                {
                     lattice.insert(to, seed + found);
                 }
             }
@@ -145,11 +175,24 @@ mod tests {
 
     #[test]
     fn a_board_is_found_in_perspective_with_junctions_missing() {
-        let corners = Quad([(30.0, 40.0), (300.0, 20.0), (340.0, 330.0), (10.0, 280.0)].map(|(x, y)| Point::new(x, y)));
+        let corners = Quad(
+            [(30.0, 40.0), (300.0, 20.0), (340.0, 330.0), (10.0, 280.0)]
+                .map(|(x, y)| Point::new(x, y)),
+        );
         let truth = Frame::from_corners(&corners).unwrap();
-        let mut junctions: Vec<Point> = (0..49).filter(|n| n % 5 != 2).map(|n| truth.place(point((n % 7 + 1, n / 7 + 1)))).collect();
+        let mut junctions: Vec<Point> = (0..49)
+            .filter(|n| n % 5 != 2)
+            .map(|n| truth.place(point((n % 7 + 1, n / 7 + 1))))
+            .collect();
         junctions.insert(0, Point::new(500.0, 500.0));
         let [frame] = frames(&junctions)[..] else { panic!("not one board") };
-        assert!(frame.corners().0.iter().zip(corners.0).all(|(found, true_corner)| found.distance(true_corner) < 0.5));
+        assert!(
+            frame
+                .corners()
+                .0
+                .iter()
+                .zip(corners.0)
+                .all(|(found, true_corner)| found.distance(true_corner) < 0.5)
+        );
     }
 }

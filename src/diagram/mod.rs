@@ -33,23 +33,43 @@ pub(crate) fn read_page(models: &Models, options: &Options, page: &Page) -> Resu
         diagrams.push((page.quad(&diagram.corners), diagram));
     }
     // An empty board beside real ones, or on a scoresheet, is a blank to draw in.
-    if diagrams.iter().any(|(quad, _)| quad.width() < 0.4 * page.grey.size().x.min(page.grey.size().y)) {
+    if diagrams
+        .iter()
+        .any(|(quad, _)| quad.width() < 0.4 * page.grey.size().x.min(page.grey.size().y))
+    {
         diagrams.retain(|(_, diagram)| diagram.board().occupied().any());
     }
     Ok(in_reading_order(diagrams))
 }
 
 /// The diagram within corners that a person has given.
-pub(crate) fn read_at(models: &Models, options: &Options, page: &Page, corners: &Corners) -> Result<Diagram> {
-    let rough = Frame::from_corners(&page.quad(corners)).ok_or_else(|| Error::Invalid("the corners enclose nothing".into()))?;
-    read_board(models, options, page, detect::refined(&models.junctions, &page.grey, rough)?.unwrap_or(rough))
+pub(crate) fn read_at(
+    models: &Models,
+    options: &Options,
+    page: &Page,
+    corners: &Corners,
+) -> Result<Diagram> {
+    let rough = Frame::from_corners(&page.quad(corners))
+        .ok_or_else(|| Error::Invalid("the corners enclose nothing".into()))?;
+    read_board(
+        models,
+        options,
+        page,
+        detect::refined(&models.junctions, &page.grey, rough)?.unwrap_or(rough),
+    )
 }
 
-fn read_board(models: &Models, options: &Options, page: &Page, mut frame: Frame) -> Result<Diagram> {
+fn read_board(
+    models: &Models,
+    options: &Options,
+    page: &Page,
+    mut frame: Frame,
+) -> Result<Diagram> {
     if let Some(turns) = options.rotation {
         frame = frame.turned(turns.into());
     }
-    let (frame, beliefs) = classify::squares(&models.squares, &page.grey, frame, options.rotation.is_none())?;
+    let (frame, beliefs) =
+        classify::squares(&models.squares, &page.grey, frame, options.rotation.is_none())?;
     let (reading, confidence, beliefs) = rules::settle(&beliefs);
     let margins = clues::margins(&models.margins, &page.grey, &frame)?;
     let mut notes = Vec::new();
@@ -72,11 +92,18 @@ fn read_board(models: &Models, options: &Options, page: &Page, mut frame: Frame)
         (margins.marker, Clue::Marker),
         (clues::last_mover(page, &frame, &reading).map(Color::other), Clue::Highlight),
     ];
-    let (turn, turn_from) = turns.into_iter().find_map(|(side, clue)| Some((side?, clue))).unwrap_or((Color::from_white(white_at_bottom), Clue::Bottom));
+    let (turn, turn_from) = turns
+        .into_iter()
+        .find_map(|(side, clue)| Some((side?, clue)))
+        .unwrap_or((Color::from_white(white_at_bottom), Clue::Bottom));
 
     let size = page.grey.size();
     let in_view = Quad::rectangle(0.0, 0.0, size.x, size.y);
-    if !Quad::rectangle(0.4, 0.4, 7.6, 7.6).0.iter().all(|&corner| in_view.contains(frame.place(corner))) {
+    if !Quad::rectangle(0.4, 0.4, 7.6, 7.6)
+        .0
+        .iter()
+        .all(|&corner| in_view.contains(frame.place(corner)))
+    {
         notes.push("the board is cut off by the edge of the picture".into());
     }
     notes.extend(faults(&board, turn));
@@ -91,7 +118,11 @@ fn read_board(models: &Models, options: &Options, page: &Page, mut frame: Frame)
         facing_from,
         turn_from,
         number: None,
-        doubts: if confidence < SURE { doubts(&reading, &beliefs, white_at_bottom) } else { Vec::new() },
+        doubts: if confidence < SURE {
+            doubts(&reading, &beliefs, white_at_bottom)
+        } else {
+            Vec::new()
+        },
         notes,
     })
 }
@@ -103,9 +134,13 @@ fn doubts(reading: &Reading, beliefs: &Beliefs, white_at_bottom: bool) -> Vec<Do
     squares.sort_by(|&a, &b| certainty(a).total_cmp(&certainty(b)));
     let count = squares.iter().filter(|&&index| certainty(index) < 0.98).count().max(1);
     let doubt = |&index: &usize| {
-        let mut classes: Vec<usize> = (0..13).filter(|&class| beliefs[index][class] > 0.002).collect();
+        let mut classes: Vec<usize> =
+            (0..13).filter(|&class| beliefs[index][class] > 0.002).collect();
         classes.sort_by(|&a, &b| beliefs[index][b].total_cmp(&beliefs[index][a]));
-        let candidates = classes.into_iter().take(4).map(|class| Candidate { piece: piece(class), probability: beliefs[index][class] });
+        let candidates = classes
+            .into_iter()
+            .take(4)
+            .map(|class| Candidate { piece: piece(class), probability: beliefs[index][class] });
         Doubt { square: rules::square_at(index, white_at_bottom), candidates: candidates.collect() }
     };
     squares[..count].iter().map(doubt).collect()
@@ -117,7 +152,9 @@ fn in_reading_order(mut diagrams: Vec<(Quad, Diagram)>) -> Vec<Diagram> {
     let (across, down) = (first.0[1] - first.0[0], first.0[3] - first.0[0]);
     // A board's place in board widths, along the page's own axes however the page is turned.
     let place = |quad: &Quad, axis: Point| quad.centre().dot(axis) / axis.dot(axis);
-    let in_rows = diagrams.iter().all(|(a, _)| diagrams.iter().all(|(b, _)| !(0.3..0.9).contains(&(place(a, down) - place(b, down)).abs())));
+    let in_rows = diagrams.iter().all(|(a, _)| {
+        diagrams.iter().all(|(b, _)| !(0.3..0.9).contains(&(place(a, down) - place(b, down)).abs()))
+    });
     let (outer, inner) = if in_rows { (down, across) } else { (across, down) };
     diagrams.sort_by(|a, b| place(&a.0, outer).total_cmp(&place(&b.0, outer)));
     for line in diagrams.chunk_by_mut(|a, b| place(&b.0, outer) - place(&a.0, outer) < 0.5) {

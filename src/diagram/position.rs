@@ -13,14 +13,20 @@ pub(super) fn white_at_bottom(model: &Model, reading: &Reading) -> Result<f32> {
     /// The log-odds that a board without coordinates has White at the bottom.
     const CUSTOM: f32 = 3.0;
     let mut planes = [0.0; 12 * 64];
-    for (square, &class) in reading.iter().enumerate().filter(|&(_, &class)| usize::from(class) != EMPTY) {
+    for (square, &class) in
+        reading.iter().enumerate().filter(|&(_, &class)| usize::from(class) != EMPTY)
+    {
         planes[usize::from(class) * 64 + square] = 1.0;
     }
     Ok(sigmoid(model.run([1, 12, 8, 8], &planes)?.values[0] + CUSTOM))
 }
 
 fn in_check(board: &Board) -> ByColor<bool> {
-    ByColor::new_with(|color| board.king_of(color).is_some_and(|king| board.attacks_to(king, !color, board.occupied()).any()))
+    ByColor::new_with(|color| {
+        board
+            .king_of(color)
+            .is_some_and(|king| board.attacks_to(king, !color, board.occupied()).any())
+    })
 }
 
 /// The side that must move because it alone is in check.
@@ -43,7 +49,11 @@ pub(crate) fn faults(board: &Board, turn: Color) -> Vec<String> {
 pub(crate) fn fen(board: &Board, turn: Color) -> Fen {
     let castling_rights = Color::ALL.into_iter().fold(Bitboard::EMPTY, |rights, color| {
         let at_home = board.piece_at(color.fold_wb(Square::E1, Square::E8)) == Some(color.king());
-        if at_home { rights | (board.by_piece(color.rook()) & Bitboard::CORNERS & color.backrank()) } else { rights }
+        if at_home {
+            rights | (board.by_piece(color.rook()) & Bitboard::CORNERS & color.backrank())
+        } else {
+            rights
+        }
     });
     let setup = Setup { board: board.clone(), turn, castling_rights, ..Setup::empty() };
     Fen::try_from_setup(setup).unwrap_or_else(|lossy| lossy.ignore())

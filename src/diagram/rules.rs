@@ -19,7 +19,11 @@ pub(super) fn square_at(index: usize, white_at_bottom: bool) -> Square {
 }
 
 pub(super) fn board(reading: &Reading, white_at_bottom: bool) -> Board {
-    (0..64).filter_map(|index| Some((square_at(index, white_at_bottom), piece(reading[index].into())?))).collect()
+    (0..64)
+        .filter_map(|index| {
+            Some((square_at(index, white_at_bottom), piece(reading[index].into())?))
+        })
+        .collect()
 }
 
 /// Why no game can reach `board`, judging by its material alone.
@@ -32,7 +36,11 @@ pub(crate) fn breaches(board: &Board) -> Vec<String> {
             1 => {}
             count => found.extend((1..count).map(|_| format!("{name} has {count} kings"))),
         }
-        found.extend((of(Role::Pawn) & Bitboard::BACKRANKS).into_iter().map(|square| format!("a pawn stands on {square}")));
+        found.extend(
+            (of(Role::Pawn) & Bitboard::BACKRANKS)
+                .into_iter()
+                .map(|square| format!("a pawn stands on {square}")),
+        );
         let too_many = (of(Role::Pawn).count() + promoted(board, color)).saturating_sub(8);
         found.extend((0..too_many).map(|_| format!("{name} has more material than a game allows")));
     }
@@ -42,13 +50,26 @@ pub(crate) fn breaches(board: &Board) -> Vec<String> {
 /// How many of a side's pieces must once have been pawns.
 fn promoted(board: &Board, color: Color) -> usize {
     let of = |role: Role| board.by_piece(role.of(color));
-    let kinds = [(of(Role::Queen), 1), (of(Role::Rook), 2), (of(Role::Knight), 2), (of(Role::Bishop) & Bitboard::DARK_SQUARES, 1), (of(Role::Bishop) & Bitboard::LIGHT_SQUARES, 1)];
+    let kinds = [
+        (of(Role::Queen), 1),
+        (of(Role::Rook), 2),
+        (of(Role::Knight), 2),
+        (of(Role::Bishop) & Bitboard::DARK_SQUARES, 1),
+        (of(Role::Bishop) & Bitboard::LIGHT_SQUARES, 1),
+    ];
     kinds.iter().map(|(pieces, own)| pieces.count().saturating_sub(*own)).sum()
 }
 
 /// Diagrams seldom show one side more than a rook ahead.
 fn balance(board: &Board) -> f64 {
-    let worth = |color: Color| board.material_side(color).into_iter().zip([1, 3, 3, 5, 9, 0]).map(|(count, value)| i32::from(count) * value).sum::<i32>();
+    let worth = |color: Color| {
+        board
+            .material_side(color)
+            .into_iter()
+            .zip([1, 3, 3, 5, 9, 0])
+            .map(|(count, value)| i32::from(count) * value)
+            .sum::<i32>()
+    };
     0.8_f64.powi(((worth(Color::White) - worth(Color::Black)).abs() - 4).clamp(0, 12))
 }
 
@@ -61,7 +82,10 @@ pub(super) fn settle(beliefs: &Beliefs) -> (Reading, f32, Beliefs) {
             reading[square] = class as u8;
             (weight * f64::from(belief[class]), reading)
         };
-        readings = readings.iter().flat_map(|reading| classes().map(move |class| with(reading, class))).collect();
+        readings = readings
+            .iter()
+            .flat_map(|reading| classes().map(move |class| with(reading, class)))
+            .collect();
         readings.sort_by(|a, b| b.0.total_cmp(&a.0));
         readings.truncate(READINGS);
     }
@@ -69,14 +93,20 @@ pub(super) fn settle(beliefs: &Beliefs) -> (Reading, f32, Beliefs) {
     for (weight, reading) in &mut readings {
         let board = board(reading, true);
         let promotions = promoted(&board, Color::White) + promoted(&board, Color::Black);
-        *weight *= f64::from(BREACH).powi(breaches(&board).len() as i32) * PROMOTION.powi(promotions as i32) * balance(&board);
+        *weight *= f64::from(BREACH).powi(breaches(&board).len() as i32)
+            * PROMOTION.powi(promotions as i32)
+            * balance(&board);
     }
     let total: f64 = readings.iter().map(|(weight, _)| weight).sum::<f64>().max(f64::MIN_POSITIVE);
     let mut settled = [[0.0; 13]; 64];
     for (weight, reading) in &readings {
-        settled.iter_mut().zip(reading).for_each(|(belief, &class)| belief[usize::from(class)] += (weight / total) as f32);
+        settled
+            .iter_mut()
+            .zip(reading)
+            .for_each(|(belief, &class)| belief[usize::from(class)] += (weight / total) as f32);
     }
-    let (weight, best) = readings.into_iter().max_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or((0.0, [12; 64]));
+    let (weight, best) =
+        readings.into_iter().max_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or((0.0, [12; 64]));
     (best, (weight / total * covered) as f32, settled)
 }
 

@@ -46,8 +46,16 @@ impl Diagram {
 
     /// Why it needs a look, in words; empty if it is sure.
     pub fn reasons(&self) -> Vec<String> {
-        let name = |candidate: &Candidate| candidate.piece.map_or_else(|| "empty".into(), |piece| piece.char().to_string());
-        let doubt = |doubt: &Doubt| format!("{} may be {}", doubt.square, doubt.candidates.iter().take(2).map(name).collect::<Vec<_>>().join(" or "));
+        let name = |candidate: &Candidate| {
+            candidate.piece.map_or_else(|| "empty".into(), |piece| piece.char().to_string())
+        };
+        let doubt = |doubt: &Doubt| {
+            format!(
+                "{} may be {}",
+                doubt.square,
+                doubt.candidates.iter().take(2).map(name).collect::<Vec<_>>().join(" or ")
+            )
+        };
         self.doubts.iter().take(6).map(doubt).chain(self.notes.iter().cloned()).collect()
     }
 }
@@ -115,11 +123,16 @@ mod as_letter {
     use serde::{Deserialize, Deserializer, Serialize, Serializer};
     use shakmaty::Piece;
 
-    pub fn serialize<S: Serializer>(piece: &Option<Piece>, serializer: S) -> Result<S::Ok, S::Error> {
+    pub fn serialize<S: Serializer>(
+        piece: &Option<Piece>,
+        serializer: S,
+    ) -> Result<S::Ok, S::Error> {
         piece.map(Piece::char).serialize(serializer)
     }
 
-    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Piece>, D::Error> {
+    pub fn deserialize<'de, D: Deserializer<'de>>(
+        deserializer: D,
+    ) -> Result<Option<Piece>, D::Error> {
         Ok(Option::<char>::deserialize(deserializer)?.and_then(Piece::from_char))
     }
 }

@@ -49,18 +49,29 @@ impl Game {
     /// Why it needs a look, in words; empty if it is sure.
     pub fn reasons(&self) -> Vec<String> {
         const MOST: usize = 6;
-        let doubtful = self.moves.iter().zip(self.state_before(0).ply()..).filter(|(ply, _)| ply.status == Status::Check);
-        let mut moves: Vec<String> = doubtful.map(|(ply, number)| format!("{} {}", move_label(number), ply.san)).collect();
+        let doubtful = self
+            .moves
+            .iter()
+            .zip(self.state_before(0).ply()..)
+            .filter(|(ply, _)| ply.status == Status::Check);
+        let mut moves: Vec<String> =
+            doubtful.map(|(ply, number)| format!("{} {}", move_label(number), ply.san)).collect();
         if moves.len() > MOST {
             moves[MOST - 1] = format!("and {} more", moves.len() + 1 - MOST);
             moves.truncate(MOST);
         }
-        Some(moves.join(", ")).filter(|moves| !moves.is_empty()).into_iter().chain(self.notes.iter().cloned()).collect()
+        Some(moves.join(", "))
+            .filter(|moves| !moves.is_empty())
+            .into_iter()
+            .chain(self.notes.iter().cloned())
+            .collect()
     }
 
     /// Sets `status` from the moves and notes.
     pub(crate) fn assessed(mut self) -> Self {
-        self.status = Status::sure_if(self.notes.is_empty() && self.moves.iter().all(|ply| ply.status == Status::Sure));
+        self.status = Status::sure_if(
+            self.notes.is_empty() && self.moves.iter().all(|ply| ply.status == Status::Sure),
+        );
         self
     }
 }
@@ -108,8 +119,22 @@ pub struct Ply {
 }
 
 impl Ply {
-    pub(crate) fn new(san: SanPlus, status: Status, confidence: f32, alternatives: Vec<SanPlus>) -> Self {
-        Self { san, status, confidence, alternatives, nags: Vec::new(), comment: String::new(), variations: Vec::new(), places: Vec::new() }
+    pub(crate) fn new(
+        san: SanPlus,
+        status: Status,
+        confidence: f32,
+        alternatives: Vec<SanPlus>,
+    ) -> Self {
+        Self {
+            san,
+            status,
+            confidence,
+            alternatives,
+            nags: Vec::new(),
+            comment: String::new(),
+            variations: Vec::new(),
+            places: Vec::new(),
+        }
     }
 }
 

@@ -28,14 +28,18 @@ impl Finding {
     /// The pages that it came from.
     pub fn sources(&self) -> &[Source] {
         match self {
-            Self::Diagram(Diagram { sources, .. }) | Self::Game(Game { sources, .. }) | Self::Error(Failure { sources, .. }) => sources,
+            Self::Diagram(Diagram { sources, .. })
+            | Self::Game(Game { sources, .. })
+            | Self::Error(Failure { sources, .. }) => sources,
         }
     }
 
     /// Whether it needs a look; `None` for an error.
     pub fn status(&self) -> Option<Status> {
         match self {
-            Self::Diagram(Diagram { status, .. }) | Self::Game(Game { status, .. }) => Some(*status),
+            Self::Diagram(Diagram { status, .. }) | Self::Game(Game { status, .. }) => {
+                Some(*status)
+            }
             Self::Error(_) => None,
         }
     }
@@ -75,7 +79,9 @@ impl Source {
 impl std::fmt::Display for Source {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match self.page {
-            Some(page) if page > 1 || self.file.to_lowercase().ends_with(".pdf") => write!(f, "{}, page {page}", self.file),
+            Some(page) if page > 1 || self.file.to_lowercase().ends_with(".pdf") => {
+                write!(f, "{}, page {page}", self.file)
+            }
             _ => f.write_str(&self.file),
         }
     }

@@ -93,7 +93,11 @@ unsafe extern "system" fn release<T, Handle>(handle: *mut Handle) {
     }
 }
 
-unsafe extern "system" fn create_env(_: OrtLoggingLevel, _: *const c_char, out: *mut *mut OrtEnv) -> OrtStatusPtr {
+unsafe extern "system" fn create_env(
+    _: OrtLoggingLevel,
+    _: *const c_char,
+    out: *mut *mut OrtEnv,
+) -> OrtStatusPtr {
     answer(out, stateless())
 }
 
@@ -101,7 +105,13 @@ unsafe extern "system" fn create_options(out: *mut *mut OrtSessionOptions) -> Or
     answer(out, stateless())
 }
 
-unsafe extern "system" fn create_session(_: *const OrtEnv, data: *const c_void, length: usize, _: *const OrtSessionOptions, out: *mut *mut OrtSession) -> OrtStatusPtr {
+unsafe extern "system" fn create_session(
+    _: *const OrtEnv,
+    data: *const c_void,
+    length: usize,
+    _: *const OrtSessionOptions,
+    out: *mut *mut OrtSession,
+) -> OrtStatusPtr {
     match Model::load(slice::from_raw_parts(data.cast::<u8>(), length).to_vec()) {
         Ok(model) => answer(out, boxed(model)),
         Err(error) => failure(error),
@@ -112,11 +122,21 @@ unsafe extern "system" fn count_one(_: *const OrtSession, out: *mut usize) -> Or
     answer(out, 1)
 }
 
-unsafe extern "system" fn input_name(_: *const OrtSession, _: usize, _: *mut OrtAllocator, out: *mut *mut c_char) -> OrtStatusPtr {
+unsafe extern "system" fn input_name(
+    _: *const OrtSession,
+    _: usize,
+    _: *mut OrtAllocator,
+    out: *mut *mut c_char,
+) -> OrtStatusPtr {
     answer(out, c"input".as_ptr().cast_mut())
 }
 
-unsafe extern "system" fn output_name(_: *const OrtSession, _: usize, _: *mut OrtAllocator, out: *mut *mut c_char) -> OrtStatusPtr {
+unsafe extern "system" fn output_name(
+    _: *const OrtSession,
+    _: usize,
+    _: *mut OrtAllocator,
+    out: *mut *mut c_char,
+) -> OrtStatusPtr {
     answer(out, c"output".as_ptr().cast_mut())
 }
 
@@ -125,7 +145,11 @@ unsafe extern "system" fn free_name(_: *mut OrtAllocator, _: *mut c_void) -> Ort
     OrtStatusPtr::default()
 }
 
-unsafe extern "system" fn port_type(_: *const OrtSession, _: usize, out: *mut *mut OrtTypeInfo) -> OrtStatusPtr {
+unsafe extern "system" fn port_type(
+    _: *const OrtSession,
+    _: usize,
+    out: *mut *mut OrtTypeInfo,
+) -> OrtStatusPtr {
     answer(out, boxed(Shape::new()))
 }
 
@@ -133,39 +157,68 @@ unsafe extern "system" fn onnx_type(_: *const OrtTypeInfo, out: *mut ONNXType) -
     answer(out, ONNXType::ONNX_TYPE_TENSOR)
 }
 
-unsafe extern "system" fn as_tensor_info(info: *const OrtTypeInfo, out: *mut *const OrtTensorTypeAndShapeInfo) -> OrtStatusPtr {
+unsafe extern "system" fn as_tensor_info(
+    info: *const OrtTypeInfo,
+    out: *mut *const OrtTensorTypeAndShapeInfo,
+) -> OrtStatusPtr {
     answer(out, info.cast())
 }
 
-unsafe extern "system" fn element_type(_: *const OrtTensorTypeAndShapeInfo, out: *mut ONNXTensorElementDataType) -> OrtStatusPtr {
+unsafe extern "system" fn element_type(
+    _: *const OrtTensorTypeAndShapeInfo,
+    out: *mut ONNXTensorElementDataType,
+) -> OrtStatusPtr {
     answer(out, ONNXTensorElementDataType::ONNX_TENSOR_ELEMENT_DATA_TYPE_FLOAT)
 }
 
-unsafe extern "system" fn dimension_count(info: *const OrtTensorTypeAndShapeInfo, out: *mut usize) -> OrtStatusPtr {
+unsafe extern "system" fn dimension_count(
+    info: *const OrtTensorTypeAndShapeInfo,
+    out: *mut usize,
+) -> OrtStatusPtr {
     answer(out, (*info.cast::<Shape>()).len())
 }
 
-unsafe extern "system" fn dimensions(info: *const OrtTensorTypeAndShapeInfo, out: *mut i64, length: usize) -> OrtStatusPtr {
+unsafe extern "system" fn dimensions(
+    info: *const OrtTensorTypeAndShapeInfo,
+    out: *mut i64,
+    length: usize,
+) -> OrtStatusPtr {
     let shape = &*info.cast::<Shape>();
     out.copy_from(shape.as_ptr(), length.min(shape.len()));
     OrtStatusPtr::default()
 }
 
-unsafe extern "system" fn dimension_names(_: *const OrtTensorTypeAndShapeInfo, out: *mut *const c_char, length: usize) -> OrtStatusPtr {
+unsafe extern "system" fn dimension_names(
+    _: *const OrtTensorTypeAndShapeInfo,
+    out: *mut *const c_char,
+    length: usize,
+) -> OrtStatusPtr {
     (0..length).for_each(|axis| out.add(axis).write(c"".as_ptr()));
     OrtStatusPtr::default()
 }
 
-unsafe extern "system" fn tensor_shape(value: *const OrtValue, out: *mut *mut OrtTensorTypeAndShapeInfo) -> OrtStatusPtr {
+unsafe extern "system" fn tensor_shape(
+    value: *const OrtValue,
+    out: *mut *mut OrtTensorTypeAndShapeInfo,
+) -> OrtStatusPtr {
     let tensor = &*value.cast::<Tensor<f32>>();
     answer(out, boxed(tensor.shape().iter().map(|&size| size as i64).collect::<Shape>()))
 }
 
-unsafe extern "system" fn create_tensor(_: *const OrtMemoryInfo, data: *mut c_void, bytes: usize, shape: *const i64, rank: usize, element: ONNXTensorElementDataType, out: *mut *mut OrtValue) -> OrtStatusPtr {
+unsafe extern "system" fn create_tensor(
+    _: *const OrtMemoryInfo,
+    data: *mut c_void,
+    bytes: usize,
+    shape: *const i64,
+    rank: usize,
+    element: ONNXTensorElementDataType,
+    out: *mut *mut OrtValue,
+) -> OrtStatusPtr {
     if element != ONNXTensorElementDataType::ONNX_TENSOR_ELEMENT_DATA_TYPE_FLOAT {
         return failure("only f32 tensors are supported");
     }
-    let shape: Vec<usize> = slice::from_raw_parts(shape, rank).iter().map(|&size| size as usize).collect();
+    let shape: Vec<usize> =
+        slice::from_raw_parts(shape, rank).iter().map(|&size| size as usize).collect();
     let values = slice::from_raw_parts(data.cast::<f32>(), bytes / size_of::<f32>());
     match Tensor::<f32>::try_from_data(&shape, values.to_vec()) {
         Ok(tensor) => answer(out, boxed(tensor)),
@@ -188,23 +241,48 @@ unsafe extern "system" fn default_allocator(out: *mut *mut OrtAllocator) -> OrtS
     answer(out, stateless())
 }
 
-unsafe extern "system" fn create_allocator(_: *const OrtSession, _: *const OrtMemoryInfo, out: *mut *mut OrtAllocator) -> OrtStatusPtr {
+unsafe extern "system" fn create_allocator(
+    _: *const OrtSession,
+    _: *const OrtMemoryInfo,
+    out: *mut *mut OrtAllocator,
+) -> OrtStatusPtr {
     answer(out, stateless())
 }
 
-unsafe extern "system" fn memory_info<Owner>(_: *const Owner, out: *mut *const OrtMemoryInfo) -> OrtStatusPtr {
+unsafe extern "system" fn memory_info<Owner>(
+    _: *const Owner,
+    out: *mut *const OrtMemoryInfo,
+) -> OrtStatusPtr {
     answer(out, stateless())
 }
 
-unsafe extern "system" fn create_memory_info(_: *const c_char, _: OrtAllocatorType, _: c_int, _: OrtMemType, out: *mut *mut OrtMemoryInfo) -> OrtStatusPtr {
+unsafe extern "system" fn create_memory_info(
+    _: *const c_char,
+    _: OrtAllocatorType,
+    _: c_int,
+    _: OrtMemType,
+    out: *mut *mut OrtMemoryInfo,
+) -> OrtStatusPtr {
     answer(out, stateless())
 }
 
-unsafe extern "system" fn memory_name(_: *const OrtMemoryInfo, out: *mut *const c_char) -> OrtStatusPtr {
+unsafe extern "system" fn memory_name(
+    _: *const OrtMemoryInfo,
+    out: *mut *const c_char,
+) -> OrtStatusPtr {
     answer(out, c"Cpu".as_ptr())
 }
 
-unsafe extern "system" fn run(session: *mut OrtSession, _: *const OrtRunOptions, _: *const *const c_char, inputs: *const *const OrtValue, input_count: usize, _: *const *const c_char, output_count: usize, outputs: *mut *mut OrtValue) -> OrtStatusPtr {
+unsafe extern "system" fn run(
+    session: *mut OrtSession,
+    _: *const OrtRunOptions,
+    _: *const *const c_char,
+    inputs: *const *const OrtValue,
+    input_count: usize,
+    _: *const *const c_char,
+    output_count: usize,
+    outputs: *mut *mut OrtValue,
+) -> OrtStatusPtr {
     if (input_count, output_count) != (1, 1) {
         return failure("a model takes one input and gives one output");
     }

@@ -19,12 +19,14 @@ pub(crate) struct Alphabet {
 
 impl Alphabet {
     pub fn ink() -> &'static Self {
-        static INK: LazyLock<Alphabet> = LazyLock::new(|| Alphabet::parse(include_str!("../../models/ink.alphabet")));
+        static INK: LazyLock<Alphabet> =
+            LazyLock::new(|| Alphabet::parse(include_str!("../../models/ink.alphabet")));
         &INK
     }
 
     pub fn print() -> &'static Self {
-        static PRINT: LazyLock<Alphabet> = LazyLock::new(|| Alphabet::parse(include_str!("../../models/print.alphabet")));
+        static PRINT: LazyLock<Alphabet> =
+            LazyLock::new(|| Alphabet::parse(include_str!("../../models/print.alphabet")));
         &PRINT
     }
 
@@ -63,7 +65,8 @@ pub(crate) struct Lattice {
 
 /// The natural log of the ratio between two levels. The lowest level is about 1e-11.
 const STEP: f32 = 0.1;
-static PROBABILITIES: LazyLock<[f32; 256]> = LazyLock::new(|| std::array::from_fn(|level| (-STEP * level as f32).exp()));
+static PROBABILITIES: LazyLock<[f32; 256]> =
+    LazyLock::new(|| std::array::from_fn(|level| (-STEP * level as f32).exp()));
 
 fn level(probability: f32) -> u8 {
     (-probability.ln() / STEP).round() as u8
@@ -114,7 +117,10 @@ impl Lattice {
         // Runs of certain blanks say no more than one of them, and cost time in every score.
         let mut frames: Vec<&[f32]> = probabilities.chunks(classes).collect();
         frames.dedup_by(|next, kept| next[0].min(kept[0]) > 0.9995);
-        Self { classes, levels: frames.into_iter().flatten().map(|&probability| level(probability)).collect() }
+        Self {
+            classes,
+            levels: frames.into_iter().flatten().map(|&probability| level(probability)).collect(),
+        }
     }
 
     /// The lattice of print so clear that only its text was kept.
@@ -122,7 +128,14 @@ impl Lattice {
         const CLARITY: f32 = 11.0;
         let classes = alphabet.symbols.len();
         let path = alphabet.encode(text).into_iter().flat_map(|class| [0, class]).chain([0]);
-        Self::from_logits(&path.flat_map(|seen| (0..classes).map(move |class| CLARITY * f32::from(class == usize::from(seen)))).collect::<Vec<_>>(), classes)
+        Self::from_logits(
+            &path
+                .flat_map(|seen| {
+                    (0..classes).map(move |class| CLARITY * f32::from(class == usize::from(seen)))
+                })
+                .collect::<Vec<_>>(),
+            classes,
+        )
     }
 
     fn frames(&self) -> std::slice::Chunks<'_, u8> {
@@ -131,9 +144,15 @@ impl Lattice {
 
     /// The text along the most likely path.
     pub fn text(&self, alphabet: &Alphabet) -> String {
-        let mut path: Vec<usize> = self.frames().filter_map(|frame| (0..self.classes).min_by_key(|&class| frame[class])).collect();
+        let mut path: Vec<usize> = self
+            .frames()
+            .filter_map(|frame| (0..self.classes).min_by_key(|&class| frame[class]))
+            .collect();
         path.dedup();
-        path.into_iter().filter(|&class| class != 0).map(|class| alphabet.symbol(class as Class)).collect()
+        path.into_iter()
+            .filter(|&class| class != 0)
+            .map(|class| alphabet.symbol(class as Class))
+            .collect()
     }
 
     /// The same lattice for a writer who draws the second class of each pair like the first, with
@@ -166,7 +185,8 @@ impl Lattice {
         frames.push(here);
         let probabilities = &*PROBABILITIES;
         for (frame, before) in self.frames().zip(&prefix.frames) {
-            let [own, blank] = [class, 0].map(|class| probabilities[usize::from(frame[usize::from(class)])]);
+            let [own, blank] =
+                [class, 0].map(|class| probabilities[usize::from(frame[usize::from(class)])]);
             let entering = before[1] + if class == prefix.last { 0.0 } else { before[0] };
             beginning += entering * own;
             here = [(here[0] + entering) * own, (here[0] + here[1]) * blank];
@@ -179,7 +199,11 @@ impl Lattice {
 
     /// The probability that the lattice spells `text`, whose unknown characters are left out.
     pub fn probability(&self, text: &str, alphabet: &Alphabet) -> f64 {
-        alphabet.encode(text).into_iter().fold(self.start(0.0), |prefix, class| self.extend(&prefix, class)).probability()
+        alphabet
+            .encode(text)
+            .into_iter()
+            .fold(self.start(0.0), |prefix, class| self.extend(&prefix, class))
+            .probability()
     }
 }
 

@@ -33,7 +33,10 @@ impl Output {
     /// The channels of a `1 × channels × height × width` answer.
     pub fn planes(&self) -> Vec<Plane> {
         let (height, width) = (self.shape[2], self.shape[3]);
-        self.values.chunks(height * width).map(|values| Plane { width, height, values: values.to_vec() }).collect()
+        self.values
+            .chunks(height * width)
+            .map(|values| Plane { width, height, values: values.to_vec() })
+            .collect()
     }
 
     /// The answer for each member of the batch.
@@ -49,7 +52,8 @@ impl Model {
 
     /// Runs a batch of grey pictures of one size.
     pub fn see(&self, pictures: &[Plane]) -> Result<Output> {
-        let values: Vec<f32> = pictures.iter().flat_map(|picture| &picture.values).copied().collect();
+        let values: Vec<f32> =
+            pictures.iter().flat_map(|picture| &picture.values).copied().collect();
         self.run([pictures.len(), 1, pictures[0].height, pictures[0].width], &values)
     }
 
@@ -61,9 +65,13 @@ impl Model {
             None => Session::builder(environment()?)?.commit_from_memory(&self.onnx)?,
         };
         let output = {
-            let outputs = session.run(ort::inputs![TensorRef::from_array_view((shape, values))?])?;
+            let outputs =
+                session.run(ort::inputs![TensorRef::from_array_view((shape, values))?])?;
             let (shape, values) = outputs[0].try_extract_tensor::<f32>()?;
-            Output { shape: shape.iter().map(|&size| size as usize).collect(), values: values.to_vec() }
+            Output {
+                shape: shape.iter().map(|&size| size as usize).collect(),
+                values: values.to_vec(),
+            }
         };
         idle().push(session);
         Ok(output)
@@ -84,7 +92,9 @@ impl Model {
         let blank = vec![0.0; probe.iter().product()];
         let (wanted, given) = (self.run(probe, &blank)?.shape, own.run(probe, &blank)?.shape);
         if wanted != given {
-            return Err(self.unfit(format!("for an input of {probe:?} it gives {given:?}, not {wanted:?}")));
+            return Err(
+                self.unfit(format!("for an input of {probe:?} it gives {given:?}, not {wanted:?}"))
+            );
         }
         *self = own;
         Ok(true)

@@ -47,7 +47,10 @@ impl Document {
         } else if pdf::is_pdf(&bytes) {
             Content::Pdf(Box::new(pdf::Pages::new(bytes)?))
         } else {
-            return Err(Error::Unreadable("not a picture or a PDF (JPEG, PNG, WebP, TIFF, BMP, GIF, HEIC and PDF are read)".into()));
+            return Err(Error::Unreadable(
+                "not a picture or a PDF (JPEG, PNG, WebP, TIFF, BMP, GIF, HEIC and PDF are read)"
+                    .into(),
+            ));
         });
         if document.page_count() > MAX_PAGES {
             return Err(Error::TooLarge(format!("it has more than {MAX_PAGES} pages; split it")));
@@ -76,7 +79,10 @@ impl Document {
     /// If there is no such page, or it is damaged or too large.
     pub fn page(&self, number: usize) -> Result<Page> {
         if !(1..=self.page_count()).contains(&number) {
-            return Err(Error::Invalid(format!("there is no page {number}: the last is {}", self.page_count())));
+            return Err(Error::Invalid(format!(
+                "there is no page {number}: the last is {}",
+                self.page_count()
+            )));
         }
         match &self.0 {
             Content::Picture(bytes) => raster::decode(bytes),
@@ -90,6 +96,9 @@ fn check_size(width: u32, height: u32) -> Result<()> {
     match u64::from(width) * u64::from(height) {
         0 => Err(Error::Unreadable("the picture has no pixels".into())),
         1..=MAX_PIXELS => Ok(()),
-        _ => Err(Error::TooLarge(format!("{width}×{height} pixels is more than the limit of {} megapixels", MAX_PIXELS / 1_000_000))),
+        _ => Err(Error::TooLarge(format!(
+            "{width}×{height} pixels is more than the limit of {} megapixels",
+            MAX_PIXELS / 1_000_000
+        ))),
     }
 }

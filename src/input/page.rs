@@ -33,8 +33,14 @@ impl Page {
         let (width, height) = (picture.width(), picture.height());
         let (grey, picture) = if picture.color().has_color() || picture.color().has_alpha() {
             let colour = on_white(picture);
-            let tones = colour.as_raw().chunks_exact(3).map(|rgb| ((77 * u32::from(rgb[0]) + 150 * u32::from(rgb[1]) + 29 * u32::from(rgb[2])) >> 8) as u8);
-            (GrayImage::from_raw(width, height, tones.collect()).expect("one tone a pixel"), colour.into())
+            let tones = colour.as_raw().chunks_exact(3).map(|rgb| {
+                ((77 * u32::from(rgb[0]) + 150 * u32::from(rgb[1]) + 29 * u32::from(rgb[2])) >> 8)
+                    as u8
+            });
+            (
+                GrayImage::from_raw(width, height, tones.collect()).expect("one tone a pixel"),
+                colour.into(),
+            )
         } else {
             let grey = picture.into_luma8();
             (grey.clone(), grey.into())
@@ -49,12 +55,14 @@ impl Page {
 
     /// The width and height of the input, in the pixels that corners are given in.
     pub fn size(&self) -> [u32; 2] {
-        [self.picture.width(), self.picture.height()].map(|side| (side as f32 * self.reduction) as u32)
+        [self.picture.width(), self.picture.height()]
+            .map(|side| (side as f32 * self.reduction) as u32)
     }
 
     /// A place on the page, in pixels of the input.
     pub(crate) fn corners(&self, quad: &Quad) -> Corners {
-        quad.0.map(|corner| [corner.x, corner.y].map(|value| (value * self.reduction).round() as i32))
+        quad.0
+            .map(|corner| [corner.x, corner.y].map(|value| (value * self.reduction).round() as i32))
     }
 
     /// The reverse of [`Self::corners`].
@@ -70,6 +78,7 @@ fn on_white(picture: DynamicImage) -> RgbImage {
     let layered = picture.into_rgba8();
     RgbImage::from_fn(layered.width(), layered.height(), |x, y| {
         let [red, green, blue, alpha] = layered.get_pixel(x, y).0;
-        Rgb([red, green, blue].map(|value| 255 - (u16::from(255 - value) * u16::from(alpha) / 255) as u8))
+        Rgb([red, green, blue]
+            .map(|value| 255 - (u16::from(255 - value) * u16::from(alpha) / 255) as u8))
     })
 }

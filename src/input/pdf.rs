@@ -43,9 +43,16 @@ impl Pages {
         let scale = (longer * DOTS_PER_INCH / 72.0).clamp(SIDES.0, SIDES.1) / longer;
         let size = PixmapSettings { x_scale: scale, y_scale: scale, bg_color: WHITE };
         let settings = RenderSettings { force_image_interpolation: true, ..Default::default() };
-        let pixmap = hayro::render(page, &RenderCache::new(), &InterpreterSettings::default(), &settings, &size);
+        let pixmap = hayro::render(
+            page,
+            &RenderCache::new(),
+            &InterpreterSettings::default(),
+            &settings,
+            &size,
+        );
         let pixels = pixmap.data().iter().flat_map(|pixel| [pixel.r, pixel.g, pixel.b]).collect();
-        let picture = RgbImage::from_raw(pixmap.width().into(), pixmap.height().into(), pixels).expect("three bytes a pixel");
+        let picture = RgbImage::from_raw(pixmap.width().into(), pixmap.height().into(), pixels)
+            .expect("three bytes a pixel");
         let mut rendered = Page::new(picture.into())?;
         rendered.letters = pdf_text::letters(page, scale);
         Ok(rendered)

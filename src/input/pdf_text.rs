@@ -3,7 +3,10 @@
 use hayro::hayro_interpret::font::{Glyph, GlyphRun};
 use hayro::hayro_interpret::hayro_cmap::BfString;
 use hayro::hayro_interpret::util::TransformExt;
-use hayro::hayro_interpret::{BlendMode, ClipPath, Context, Device, DrawMode, DrawProps, Image, ImageDrawProps, InterpreterCache, InterpreterSettings, SoftMask, interpret_page};
+use hayro::hayro_interpret::{
+    BlendMode, ClipPath, Context, Device, DrawMode, DrawProps, Image, ImageDrawProps,
+    InterpreterCache, InterpreterSettings, SoftMask, interpret_page,
+};
 use hayro::hayro_syntax::page::Page;
 use hayro::kurbo::{Affine, BezPath, PathEl, Rect, Shape};
 use rustc_hash::FxHashMap;
@@ -41,26 +44,45 @@ pub(super) fn letters(page: &Page, scale: f32) -> Option<Vec<Letter>> {
     let area = Rect::new(0.0, 0.0, (width * scale).into(), (height * scale).into());
     let (cache, mut found) = (InterpreterCache::new(), Collector::default());
     let transform = Affine::scale(scale.into()) * page.initial_transform(true).to_kurbo();
-    interpret_page(page, &mut Context::new(transform, area, &cache, page.xref(), InterpreterSettings::default()), &mut found);
+    interpret_page(
+        page,
+        &mut Context::new(transform, area, &cache, page.xref(), InterpreterSettings::default()),
+        &mut found,
+    );
 
     // The text under a scan is some other OCR's guess, and figurines that are pictures are not in the text at all.
     let is_scan = found.largest_picture > 0.4 * area.area();
     let is_figurine = |drawing: &&Rect| {
         let precedes = |Letter { bounds, text, .. }: &Letter| {
             let (size, gap) = (f64::from(bounds.height()), f64::from(bounds.left) - drawing.x1);
-            gap.abs() < 0.6 * size && (f64::from(bounds.bottom) - drawing.y1).abs() < size && (0.8..2.5).contains(&(drawing.height() / size)) && text.starts_with(|file| matches!(file, 'a'..='h' | 'x'))
+            gap.abs() < 0.6 * size
+                && (f64::from(bounds.bottom) - drawing.y1).abs() < size
+                && (0.8..2.5).contains(&(drawing.height() / size))
+                && text.starts_with(|file| matches!(file, 'a'..='h' | 'x'))
         };
-        (0.5..2.0).contains(&(drawing.width() / drawing.height())) && drawing.height() < area.height() / 20.0 && found.letters.iter().any(precedes)
+        (0.5..2.0).contains(&(drawing.width() / drawing.height()))
+            && drawing.height() < area.height() / 20.0
+            && found.letters.iter().any(precedes)
     };
-    let named = found.letters.iter().filter(|letter| letter.text.starts_with(char::is_alphanumeric)).count();
-    let is_sound = !is_scan && !found.is_odd && 2 * named > found.letters.len() && found.drawings.iter().take(5000).filter(is_figurine).nth(1).is_none();
+    let named = found
+        .letters
+        .iter()
+        .filter(|letter| letter.text.starts_with(char::is_alphanumeric))
+        .count();
+    let is_sound = !is_scan
+        && !found.is_odd
+        && 2 * named > found.letters.len()
+        && found.drawings.iter().take(5000).filter(is_figurine).nth(1).is_none();
     is_sound.then_some(found.letters)
 }
 
 /// The mean width of a glyph's strokes, and whether it is too intricate for a letter.
 fn shape(outline: &BezPath) -> (f32, bool) {
     let contours = outline.iter().filter(|element| matches!(element, PathEl::MoveTo(_))).count();
-    ((2.0 * outline.area().abs() / (outline.perimeter(1.0) + 1.0)) as f32, contours > 3 || outline.elements().len() > 70)
+    (
+        (2.0 * outline.area().abs() / (outline.perimeter(1.0) + 1.0)) as f32,
+        contours > 3 || outline.elements().len() > 70,
+    )
 }
 
 impl<'a> Device<'a> for Collector {
@@ -70,7 +92,13 @@ impl<'a> Device<'a> for Collector {
         for positioned in run.glyphs() {
             let glyph: &Glyph = positioned;
             let (advance, (stroke, is_pictorial)) = match glyph {
-                Glyph::Outline(glyph) => (glyph.advance_width(), *self.shapes.entry(glyph.identifier().cache_key()).or_insert_with(|| shape(&glyph.outline()))),
+                Glyph::Outline(glyph) => (
+                    glyph.advance_width(),
+                    *self
+                        .shapes
+                        .entry(glyph.identifier().cache_key())
+                        .or_insert_with(|| shape(&glyph.outline())),
+                ),
                 Glyph::Type3(_) => (None, (0.0, false)),
             };
             let text = match glyph.as_unicode() {
@@ -79,11 +107,28 @@ impl<'a> Device<'a> for Collector {
                 None => String::new(),
             };
             let transform = props.transform * positioned.transform();
-            let area = transform.transform_rect_bbox(Rect::new(0.0, 0.0, advance.map_or(500.0, f64::from), CAPITAL));
-            self.is_odd |= advance.is_none() || transform.as_coeffs()[0] <= transform.as_coeffs()[1].abs();
+            let area = transform.transform_rect_bbox(Rect::new(
+                0.0,
+                0.0,
+                advance.map_or(500.0, f64::from),
+                CAPITAL,
+            ));
+            self.is_odd |=
+                advance.is_none() || transform.as_coeffs()[0] <= transform.as_coeffs()[1].abs();
             if !text.starts_with(char::is_whitespace) {
-                let bounds = Bounds { left: area.x0 as f32, top: area.y0 as f32, right: area.x1 as f32, bottom: area.y1 as f32 };
-                self.letters.push(Letter { text, code: glyph.char_code(), stroke, is_pictorial, bounds });
+                let bounds = Bounds {
+                    left: area.x0 as f32,
+                    top: area.y0 as f32,
+                    right: area.x1 as f32,
+                    bottom: area.y1 as f32,
+                };
+                self.letters.push(Letter {
+                    text,
+                    code: glyph.char_code(),
+                    stroke,
+                    is_pictorial,
+                    bounds,
+                });
             }
         }
     }
@@ -93,7 +138,12 @@ impl<'a> Device<'a> for Collector {
     }
 
     fn draw_image(&mut self, image: Image<'a, '_>, props: ImageDrawProps<'a>) {
-        let area = props.transform.transform_rect_bbox(Rect::new(0.0, 0.0, image.width().into(), image.height().into()));
+        let area = props.transform.transform_rect_bbox(Rect::new(
+            0.0,
+            0.0,
+            image.width().into(),
+            image.height().into(),
+        ));
         self.largest_picture = self.largest_picture.max(area.area());
         self.drawings.push(area);
     }

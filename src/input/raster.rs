@@ -17,11 +17,14 @@ const AMPLE_PIXELS: u64 = 40_000_000;
 fn format(bytes: &[u8]) -> Option<ImageFormat> {
     // Two or three letters are all that marks some formats, and a text may start with them too.
     let binary = || bytes.iter().take(32).any(|&byte| byte < 9);
-    image::guess_format(bytes).ok().filter(|format| format.reading_enabled() && (*format != ImageFormat::Bmp || binary()))
+    image::guess_format(bytes)
+        .ok()
+        .filter(|format| format.reading_enabled() && (*format != ImageFormat::Bmp || binary()))
 }
 
 fn is_heic(bytes: &[u8]) -> bool {
-    bytes.get(4..8) == Some(b"ftyp") && matches!(bytes.get(8..11), Some(b"hei" | b"hev" | b"mif" | b"msf"))
+    bytes.get(4..8) == Some(b"ftyp")
+        && matches!(bytes.get(8..11), Some(b"hei" | b"hev" | b"mif" | b"msf"))
 }
 
 pub(super) fn is_picture(bytes: &[u8]) -> bool {
@@ -60,7 +63,10 @@ fn decode_jpeg(bytes: &[u8]) -> Result<Page> {
     if jpeg_is_cut(bytes) {
         return Err(ends_early("JPEG"));
     }
-    let options = DecoderOptions::default().set_max_width(usize::MAX).set_max_height(usize::MAX).jpeg_set_out_colorspace(ColorSpace::RGB);
+    let options = DecoderOptions::default()
+        .set_max_width(usize::MAX)
+        .set_max_height(usize::MAX)
+        .jpeg_set_out_colorspace(ColorSpace::RGB);
     let mut decoder = JpegDecoder::new_with_options(Cursor::new(bytes), options);
     decoder.decode_headers().map_err(|error| damaged("JPEG", error))?;
     let (width, height) = decoder.dimensions().unwrap_or_default();
@@ -70,7 +76,8 @@ fn decode_jpeg(bytes: &[u8]) -> Result<Page> {
         1..4 => (JpegScale::Half, 2.0),
         _ => (JpegScale::Quarter, 4.0),
     };
-    let mut decoder = JpegDecoder::new_with_options(Cursor::new(bytes), options.jpeg_set_scale(scale));
+    let mut decoder =
+        JpegDecoder::new_with_options(Cursor::new(bytes), options.jpeg_set_scale(scale));
     let pixels = decoder.decode().map_err(|error| damaged("JPEG", error))?;
     let (width, height) = decoder.output_dimensions().unwrap_or_default();
     let mut picture = rgb(width as u32, height as u32, pixels, "JPEG")?;
@@ -86,7 +93,9 @@ fn jpeg_is_cut(bytes: &[u8]) -> bool {
     loop {
         rest = match *rest {
             [0xFF, 0xDA, ..] => return !rest.windows(2).rev().any(|pair| pair == [0xFF, 0xD9]),
-            [0xFF, 0xC0..=0xFE, high, low, ..] => rest.get(2 + usize::from(u16::from_be_bytes([high, low]))..).unwrap_or_default(),
+            [0xFF, 0xC0..=0xFE, high, low, ..] => {
+                rest.get(2 + usize::from(u16::from_be_bytes([high, low]))..).unwrap_or_default()
+            }
             [_, ..] => &rest[1..],
             [] => return true,
         };

@@ -24,7 +24,8 @@ pub(super) struct Pages {
 
 impl Pages {
     pub fn new(bytes: Arc<Vec<u8>>) -> Result<Self> {
-        let mut decoder = tiff::decoder::Decoder::new(Cursor::new(&bytes[..])).map_err(|error| damaged("TIFF", error))?;
+        let mut decoder = tiff::decoder::Decoder::new(Cursor::new(&bytes[..]))
+            .map_err(|error| damaged("TIFF", error))?;
         let mut offsets = Vec::from_iter(decoder.ifd_pointer().map(|pointer| pointer.0));
         while decoder.more_images() && offsets.len() <= MAX_PAGES {
             // A damaged page is kept, under an offset that cannot be decoded, to be reported in its turn.
@@ -48,7 +49,10 @@ impl Pages {
             offset.reverse();
         }
         let header = [&self.bytes[..size], &offset].concat();
-        decode_as(BufReader::new(Reheaded { header, file: Cursor::new(&self.bytes) }), ImageFormat::Tiff)
+        decode_as(
+            BufReader::new(Reheaded { header, file: Cursor::new(&self.bytes) }),
+            ImageFormat::Tiff,
+        )
     }
 }
 

@@ -14,7 +14,12 @@ pub(crate) enum Case {
 }
 
 /// Adds every reading of `token`, which is folded and has no check sign or annotation.
-pub(crate) fn read_algebraic(token: &[char], letters: &Letters, case: Case, out: &mut Vec<Pattern>) {
+pub(crate) fn read_algebraic(
+    token: &[char],
+    letters: &Letters,
+    case: Case,
+    out: &mut Vec<Pattern>,
+) {
     out.extend(universal(token));
     if token.iter().all(|&symbol| symbol == '_') {
         return;
@@ -31,7 +36,11 @@ pub(super) fn universal(token: &[char]) -> Option<Pattern> {
         return Some(Pattern::ANY);
     }
     // Some books put a king before castling.
-    let after_king = || matches!(token, ['♔' | '♚' | 'K' | '_', 'O' | '0', '-', ..]).then(|| castling(&token[1..])).flatten();
+    let after_king = || {
+        matches!(token, ['♔' | '♚' | 'K' | '_', 'O' | '0', '-', ..])
+            .then(|| castling(&token[1..]))
+            .flatten()
+    };
     castling(token).or_else(after_king)
 }
 
@@ -42,6 +51,8 @@ fn castling(token: &[char]) -> Option<Pattern> {
         [a, b, c] if ring(a) && *b == '_' && ring(c) => return Some(Pattern::castling(None)),
         [a, b, c] if ring(a) && dash(b) && ring(c) => false,
         [a, b, c, d, e] if [a, c, e].into_iter().all(ring) && dash(b) && dash(d) => true,
+        [_, ' ', '-', ' ', _] => false,
+        [_, ' ', '-', ' ', _, ' ', '-', ' ', _] => true,
         [_, _] | [_, _, _] if token.iter().all(ring) => token.len() == 3,
         _ => return None,
     };
@@ -53,11 +64,18 @@ fn numerals(token: &[char]) -> Option<Pattern> {
     let [a, b, c, d, ref rest @ ..] = *token else { return None };
     let promotion = match rest {
         [] | ['_'] => None,
-        [digit @ '1'..='4'] => Some([Role::Queen, Role::Rook, Role::Bishop, Role::Knight][*digit as usize - '1' as usize]),
+        [digit @ '1'..='4'] => Some(
+            [Role::Queen, Role::Rook, Role::Bishop, Role::Knight][*digit as usize - '1' as usize],
+        ),
         _ => return None,
     };
     let digits = token.iter().filter(|symbol| symbol.is_ascii_digit()).count();
-    (digits >= 3).then_some(Pattern { from: square(a, b)?, to: square(c, d)?, promotion, ..Pattern::ANY })
+    (digits >= 3).then_some(Pattern {
+        from: square(a, b)?,
+        to: square(c, d)?,
+        promotion,
+        ..Pattern::ANY
+    })
 }
 
 fn ranks(symbol: char) -> Option<Bitboard> {
@@ -72,16 +90,27 @@ struct Reader<'a> {
 impl Reader<'_> {
     fn files(&self, symbol: char) -> Option<Bitboard> {
         let lower = || symbol.to_lowercase().next().filter(|_| self.case == Case::Loose);
-        if symbol == '_' { Some(Bitboard::FULL) } else { self.letters.file(symbol).or_else(|| self.letters.file(lower()?)).map(Into::into) }
+        if symbol == '_' {
+            Some(Bitboard::FULL)
+        } else {
+            self.letters.file(symbol).or_else(|| self.letters.file(lower()?)).map(Into::into)
+        }
     }
 
     /// Calls `found` for each piece whose letter starts `text`, with the text after it.
     fn pieces<'t>(&self, text: &'t [char], mut found: impl FnMut(Role, &'t [char])) {
         let upper = |symbol: char| symbol.to_uppercase().next().map(super::symbols::fold);
-        let same = |(&written, &letter): (&char, &char)| written == letter || written == '_' || (self.case == Case::Loose && upper(written) == upper(letter));
+        let same = |(&written, &letter): (&char, &char)| {
+            written == letter
+                || written == '_'
+                || (self.case == Case::Loose && upper(written) == upper(letter))
+        };
         for (role, spelling) in &self.letters.folded {
             // An unknown character is not taken for a pawn's letter, which is rarely written.
-            if text.len() >= spelling.len() && text.iter().zip(spelling).all(same) && (text[0], *role) != ('_', Role::Pawn) {
+            if text.len() >= spelling.len()
+                && text.iter().zip(spelling).all(same)
+                && (text[0], *role) != ('_', Role::Pawn)
+            {
                 found(*role, &text[spelling.len()..]);
             }
         }
@@ -94,23 +123,37 @@ impl Reader<'_> {
             [rest @ .., ':'] => (rest, true),
             _ => (text, false),
         };
-        for origin_length in 0..=2.min(text.len().saturating_sub(1)) {
+        for origin_length in 0..text.len().min(3) {
             let (origin, rest) = text.split_at(origin_length);
             let origins = match *origin {
                 [] => [Some(Bitboard::FULL), None],
                 [one] => [self.files(one), ranks(one).filter(|_| role.is_some() && one != '_')],
-                [file, rank, ..] => [self.files(file).zip(ranks(rank)).map(|(files, ranks)| files & ranks), None],
+                [file, rank, ..] => {
+                    [self.files(file).zip(ranks(rank)).map(|(files, ranks)| files & ranks), None]
+                }
             };
             for from in origins.into_iter().flatten() {
-                let links = [Some((rest, false)), matches!(rest[0], 'x' | 'X' | ':' | '_').then(|| (&rest[1..], true)), (matches!(rest[0], '-' | '_') && (role.is_some() || origin_length == 2)).then(|| (&rest[1..], false))];
+                let links = [
+                    Some((rest, false)),
+                    matches!(rest[0], 'x' | 'X' | ':' | '_').then(|| (&rest[1..], true)),
+                    (matches!(rest[0], '-' | '_') && (role.is_some() || origin_length == 2))
+                        .then(|| (&rest[1..], false)),
+                ];
                 for (rest, capture) in links.into_iter().flatten() {
                     let is_long = origin_length == 2;
-                    let mut pattern = Pattern { role, from, captures: capture.then_some(true), castles: Some(false), ..Pattern::ANY };
+                    let mut pattern = Pattern {
+                        role,
+                        from,
+                        captures: capture.then_some(true),
+                        castles: Some(false),
+                        ..Pattern::ANY
+                    };
                     if is_long && role.is_none_or(|role| role == Role::King) {
                         pattern.castles = None;
                     } else if role.is_none() {
                         pattern.role = Some(Role::Pawn);
-                        pattern.captures = Some(origin_length == 1 || capture).filter(|&captures| captures || !trailing_capture);
+                        pattern.captures = Some(origin_length == 1 || capture)
+                            .filter(|&captures| captures || !trailing_capture);
                     }
                     self.target(rest, pattern, origin_length, out);
                 }
@@ -118,18 +161,35 @@ impl Reader<'_> {
         }
     }
 
-    fn target(&self, text: &[char], pattern: Pattern, origin_length: usize, out: &mut Vec<Pattern>) {
+    fn target(
+        &self,
+        text: &[char],
+        pattern: Pattern,
+        origin_length: usize,
+        out: &mut Vec<Pattern>,
+    ) {
         let Some((&first, rest)) = text.split_first() else { return };
         let files = self.files(first);
         if let Some((files, ranks)) = files.zip(rest.first().and_then(|&rank| ranks(rank))) {
             self.promotion(&rest[1..], Pattern { to: files & ranks, ..pattern }, out);
         }
         let has_gap = first == '_' || pattern.from == Bitboard::FULL && origin_length > 0;
-        if let Some(to) = files.filter(|_| pattern.role == Some(Role::Pawn) && origin_length == 1 && !has_gap && !rest.starts_with(&['_'])) {
+        if let Some(to) = files.filter(|_| {
+            pattern.role == Some(Role::Pawn)
+                && origin_length == 1
+                && !has_gap
+                && !rest.starts_with(&['_'])
+        }) {
             self.promotion(rest, Pattern { to, ..pattern }, out);
         }
-        if pattern.captures == Some(true) && pattern.role != Some(Role::Pawn) && origin_length == 0 && !has_gap {
-            self.pieces(text, |victim, rest| out.extend(rest.is_empty().then_some(Pattern { victim: Some(victim), ..pattern })));
+        if pattern.captures == Some(true)
+            && pattern.role != Some(Role::Pawn)
+            && origin_length == 0
+            && !has_gap
+        {
+            self.pieces(text, |victim, rest| {
+                out.extend(rest.is_empty().then_some(Pattern { victim: Some(victim), ..pattern }))
+            });
         }
     }
 
@@ -144,8 +204,14 @@ impl Reader<'_> {
         let mut promote = |role: Role| out.push(Pattern { promotion: Some(role), ..pattern });
         match letter {
             // UCI is English and in lower case, whatever the language around it.
-            [uci @ ('q' | 'r' | 'b' | 'n')] if pattern.role.is_none() => Role::from_char(*uci).into_iter().for_each(promote),
-            _ => Reader { letters: self.letters, case: if pattern.to.count() == 1 { Case::Loose } else { self.case } }.pieces(letter, |role, rest| {
+            [uci @ ('q' | 'r' | 'b' | 'n')] if pattern.role.is_none() => {
+                Role::from_char(*uci).into_iter().for_each(promote)
+            }
+            _ => Reader {
+                letters: self.letters,
+                case: if pattern.to.count() == 1 { Case::Loose } else { self.case },
+            }
+            .pieces(letter, |role, rest| {
                 if rest.is_empty() {
                     promote(role);
                 }
@@ -156,14 +222,32 @@ impl Reader<'_> {
 
 /// Whether a folded word has the shape of an algebraic move in some language.
 pub(crate) fn looks_algebraic(word: &[char]) -> bool {
-    static FILES: LazyLock<Vec<char>> = LazyLock::new(|| Letters::distinct().iter().flat_map(|letters| File::ALL.map(|file| letters.of_file(file))).filter(|file| !file.is_ascii()).collect());
-    let is_file = |symbol: char| matches!(symbol, 'a'..='h' | 'A'..='H' | '_') || (!symbol.is_ascii() && FILES.contains(&symbol));
+    static FILES: LazyLock<Vec<char>> = LazyLock::new(|| {
+        Letters::distinct()
+            .iter()
+            .flat_map(|letters| File::ALL.map(|file| letters.of_file(file)))
+            .filter(|file| !file.is_ascii())
+            .collect()
+    });
+    let is_file = |symbol: char| {
+        matches!(symbol, 'a'..='h' | 'A'..='H' | '_')
+            || (!symbol.is_ascii() && FILES.contains(&symbol))
+    };
     let square = word.windows(2).rposition(|pair| is_file(pair[0]) && ranks(pair[1]).is_some());
     let square_is_last = square.is_some_and(|at| {
         let (head, tail) = (&word[..at], &word[at + 2..]);
-        let has_ending = tail.is_empty() || tail == [':'] || (matches!(word[at + 1], '1' | '8' | '_') && tail.len() <= 5 && !tail.iter().any(char::is_ascii_digit));
-        has_ending && head.len() <= 6 && head.iter().take_while(|symbol| symbol.is_alphabetic()).count() <= 5 && !head.first().is_some_and(char::is_ascii_digit)
+        let has_ending = tail.is_empty()
+            || tail == [':']
+            || (matches!(word[at + 1], '1' | '8' | '_')
+                && tail.len() <= 5
+                && !tail.iter().any(char::is_ascii_digit));
+        has_ending
+            && head.len() <= 6
+            && head.iter().take_while(|symbol| symbol.is_alphabetic()).count() <= 5
+            && !head.first().is_some_and(char::is_ascii_digit)
     });
-    let has_gap = word.contains(&'_') && word.len() <= 5 && word.iter().filter(|symbol| symbol.is_lowercase()).count() <= 2;
+    let has_gap = word.contains(&'_')
+        && word.len() <= 5
+        && word.iter().filter(|symbol| symbol.is_lowercase()).count() <= 2;
     square_is_last || has_gap || universal(word).is_some()
 }

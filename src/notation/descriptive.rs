@@ -23,8 +23,25 @@ impl Tongue {
     /// The names of the pieces, each before any that is a prefix of it; a role's last is the usual.
     pub(super) fn names(self) -> &'static [(&'static str, Role)] {
         match self {
-            Self::English => &[("Kt", Role::Knight), ("KT", Role::Knight), ("N", Role::Knight), ("K", Role::King), ("Q", Role::Queen), ("R", Role::Rook), ("B", Role::Bishop), ("P", Role::Pawn)],
-            Self::Spanish => &[("C", Role::Knight), ("R", Role::King), ("D", Role::Queen), ("T", Role::Rook), ("F", Role::Bishop), ("A", Role::Bishop), ("P", Role::Pawn)],
+            Self::English => &[
+                ("Kt", Role::Knight),
+                ("KT", Role::Knight),
+                ("N", Role::Knight),
+                ("K", Role::King),
+                ("Q", Role::Queen),
+                ("R", Role::Rook),
+                ("B", Role::Bishop),
+                ("P", Role::Pawn),
+            ],
+            Self::Spanish => &[
+                ("C", Role::Knight),
+                ("R", Role::King),
+                ("D", Role::Queen),
+                ("T", Role::Rook),
+                ("F", Role::Bishop),
+                ("A", Role::Bishop),
+                ("P", Role::Pawn),
+            ],
         }
     }
 }
@@ -54,7 +71,8 @@ fn files(name: &[Role]) -> Option<Bitboard> {
 }
 
 fn wing(role: Role) -> Option<CastlingSide> {
-    matches!(role, Role::King | Role::Queen).then(|| CastlingSide::from_king_side(role == Role::King))
+    matches!(role, Role::King | Role::Queen)
+        .then(|| CastlingSide::from_king_side(role == Role::King))
 }
 
 /// A piece as it is named: `R`, `QR`, `KBP`, `Kt(B3)`.
@@ -95,25 +113,33 @@ impl Cursor<'_> {
     /// Takes the first of `words` that comes next, after at most one space.
     fn take(&mut self, words: &[&str]) -> Option<usize> {
         let start = self.at + usize::from(self.at > 0 && self.text.get(self.at) == Some(&' '));
-        let (index, length) = words.iter().enumerate().find_map(|(index, word)| Some((index, starts_with(&self.text[start..], word)?)))?;
+        let (index, length) = words
+            .iter()
+            .enumerate()
+            .find_map(|(index, word)| Some((index, starts_with(&self.text[start..], word)?)))?;
         self.at = start + length;
         Some(index)
     }
 
     /// Takes an ending that clings to the last word, such as `'s` or a full stop.
     fn ending(&mut self, endings: &[&str]) {
-        self.at += endings.iter().find_map(|ending| starts_with(&self.text[self.at..], ending)).unwrap_or(0);
+        self.at += endings
+            .iter()
+            .find_map(|ending| starts_with(&self.text[self.at..], ending))
+            .unwrap_or(0);
     }
 
     fn role(&mut self) -> Option<Role> {
-        let &(_, role) = self.tongue.names().iter().find(|(name, _)| self.take(&[name]).is_some())?;
+        let &(_, role) =
+            self.tongue.names().iter().find(|(name, _)| self.take(&[name]).is_some())?;
         self.ending(&["'s", ".'s", "."]);
         Some(role)
     }
 
     /// `count` letters, with the side first as English has it.
     fn roles(&mut self, count: usize) -> Option<Vec<Role>> {
-        let mut roles = self.attempt(|ahead| (0..count).map(|_| ahead.role()).collect::<Option<Vec<_>>>())?;
+        let mut roles =
+            self.attempt(|ahead| (0..count).map(|_| ahead.role()).collect::<Option<Vec<_>>>())?;
         if self.tongue == Tongue::Spanish {
             roles.reverse();
         }
@@ -123,21 +149,35 @@ impl Cursor<'_> {
     fn rank(&mut self) -> Option<Bitboard> {
         let index = self.take(&["1", "2", "3", "4", "5", "6", "7", "8", "square", "sq", "_"])?;
         self.ending(&["st", "nd", "rd", "th"]);
-        if matches!(index, 1 | 2) && self.text.get(self.at + 1).is_none_or(|next| !next.is_alphabetic()) {
+        if matches!(index, 1 | 2)
+            && self.text.get(self.at + 1).is_none_or(|next| !next.is_alphabetic())
+        {
             self.ending(&["d"]);
         }
-        Some(if index == 10 { Bitboard::FULL } else { Rank::new(index as u32 * u32::from(index < 8)).into() })
+        Some(if index == 10 {
+            Bitboard::FULL
+        } else {
+            Rank::new(index as u32 * u32::from(index < 8)).into()
+        })
     }
 
     /// The longest name that `meaning` accepts and that does not run into the next move.
     fn name<T>(&mut self, is_last: bool, meaning: impl Fn(&[Role]) -> Option<T>) -> Option<T> {
-        (1..=3).rev().find_map(|count| self.attempt(|ahead| meaning(&ahead.roles(count)?).filter(|_| !is_last || ahead.ends_here())))
+        (1..=3).rev().find_map(|count| {
+            self.attempt(|ahead| {
+                meaning(&ahead.roles(count)?).filter(|_| !is_last || ahead.ends_here())
+            })
+        })
     }
 
     fn ends_here(mut self) -> bool {
-        let runs_on = self.text.get(self.at).is_some_and(|next| next.is_alphanumeric()) && self.clone().take(&["ch", "db", "dis", "mat", "e.p", "ep"]).is_none();
+        let runs_on = self.text.get(self.at).is_some_and(|next| next.is_alphanumeric())
+            && self.clone().take(&["ch", "db", "dis", "mat", "e.p", "ep"]).is_none();
         let starts_a_move = self.attempt(|ahead| ahead.link().and_then(|_| ahead.role())).is_some();
-        !runs_on && !starts_a_move && (self.tongue == Tongue::English || self.attempt(|ahead| ahead.rank().and_then(|_| ahead.role())).is_none())
+        !runs_on
+            && !starts_a_move
+            && (self.tongue == Tongue::English
+                || self.attempt(|ahead| ahead.rank().and_then(|_| ahead.role())).is_none())
     }
 
     fn square(&mut self) -> Option<Bitboard> {
@@ -151,14 +191,16 @@ impl Cursor<'_> {
     fn place(&mut self) -> Option<Bitboard> {
         self.attempt(|ahead| {
             let bracketed = ahead.take(&["(", "/"])? == 0;
-            let squares = ahead.square().or_else(|| ahead.rank()).or_else(|| ahead.name(false, files))?;
+            let squares =
+                ahead.square().or_else(|| ahead.rank()).or_else(|| ahead.name(false, files))?;
             (!bracketed || ahead.take(&[")"]).is_some()).then_some(squares)
         })
     }
 
     /// Whether the link between piece and target is a capture.
     fn link(&mut self) -> Option<bool> {
-        self.take(&["--", "-", "to", "x", "X", ":", "takes", "tks.", "tks", "pr.", "pr"]).map(|index| index > 2)
+        self.take(&["--", "-", "to", "x", "X", ":", "takes", "tks.", "tks", "pr.", "pr"])
+            .map(|index| index > 2)
     }
 
     fn castling(&mut self) -> Option<Pattern> {
@@ -168,7 +210,9 @@ impl Cursor<'_> {
             ahead.take(&["on", "with"]);
             let side = match ahead.take(&["corto", "short", "largo", "long"]) {
                 Some(index) => CastlingSide::from_king_side(index < 2),
-                None => ahead.name(true, |name| wing(name[0]).filter(|_| matches!(name[1..], [] | [Role::Rook])))?,
+                None => ahead.name(true, |name| {
+                    wing(name[0]).filter(|_| matches!(name[1..], [] | [Role::Rook]))
+                })?,
             };
             ahead.take(&["side", "-side"]);
             (!bracketed || ahead.take(&[")"]).is_some()).then_some(side)
@@ -179,14 +223,24 @@ impl Cursor<'_> {
     fn ordinary(&mut self) -> Option<Pattern> {
         let mover = self.name(false, Named::new)?;
         let from = mover.squares & self.place().unwrap_or(Bitboard::FULL);
-        let mut pattern = Pattern { role: Some(mover.role), wing: mover.wing, from, relative: true, castles: Some(false), ..Pattern::ANY };
+        let mut pattern = Pattern {
+            role: Some(mover.role),
+            wing: mover.wing,
+            from,
+            relative: true,
+            castles: Some(false),
+            ..Pattern::ANY
+        };
         let captures = self.link().or((self.tongue == Tongue::Spanish).then_some(false))?;
         pattern.captures = Some(captures);
         if captures {
             let victim = self.name(true, Named::new)?;
-            (pattern.victim, pattern.victim_wing, pattern.to) = (Some(victim.role), victim.wing, victim.squares);
+            (pattern.victim, pattern.victim_wing, pattern.to) =
+                (Some(victim.role), victim.wing, victim.squares);
             // After a pawn's capture, `(Q)` is a promotion and not the queen's file.
-            let promotes = mover.role == Role::Pawn && victim.role != Role::Pawn && self.clone().promotion().is_some();
+            let promotes = mover.role == Role::Pawn
+                && victim.role != Role::Pawn
+                && self.clone().promotion().is_some();
             if !promotes {
                 pattern.to &= self.place().unwrap_or(Bitboard::FULL);
             }
@@ -205,6 +259,12 @@ impl Cursor<'_> {
             let role = if matches!(opener, 3 | 4) { Role::Queen } else { ahead.role()? };
             (opener != 0 || ahead.take(&[")"]).is_some()).then_some(role)
         })
-        .or_else(|| if self.text.get(self.at).is_some_and(|&next| fold(next).is_ascii_uppercase()) { self.role() } else { None })
+        .or_else(|| {
+            if self.text.get(self.at).is_some_and(|&next| fold(next).is_ascii_uppercase()) {
+                self.role()
+            } else {
+                None
+            }
+        })
     }
 }

@@ -44,8 +44,11 @@ impl<'a> Script<'a> {
         match self {
             Self::Algebraic(letters) => read_algebraic(token, letters, case, out),
             Self::Descriptive(tongue) => {
-                let whole = read_descriptive(token, tongue).filter(|&(_, length)| length == token.len());
-                out.extend(whole.map(|(pattern, _)| pattern).or_else(|| algebraic::universal(token)));
+                let whole =
+                    read_descriptive(token, tongue).filter(|&(_, length)| length == token.len());
+                out.extend(
+                    whole.map(|(pattern, _)| pattern).or_else(|| algebraic::universal(token)),
+                );
             }
         }
     }

@@ -20,7 +20,9 @@ impl Sign {
 /// Where a move ends; for castling, where the king does.
 pub(crate) fn destination(played: Move) -> Square {
     match (played.castling_side(), played) {
-        (Some(side), Move::Castle { king, .. }) => Square::from_coords(side.king_to_file(), king.rank()),
+        (Some(side), Move::Castle { king, .. }) => {
+            Square::from_coords(side.king_to_file(), king.rank())
+        }
         _ => played.to(),
     }
 }
@@ -34,7 +36,13 @@ impl Wings {
 
     pub fn after(self, played: Move) -> Self {
         let (from, to) = match played {
-            Move::Castle { rook, .. } => (rook, Square::from_coords(CastlingSide::from_king_side(rook > destination(played)).rook_to_file(), rook.rank())),
+            Move::Castle { rook, .. } => (
+                rook,
+                Square::from_coords(
+                    CastlingSide::from_king_side(rook > destination(played)).rook_to_file(),
+                    rook.rank(),
+                ),
+            ),
             _ => (played.from().unwrap_or(played.to()), played.to()),
         };
         Self(if self.0.contains(from) { self.0.with(to) } else { self.0.without(to) })
@@ -47,8 +55,15 @@ impl Wings {
         if piece.role == Role::Bishop {
             return side.is_king_side() == (square.is_light() == piece.color.is_white());
         }
-        let beyond = |twin: Square| if side.is_king_side() { square.file() > twin.file() } else { square.file() < twin.file() };
-        self.0.contains(square) == side.is_king_side() || position.board().by_piece(piece).into_iter().any(beyond)
+        let beyond = |twin: Square| {
+            if side.is_king_side() {
+                square.file() > twin.file()
+            } else {
+                square.file() < twin.file()
+            }
+        };
+        self.0.contains(square) == side.is_king_side()
+            || position.board().by_piece(piece).into_iter().any(beyond)
     }
 }
 
@@ -70,10 +85,25 @@ pub(crate) struct Pattern {
 }
 
 impl Pattern {
-    pub const ANY: Self = Self { role: None, from: Bitboard::FULL, to: Bitboard::FULL, relative: false, captures: None, victim: None, promotion: None, castles: None, wing: None, victim_wing: None };
+    pub const ANY: Self = Self {
+        role: None,
+        from: Bitboard::FULL,
+        to: Bitboard::FULL,
+        relative: false,
+        captures: None,
+        victim: None,
+        promotion: None,
+        castles: None,
+        wing: None,
+        victim_wing: None,
+    };
 
     pub fn castling(side: Option<CastlingSide>) -> Self {
-        Self { castles: Some(true), to: side.map_or(Bitboard::FULL, |side| side.king_to_file().into()), ..Self::ANY }
+        Self {
+            castles: Some(true),
+            to: side.map_or(Bitboard::FULL, |side| side.king_to_file().into()),
+            ..Self::ANY
+        }
     }
 
     /// The squares of `squares` as the side to move means them.
@@ -83,7 +113,11 @@ impl Pattern {
 
     /// The legal moves that fit.
     pub fn moves(&self, position: &Chess, wings: Wings) -> MoveList {
-        let mut moves = match (self.role, self.oriented(self.to, position.turn()).single_square(), self.castles) {
+        let mut moves = match (
+            self.role,
+            self.oriented(self.to, position.turn()).single_square(),
+            self.castles,
+        ) {
             (Some(role), Some(to), Some(false)) => position.san_candidates(role, to),
             _ => position.legal_moves(),
         };
@@ -92,10 +126,14 @@ impl Pattern {
     }
 
     pub fn fits(&self, position: &Chess, wings: Wings, played: Move) -> bool {
-        let (from, to) = (self.oriented(self.from, position.turn()), self.oriented(self.to, position.turn()));
+        let (from, to) =
+            (self.oriented(self.from, position.turn()), self.oriented(self.to, position.turn()));
         let origin = played.from().unwrap_or(played.to());
         // UCI for Chess960 castles onto the rook.
-        let onto_rook = self.role.is_none() && self.castles.is_none() && self.from.single_square().is_some() && to.contains(played.to());
+        let onto_rook = self.role.is_none()
+            && self.castles.is_none()
+            && self.from.single_square().is_some()
+            && to.contains(played.to());
         self.role.is_none_or(|role| role == played.role())
             && (to.contains(destination(played)) || onto_rook)
             && from.contains(origin)

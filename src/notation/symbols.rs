@@ -42,13 +42,21 @@ pub(crate) fn tidy(text: &str) -> Vec<char> {
     let mut tidied = Vec::with_capacity(text.len());
     let mut after_return = false;
     let push = |symbol: char| {
-        let shifted = |zero: char, to: char| char::from_u32(symbol as u32 - zero as u32 + to as u32);
+        let shifted =
+            |zero: char, to: char| char::from_u32(symbol as u32 - zero as u32 + to as u32);
         let is_second_half = std::mem::replace(&mut after_return, symbol == '\r') && symbol == '\n';
         tidied.extend(match symbol {
             ' '..='~' | '\t' => Some(symbol),
             _ if is_second_half => None,
             '\n' | '\r' | '\u{b}' | '\u{c}' | '\u{85}' | '\u{2028}' | '\u{2029}' => Some('\n'),
-            '\u{ad}' | 'ـ' | '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2060}'..='\u{2069}' | '\u{fe0e}' | '\u{fe0f}' | '\u{feff}' => None,
+            '\u{ad}'
+            | 'ـ'
+            | '\u{200b}'..='\u{200f}'
+            | '\u{202a}'..='\u{202e}'
+            | '\u{2060}'..='\u{2069}'
+            | '\u{fe0e}'
+            | '\u{fe0f}'
+            | '\u{feff}' => None,
             '！'..='～' => shifted('！', '!'),
             '٠'..='٩' => shifted('٠', '0'),
             '۰'..='۹' => shifted('۰', '0'),
@@ -57,17 +65,54 @@ pub(crate) fn tidy(text: &str) -> Vec<char> {
             _ => Some(symbol),
         });
     };
-    if text.is_ascii() { text.chars().for_each(push) } else { text.nfc().for_each(push) }
+    if text.is_ascii() {
+        text.chars().for_each(push)
+    } else {
+        text.nfc().for_each(push)
+    }
     tidied
 }
 
 /// Annotation symbols and their numbers in the PGN standard, longest first.
 const NAGS: &[(&str, u8)] = &[
-    ("+/=", 14), ("=/+", 15), ("+/-", 16), ("-/+", 17), ("=/∞", 44), ("+--", 20), ("--+", 21),
-    ("!!", 3), ("??", 4), ("!?", 5), ("?!", 6), ("+=", 14), ("=+", 15), ("+-", 18), ("-+", 19), ("=∞", 44),
-    ("!", 1), ("?", 2), ("‼", 3), ("⁇", 4), ("⁉", 5), ("⁈", 6), ("□", 7), ("=", 10), ("∞", 13),
-    ("⩲", 14), ("⩱", 15), ("±", 16), ("∓", 17), ("⨀", 22), ("⟳", 32), ("↑", 36), ("→", 40), ("⯹", 44),
-    ("⇆", 132), ("⨁", 138), ("∆", 140), ("⌓", 142),
+    ("+/=", 14),
+    ("=/+", 15),
+    ("+/-", 16),
+    ("-/+", 17),
+    ("=/∞", 44),
+    ("+--", 20),
+    ("--+", 21),
+    ("!!", 3),
+    ("??", 4),
+    ("!?", 5),
+    ("?!", 6),
+    ("+=", 14),
+    ("=+", 15),
+    ("+-", 18),
+    ("-+", 19),
+    ("=∞", 44),
+    ("!", 1),
+    ("?", 2),
+    ("‼", 3),
+    ("⁇", 4),
+    ("⁉", 5),
+    ("⁈", 6),
+    ("□", 7),
+    ("=", 10),
+    ("∞", 13),
+    ("⩲", 14),
+    ("⩱", 15),
+    ("±", 16),
+    ("∓", 17),
+    ("⨀", 22),
+    ("⟳", 32),
+    ("↑", 36),
+    ("→", 40),
+    ("⯹", 44),
+    ("⇆", 132),
+    ("⨁", 138),
+    ("∆", 140),
+    ("⌓", 142),
 ];
 
 /// The length of `word`, if `text` starts with it, ignoring look-alikes.
@@ -89,11 +134,18 @@ pub(crate) fn nag_symbol(nag: u8) -> Option<&'static str> {
 
 /// The result in figures at the start of `text`, as PGN writes it, and its length.
 pub(crate) fn result_at(text: &[char]) -> Option<(&'static str, usize)> {
-    let score = |at: usize| ["1/2", "1⁄2", "0.5", "0,5", "½", "1", "0"].into_iter().find_map(|score| Some((score, at + starts_with(&text[at..], score)?)));
+    let score = |at: usize| {
+        ["1/2", "1⁄2", "0.5", "0,5", "½", "1", "0"]
+            .into_iter()
+            .find_map(|score| Some((score, at + starts_with(&text[at..], score)?)))
+    };
     let spaces = |at: usize| at + usize::from(text.get(at) == Some(&' '));
     let (first, after_first) = score(0)?;
     let sign = spaces(after_first);
-    let second = text.get(sign).filter(|&&sign| is_dash(sign) || sign == ':').and_then(|_| score(spaces(sign + 1)));
+    let second = text
+        .get(sign)
+        .filter(|&&sign| is_dash(sign) || sign == ':')
+        .and_then(|_| score(spaces(sign + 1)));
     let (result, end) = match (first, second) {
         ("1", Some(("0", end))) => ("1-0", end),
         ("0", Some(("1", end))) => ("0-1", end),
@@ -102,5 +154,7 @@ pub(crate) fn result_at(text: &[char]) -> Option<(&'static str, usize)> {
         ("1/2" | "1⁄2" | "½", None) => ("1/2-1/2", after_first),
         _ => return None,
     };
-    text.get(end).is_none_or(|&next| !next.is_alphanumeric() && next != '/').then_some((result, end))
+    text.get(end)
+        .is_none_or(|&next| !next.is_alphanumeric() && next != '/')
+        .then_some((result, end))
 }

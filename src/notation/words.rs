@@ -4,39 +4,160 @@ use shakmaty::Color;
 
 use super::Sign;
 
-const MATE: &[&str] = &["mate", "checkmate", "mat", "matt", "matto", "matti", "mát", "мат", "ματ", "skaakmat", "schachmatt", "mates"];
-const CHECK: &[&str] = &["ch", "check", "dblch", "disch", "dbl", "dis", "double", "schach", "échec", "jaque", "scacco", "xeque", "schaak", "шах", "szach", "šach", "šah", "sakk", "skak", "sjakk", "schack"];
-const RESIGNS: &[&str] = &[
-    "resigns", "resigned", "abandoned", "surrenders", "aufgegeben", "aufgabe", "gibt", "gab", "abandon", "abandonne", "abandonnent", "abandona", "abandonan", "abandonam", "abandonaron", "rinden", "rinde", "abbandona", "opgegeven", "geeft",
-    "uppgivet", "opgivet", "oppgitt", "сдался", "сдались", "сдаются", "сдалась", "poddały", "poddał", "vzdal", "feladta", "luovutti", "terk",
+const MATE: &[&str] = &[
+    "mate",
+    "checkmate",
+    "mat",
+    "matt",
+    "matto",
+    "matti",
+    "mát",
+    "мат",
+    "ματ",
+    "skaakmat",
+    "schachmatt",
+    "mates",
 ];
-const DRAWN: &[&str] = &["draw", "drawn", "remis", "remi", "remise", "remíza", "unentschieden", "nulle", "tablas", "taules", "patta", "empate", "ничья", "нічия", "döntetlen", "tasapeli", "berabere", "berdinketa", "ισοπαλία"];
-const WHITE: &[&str] = &["white", "weiß", "weiss", "blancs", "blanc", "blancas", "blanques", "bianco", "brancas", "wit", "vit", "hvid", "hvit", "białe", "bílý", "белые", "белых", "λευκά", "λευκός"];
-const BLACK: &[&str] = &["black", "schwarz", "noirs", "noir", "negras", "negres", "nero", "pretas", "zwart", "svart", "sort", "czarne", "černý", "черные", "чёрные", "черных", "чёрных", "μαύρα", "μαύρος"];
+const CHECK: &[&str] = &[
+    "ch", "check", "dblch", "disch", "dbl", "dis", "double", "schach", "échec", "jaque", "scacco",
+    "xeque", "schaak", "шах", "szach", "šach", "šah", "sakk", "skak", "sjakk", "schack",
+];
+const RESIGNS: &[&str] = &[
+    "resigns",
+    "resigned",
+    "abandoned",
+    "surrenders",
+    "aufgegeben",
+    "aufgabe",
+    "gibt",
+    "gab",
+    "abandon",
+    "abandonne",
+    "abandonnent",
+    "abandona",
+    "abandonan",
+    "abandonam",
+    "abandonaron",
+    "rinden",
+    "rinde",
+    "abbandona",
+    "opgegeven",
+    "geeft",
+    "uppgivet",
+    "opgivet",
+    "oppgitt",
+    "сдался",
+    "сдались",
+    "сдаются",
+    "сдалась",
+    "poddały",
+    "poddał",
+    "vzdal",
+    "feladta",
+    "luovutti",
+    "terk",
+];
+const DRAWN: &[&str] = &[
+    "draw",
+    "drawn",
+    "remis",
+    "remi",
+    "remise",
+    "remíza",
+    "unentschieden",
+    "nulle",
+    "tablas",
+    "taules",
+    "patta",
+    "empate",
+    "ничья",
+    "нічия",
+    "döntetlen",
+    "tasapeli",
+    "berabere",
+    "berdinketa",
+    "ισοπαλία",
+];
+const WHITE: &[&str] = &[
+    "white",
+    "weiß",
+    "weiss",
+    "blancs",
+    "blanc",
+    "blancas",
+    "blanques",
+    "bianco",
+    "brancas",
+    "wit",
+    "vit",
+    "hvid",
+    "hvit",
+    "białe",
+    "bílý",
+    "белые",
+    "белых",
+    "λευκά",
+    "λευκός",
+];
+const BLACK: &[&str] = &[
+    "black",
+    "schwarz",
+    "noirs",
+    "noir",
+    "negras",
+    "negres",
+    "nero",
+    "pretas",
+    "zwart",
+    "svart",
+    "sort",
+    "czarne",
+    "černý",
+    "черные",
+    "чёрные",
+    "черных",
+    "чёрных",
+    "μαύρα",
+    "μαύρος",
+];
 
 pub(crate) fn sign(word: &str) -> Option<Sign> {
-    [(MATE, Sign::Mate), (CHECK, Sign::Check)].into_iter().find(|(words, _)| words.contains(&word)).map(|(_, sign)| sign)
+    [(MATE, Sign::Mate), (CHECK, Sign::Check)]
+        .into_iter()
+        .find(|(words, _)| words.contains(&word))
+        .map(|(_, sign)| sign)
 }
 
 pub(crate) fn side(word: &str) -> Option<Color> {
-    [(WHITE, Color::White), (BLACK, Color::Black)].into_iter().find(|(words, _)| words.contains(&word)).map(|(_, side)| side)
+    [(WHITE, Color::White), (BLACK, Color::Black)]
+        .into_iter()
+        .find(|(words, _)| words.contains(&word))
+        .map(|(_, side)| side)
 }
 
 /// The words of a text, in lower case.
 pub(crate) fn of(text: &str) -> impl Iterator<Item = String> {
-    text.split(|symbol: char| !symbol.is_alphabetic()).filter(|word| !word.is_empty()).map(str::to_lowercase)
+    text.split(|symbol: char| !symbol.is_alphabetic())
+        .filter(|word| !word.is_empty())
+        .map(str::to_lowercase)
 }
 
 /// The result that the words right after a game's last move announce.
 pub(crate) fn announced_result(text: &str, to_move: Color) -> Option<&'static str> {
-    let sentence = text.split(['.', ',', ';']).find(|part| part.chars().any(char::is_alphabetic))?;
+    let sentence =
+        text.split(['.', ',', ';']).find(|part| part.chars().any(char::is_alphabetic))?;
     let words: Vec<String> = of(sentence).collect();
-    if words.len() <= 3 && words.iter().any(|word| DRAWN.contains(&word.as_str())) && !words.iter().any(|word| word.starts_with("offer")) {
+    if words.len() <= 3
+        && words.iter().any(|word| DRAWN.contains(&word.as_str()))
+        && !words.iter().any(|word| word.starts_with("offer"))
+    {
         return Some("1/2-1/2");
     }
     let verb = words.iter().take(4).position(|word| RESIGNS.contains(&word.as_str()))?;
     // "Gives" and "gave" are resigning only with their particle.
-    if matches!(words[verb].as_str(), "gibt" | "gab" | "geeft") && !words.iter().any(|word| word == "auf" || word == "op") {
+    if matches!(words[verb].as_str(), "gibt" | "gab" | "geeft")
+        && !words.iter().any(|word| word == "auf" || word == "op")
+    {
         return None;
     }
     let loser = words.iter().take(verb + 3).find_map(|word| side(word)).unwrap_or(to_move);

@@ -28,7 +28,12 @@ pub fn draw(page: &Page, source: &Source, findings: &[Finding]) -> RgbImage {
     let zoom = (SMALLEST / size.x.max(size.y)).max(1.0);
     let mut canvas = page.picture().to_rgb8();
     if zoom > 1.0 {
-        canvas = imageops::resize(&canvas, (size.x * zoom) as u32, (size.y * zoom) as u32, imageops::FilterType::CatmullRom);
+        canvas = imageops::resize(
+            &canvas,
+            (size.x * zoom) as u32,
+            (size.y * zoom) as u32,
+            imageops::FilterType::CatmullRom,
+        );
     }
     let colour = |status: Status| if status == Status::Sure { GREEN } else { ORANGE };
     for finding in findings {
@@ -39,12 +44,27 @@ pub fn draw(page: &Page, source: &Source, findings: &[Finding]) -> RgbImage {
                 pieces(&mut canvas, diagram, &quad);
             }
             Finding::Game(game) => {
-                let places = game.moves.iter().flat_map(|ply| ply.places.iter().map(move |place| (ply, place)));
-                for (ply, place) in places.filter(|(_, place)| game.sources.get(place.source) == Some(source)) {
-                    let (cell, text) = (page.quad(&place.corners).map(|corner| corner * zoom), ply.san.to_string());
+                let places = game
+                    .moves
+                    .iter()
+                    .flat_map(|ply| ply.places.iter().map(move |place| (ply, place)));
+                for (ply, place) in
+                    places.filter(|(_, place)| game.sources.get(place.source) == Some(source))
+                {
+                    let (cell, text) = (
+                        page.quad(&place.corners).map(|corner| corner * zoom),
+                        ply.san.to_string(),
+                    );
                     let scale = (cell.height() / 36.0).round().max(1.0);
                     outline(&mut canvas, &cell, colour(ply.status));
-                    label(&mut canvas, &text, cell.0[1] - Point::new(9.0 * scale * text.len() as f32, 0.0), scale, WHITE, colour(ply.status));
+                    label(
+                        &mut canvas,
+                        &text,
+                        cell.0[1] - Point::new(9.0 * scale * text.len() as f32, 0.0),
+                        scale,
+                        WHITE,
+                        colour(ply.status),
+                    );
                 }
             }
             _ => {}
@@ -65,7 +85,14 @@ fn pieces(canvas: &mut RgbImage, diagram: &Diagram, quad: &Quad) {
         }
         if let Some(piece) = diagram.board().piece_at(square) {
             let (ink, paper) = piece.color.fold_wb((GREEN, WHITE), (WHITE, BLACK));
-            label(canvas, &piece.char().to_string(), cell.at(0.04, 0.04), (cell.height() / 50.0).round().max(1.0), ink, paper);
+            label(
+                canvas,
+                &piece.char().to_string(),
+                cell.at(0.04, 0.04),
+                (cell.height() / 50.0).round().max(1.0),
+                ink,
+                paper,
+            );
         }
     }
 }
@@ -75,13 +102,28 @@ fn outline(canvas: &mut RgbImage, quad: &Quad, colour: Rgb<u8>) {
     for side in 0..4 {
         let (from, to) = (quad.0[side], quad.0[(side + 1) % 4]);
         let steps = (from.distance(to) as usize).clamp(1, 20_000);
-        (0..steps).map(|step| from.lerp(to, step as f32 / steps as f32)).for_each(|at| draw_filled_circle_mut(canvas, (at.x as i32, at.y as i32), radius, colour));
+        (0..steps).map(|step| from.lerp(to, step as f32 / steps as f32)).for_each(|at| {
+            draw_filled_circle_mut(canvas, (at.x as i32, at.y as i32), radius, colour)
+        });
     }
 }
 
-fn label(canvas: &mut RgbImage, text: &str, corner: Point, scale: f32, ink: Rgb<u8>, paper: Rgb<u8>) {
-    let style = embedded_graphics::mono_font::MonoTextStyleBuilder::from(&MonoTextStyle::new(&FONT_9X15_BOLD, BinaryColor::On)).background_color(BinaryColor::Off).build();
-    let Ok(_) = Text::with_baseline(text, Default::default(), style, Baseline::Top).draw(&mut Enlarged { canvas, corner, scale, ink, paper });
+fn label(
+    canvas: &mut RgbImage,
+    text: &str,
+    corner: Point,
+    scale: f32,
+    ink: Rgb<u8>,
+    paper: Rgb<u8>,
+) {
+    let style = embedded_graphics::mono_font::MonoTextStyleBuilder::from(&MonoTextStyle::new(
+        &FONT_9X15_BOLD,
+        BinaryColor::On,
+    ))
+    .background_color(BinaryColor::Off)
+    .build();
+    let Ok(_) = Text::with_baseline(text, Default::default(), style, Baseline::Top)
+        .draw(&mut Enlarged { canvas, corner, scale, ink, paper });
 }
 
 /// Draws the pixels of a bitmap font as squares.
@@ -103,11 +145,19 @@ impl DrawTarget for Enlarged<'_> {
     type Color = BinaryColor;
     type Error = std::convert::Infallible;
 
-    fn draw_iter<I: IntoIterator<Item = Pixel<BinaryColor>>>(&mut self, pixels: I) -> Result<(), Self::Error> {
+    fn draw_iter<I: IntoIterator<Item = Pixel<BinaryColor>>>(
+        &mut self,
+        pixels: I,
+    ) -> Result<(), Self::Error> {
         for Pixel(at, state) in pixels {
             let at = self.corner + Point::new(at.x as f32, at.y as f32) * self.scale;
-            let square = Rect::at(at.x as i32, at.y as i32).of_size(self.scale as u32, self.scale as u32);
-            draw_filled_rect_mut(self.canvas, square, if state.is_on() { self.ink } else { self.paper });
+            let square =
+                Rect::at(at.x as i32, at.y as i32).of_size(self.scale as u32, self.scale as u32);
+            draw_filled_rect_mut(
+                self.canvas,
+                square,
+                if state.is_on() { self.ink } else { self.paper },
+            );
         }
         Ok(())
     }

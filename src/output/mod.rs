@@ -97,7 +97,10 @@ impl<W: Write> Writer<W> {
         let place = crate::Source::new(file, source.page);
         self.page = (Some(source), count);
         printable(&match finding {
-            Finding::Diagram(diagram) => format!("{place}, diagram {}", diagram.number.map_or(count, |number| number as usize)),
+            Finding::Diagram(diagram) => format!(
+                "{place}, diagram {}",
+                diagram.number.map_or(count, |number| number as usize)
+            ),
             _ => format!("{place}, game {count}"),
         })
     }
@@ -105,6 +108,18 @@ impl<W: Write> Writer<W> {
 
 /// `text` without the characters that steer a terminal or turn the direction of writing.
 pub fn printable(text: &str) -> String {
-    let is_steering = |symbol: char| symbol.is_control() || matches!(symbol, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-    text.chars().map(|symbol| if symbol.is_whitespace() { ' ' } else if is_steering(symbol) { '\u{fffd}' } else { symbol }).collect()
+    let is_steering = |symbol: char| {
+        symbol.is_control() || matches!(symbol, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+    };
+    text.chars()
+        .map(|symbol| {
+            if symbol.is_whitespace() {
+                ' '
+            } else if is_steering(symbol) {
+                '\u{fffd}'
+            } else {
+                symbol
+            }
+        })
+        .collect()
 }

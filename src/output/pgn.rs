@@ -10,7 +10,14 @@ use crate::search::{State, move_label};
 
 /// The standard allows 79 characters a line.
 const WIDTH: usize = 79;
-const ROSTER: [(&str, &str); 6] = [("Event", "?"), ("Site", "?"), ("Date", "????.??.??"), ("Round", "?"), ("White", "?"), ("Black", "?")];
+const ROSTER: [(&str, &str); 6] = [
+    ("Event", "?"),
+    ("Site", "?"),
+    ("Date", "????.??.??"),
+    ("Round", "?"),
+    ("White", "?"),
+    ("Black", "?"),
+];
 
 pub(super) fn game(game: &Game) -> String {
     let mut tags = game.tags.clone();
@@ -20,11 +27,22 @@ pub(super) fn game(game: &Game) -> String {
     let mut text = Movetext::default();
     game.notes.iter().for_each(|note| text.comment(&format!("check: {note}")));
     for other in &game.other_readings {
-        text.comment(&format!("As {}: {}", other.locale, other.moves.iter().map(ToString::to_string).collect::<Vec<_>>().join(" ")));
+        text.comment(&format!(
+            "As {}: {}",
+            other.locale,
+            other.moves.iter().map(ToString::to_string).collect::<Vec<_>>().join(" ")
+        ));
     }
-    game.unsure_tags.iter().for_each(|(name, value)| text.comment(&format!("{name} may be {value}")));
+    game.unsure_tags
+        .iter()
+        .for_each(|(name, value)| text.comment(&format!("{name} may be {value}")));
     text.comment(&game.comment);
-    text.line(&game.moves, State::new(game.position_before(0)), &|_, ply| ply.san.to_string(), &|nag| format!("${nag}"));
+    text.line(
+        &game.moves,
+        State::new(game.position_before(0)),
+        &|_, ply| ply.san.to_string(),
+        &|nag| format!("${nag}"),
+    );
     text.word(&game.result);
     format!("{}\n{}\n\n", header(&tags, &game.result), text.wrapped())
 }
@@ -32,25 +50,51 @@ pub(super) fn game(game: &Game) -> String {
 /// A diagram is a chapter of its own in a Lichess study, which takes its name from `Event`.
 pub(super) fn diagram(diagram: &Diagram, name: &str) -> String {
     let orientation = if diagram.white_at_bottom { "white" } else { "black" };
-    let tags = [("Event", name), ("ChapterName", name), ("Orientation", orientation), ("SetUp", "1"), ("FEN", &diagram.fen.to_string())];
+    let tags = [
+        ("Event", name),
+        ("ChapterName", name),
+        ("Orientation", orientation),
+        ("SetUp", "1"),
+        ("FEN", &diagram.fen.to_string()),
+    ];
     let mut text = Movetext::default();
     if diagram.status == Status::Check {
         text.comment(&format!("check: {}", diagram.reasons().join("; ")));
     }
     text.word("*");
-    format!("{}\n{}\n\n", header(&tags.into_iter().map(|(name, value)| (name.into(), value.into())).collect(), "*"), text.wrapped())
+    format!(
+        "{}\n{}\n\n",
+        header(&tags.into_iter().map(|(name, value)| (name.into(), value.into())).collect(), "*"),
+        text.wrapped()
+    )
 }
 
 /// The seven tag roster, then the other tags by name.
 fn header(tags: &Tags, result: &str) -> String {
-    let mut others: Vec<(&str, &str)> = tags.iter().map(|(name, value)| (name.as_str(), value.as_str())).filter(|(name, _)| *name != "Result" && ROSTER.iter().all(|(known, _)| known != name)).collect();
+    let mut others: Vec<(&str, &str)> = tags
+        .iter()
+        .map(|(name, value)| (name.as_str(), value.as_str()))
+        .filter(|(name, _)| *name != "Result" && ROSTER.iter().all(|(known, _)| known != name))
+        .collect();
     others.sort_unstable();
-    let roster = ROSTER.into_iter().map(|(name, unknown)| (name, tags.get(name).filter(|value| !value.is_empty()).map_or(unknown, String::as_str)));
-    roster.chain([("Result", result)]).chain(others).fold(String::new(), |mut header, (name, value)| {
-        let name: String = name.chars().filter(|symbol| symbol.is_ascii_alphanumeric() || *symbol == '_').collect();
-        let _ = writeln!(header, "[{name} \"{}\"]", printable(value).replace('\\', "\\\\").replace('"', "\\\""));
-        header
-    })
+    let roster = ROSTER.into_iter().map(|(name, unknown)| {
+        (name, tags.get(name).filter(|value| !value.is_empty()).map_or(unknown, String::as_str))
+    });
+    roster.chain([("Result", result)]).chain(others).fold(
+        String::new(),
+        |mut header, (name, value)| {
+            let name: String = name
+                .chars()
+                .filter(|symbol| symbol.is_ascii_alphanumeric() || *symbol == '_')
+                .collect();
+            let _ = writeln!(
+                header,
+                "[{name} \"{}\"]",
+                printable(value).replace('\\', "\\\\").replace('"', "\\\"")
+            );
+            header
+        },
+    )
 }
 
 /// Moves, comments and variations as words to be wrapped.
@@ -80,7 +124,13 @@ impl Movetext {
         }
     }
 
-    pub fn line(&mut self, moves: &[Ply], mut state: State, spell: &dyn Fn(&Chess, &Ply) -> String, glyph: &dyn Fn(u8) -> String) {
+    pub fn line(
+        &mut self,
+        moves: &[Ply],
+        mut state: State,
+        spell: &dyn Fn(&Chess, &Ply) -> String,
+        glyph: &dyn Fn(u8) -> String,
+    ) {
         for ply in moves {
             if state.ply() % 2 == 0 || !self.follows_white {
                 self.word(&move_label(state.ply()));
@@ -88,12 +138,19 @@ impl Movetext {
             self.follows_white = true;
             let mut written = spell(&state.position, ply);
             let glyphs: Vec<String> = ply.nags.iter().map(|&nag| glyph(nag)).collect();
-            written.extend(glyphs.iter().filter(|glyph| glyph.starts_with(['!', '?'])).map(String::as_str));
+            written.extend(
+                glyphs.iter().filter(|glyph| glyph.starts_with(['!', '?'])).map(String::as_str),
+            );
             self.words.push(written);
             self.words.extend(glyphs.into_iter().filter(|glyph| !glyph.starts_with(['!', '?'])));
             if ply.status == Status::Check {
-                let others: Vec<String> = ply.alternatives.iter().take(3).map(ToString::to_string).collect();
-                self.comment(&if others.is_empty() { "check".into() } else { format!("check: or {}", others.join(", ")) });
+                let others: Vec<String> =
+                    ply.alternatives.iter().take(3).map(ToString::to_string).collect();
+                self.comment(&if others.is_empty() {
+                    "check".into()
+                } else {
+                    format!("check: or {}", others.join(", "))
+                });
             }
             self.comment(&ply.comment);
             for variation in ply.variations.iter().filter(|variation| !variation.moves.is_empty()) {

@@ -3,7 +3,10 @@
 use std::sync::{Mutex, PoisonError};
 
 use scanmate::image::codecs::jpeg::JpegEncoder;
-use scanmate::{Batch, Correction, Corners, Edit, Error, Event, Finding, Format, Input, PageId, Result, Scanner, Store, Writer};
+use scanmate::{
+    Batch, Corners, Correction, Edit, Error, Event, Finding, Format, Input, PageId, Result,
+    Scanner, Store, Writer,
+};
 use serde::Deserialize;
 use serde_json::json;
 
@@ -27,7 +30,11 @@ pub struct Api<'a> {
 enum Change {
     Edit(Edit),
     /// A move as a person typed it, in place of a ply or before it.
-    Move { ply: usize, text: String, insert: bool },
+    Move {
+        ply: usize,
+        text: String,
+        insert: bool,
+    },
     Undo,
     Join(i64),
     Split(PageId),
@@ -43,7 +50,8 @@ struct Marked {
 }
 
 fn parsed<T: serde::de::DeserializeOwned>(json: &[u8]) -> Result<T> {
-    serde_json::from_slice(json).map_err(|error| Error::Invalid(format!("the request is malformed: {error}")))
+    serde_json::from_slice(json)
+        .map_err(|error| Error::Invalid(format!("the request is malformed: {error}")))
 }
 
 impl<'a> Api<'a> {
@@ -56,7 +64,9 @@ impl<'a> Api<'a> {
             ["entries"] => Reply::json(view::list(&self.store.entries()?, &self.store.blanks()?)),
             ["entries", id] => Reply::json(view::entry(&self.store.entry(parsed(id.as_bytes())?)?)),
             ["pages", file, page] => self.picture(&PageId::new(file, parsed(page.as_bytes())?))?,
-            ["export"] => self.export(parameter(query, "id").map(|id| parsed(id.as_bytes())).transpose()?)?,
+            ["export"] => {
+                self.export(parameter(query, "id").map(|id| parsed(id.as_bytes())).transpose()?)?
+            }
             _ => return Ok(None),
         }))
     }
@@ -65,10 +75,18 @@ impl<'a> Api<'a> {
         let _one_at_a_time = self.changing.lock().unwrap_or_else(PoisonError::into_inner);
         let (scanner, store) = (self.scanner, self.store);
         let entry = match route {
-            ["upload"] => return self.upload(&parameter(query, "name").unwrap_or_else(|| "upload".into()), body).map(Some),
+            ["upload"] => {
+                return self
+                    .upload(&parameter(query, "name").unwrap_or_else(|| "upload".into()), body)
+                    .map(Some);
+            }
             ["marked"] => match parsed(&body)? {
-                Marked { page, corners, is_sheet: true, .. } => store.add_sheet(scanner, &page, &corners)?,
-                Marked { page, corners, replaces, .. } => store.add_diagram(scanner, &page, &corners, replaces)?,
+                Marked { page, corners, is_sheet: true, .. } => {
+                    store.add_sheet(scanner, &page, &corners)?
+                }
+                Marked { page, corners, replaces, .. } => {
+                    store.add_diagram(scanner, &page, &corners, replaces)?
+                }
             },
             ["entries", id] => {
                 let id = parsed(id.as_bytes())?;
@@ -80,7 +98,15 @@ impl<'a> Api<'a> {
                     Change::Move { ply, text, insert } => {
                         let Finding::Game(game) = store.entry(id)?.finding else { return Ok(None) };
                         let san = game.read_move(ply, &text)?;
-                        store.edit(scanner, id, &Edit::Moves(if insert { Correction::Insert(ply, san) } else { Correction::Set(ply, san) }))?
+                        store.edit(
+                            scanner,
+                            id,
+                            &Edit::Moves(if insert {
+                                Correction::Insert(ply, san)
+                            } else {
+                                Correction::Set(ply, san)
+                            }),
+                        )?
                     }
                 }
             }
@@ -93,9 +119,13 @@ impl<'a> Api<'a> {
         let (mut found, mut problems) = (0, Vec::new());
         self.batch.run(&Input::expand([Input::bytes(name, bytes)]), |event| {
             match event {
-                Event::Found(Finding::Error(failure)) => problems.push(format!("{}: {}", failure.sources[0], failure.message)),
+                Event::Found(Finding::Error(failure)) => {
+                    problems.push(format!("{}: {}", failure.sources[0], failure.message))
+                }
                 Event::Found(_) => found += 1,
-                Event::Nothing { source, advice, .. } => problems.push(format!("{source}: {advice}")),
+                Event::Nothing { source, advice, .. } => {
+                    problems.push(format!("{source}: {advice}"))
+                }
                 _ => {}
             }
             Ok(())
@@ -107,16 +137,25 @@ impl<'a> Api<'a> {
     fn picture(&self, id: &PageId) -> Result<Reply> {
         let page = self.store.page(id)?;
         let [width, height] = page.size();
-        let reduced = (width.max(height) > LONGEST_SIDE).then(|| page.picture().thumbnail(LONGEST_SIDE, LONGEST_SIDE));
+        let reduced = (width.max(height) > LONGEST_SIDE)
+            .then(|| page.picture().thumbnail(LONGEST_SIDE, LONGEST_SIDE));
         let mut jpeg = Vec::new();
-        reduced.as_ref().unwrap_or(page.picture()).write_with_encoder(JpegEncoder::new_with_quality(&mut jpeg, 88)).map_err(|error| Error::Unreadable(error.to_string()))?;
-        Ok(Reply::new("image/jpeg", jpeg).with("X-Page-Size", format!("{width} {height}")).with("Cache-Control", "private, max-age=86400"))
+        reduced
+            .as_ref()
+            .unwrap_or(page.picture())
+            .write_with_encoder(JpegEncoder::new_with_quality(&mut jpeg, 88))
+            .map_err(|error| Error::Unreadable(error.to_string()))?;
+        Ok(Reply::new("image/jpeg", jpeg)
+            .with("X-Page-Size", format!("{width} {height}"))
+            .with("Cache-Control", "private, max-age=86400"))
     }
 
     fn export(&self, id: Option<i64>) -> Result<Reply> {
-        let entries = id.map_or_else(|| self.store.entries(), |id| Ok(vec![self.store.entry(id)?]))?;
+        let entries =
+            id.map_or_else(|| self.store.entries(), |id| Ok(vec![self.store.entry(id)?]))?;
         let mut writer = Writer::new(Vec::new(), Format::Pgn);
         entries.iter().try_for_each(|entry| writer.write(&entry.finding))?;
-        Ok(Reply::new("application/x-chess-pgn", writer.into_inner()).with("Content-Disposition", "attachment; filename=\"scanmate.pgn\""))
+        Ok(Reply::new("application/x-chess-pgn", writer.into_inner())
+            .with("Content-Disposition", "attachment; filename=\"scanmate.pgn\""))
     }
 }

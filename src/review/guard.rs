@@ -26,26 +26,47 @@ impl Guard {
     }
 
     pub fn address(&self, ip: IpAddr) -> String {
-        format!("http://{}/{}", SocketAddr::new(ip, self.port), self.token.as_ref().map(|token| format!("?token={token}")).unwrap_or_default())
+        format!(
+            "http://{}/{}",
+            SocketAddr::new(ip, self.port),
+            self.token.as_ref().map(|token| format!("?token={token}")).unwrap_or_default()
+        )
     }
 
     /// The cookie that spares later requests the token.
     pub fn cookie(&self) -> Option<String> {
-        self.token.as_ref().map(|token| format!("scanmate{}={token}; HttpOnly; SameSite=Lax; Path=/", self.port))
+        self.token
+            .as_ref()
+            .map(|token| format!("scanmate{}={token}; HttpOnly; SameSite=Lax; Path=/", self.port))
     }
 
     /// Why a request is refused, if it is.
     pub fn objection(&self, from: &Credentials) -> Option<&'static str> {
         // A name other than localhost may have been pointed at this machine by another site.
-        let is_ours = |host: &str| host == format!("localhost:{}", self.port) || host.parse::<SocketAddr>().is_ok_and(|host| host.port() == self.port && (host.ip().is_loopback() || self.token.is_some()));
-        let Some(host) = from.host.filter(|host| is_ours(host)) else { return Some("this page answers only at the address that scanmate printed") };
-        if from.origin.is_some_and(|origin| origin.strip_prefix("http://") != Some(host)) || matches!(from.fetch_site, Some("cross-site" | "same-site")) {
+        let is_ours = |host: &str| {
+            host == format!("localhost:{}", self.port)
+                || host.parse::<SocketAddr>().is_ok_and(|host| {
+                    host.port() == self.port && (host.ip().is_loopback() || self.token.is_some())
+                })
+        };
+        let Some(host) = from.host.filter(|host| is_ours(host)) else {
+            return Some("this page answers only at the address that scanmate printed");
+        };
+        if from.origin.is_some_and(|origin| origin.strip_prefix("http://") != Some(host))
+            || matches!(from.fetch_site, Some("cross-site" | "same-site"))
+        {
             return Some("requests from other sites are refused");
         }
         let token = self.token.as_ref()?;
-        let cookies = from.cookie.into_iter().flat_map(|cookies| cookies.split(';')).filter_map(|cookie| Some(cookie.split_once('=')?.1));
+        let cookies = from
+            .cookie
+            .into_iter()
+            .flat_map(|cookies| cookies.split(';'))
+            .filter_map(|cookie| Some(cookie.split_once('=')?.1));
         // BLAKE3 hashes compare in constant time.
-        let is_shown = cookies.chain(from.token).any(|shown| blake3::hash(shown.as_bytes()) == blake3::hash(token.as_bytes()));
+        let is_shown = cookies
+            .chain(from.token)
+            .any(|shown| blake3::hash(shown.as_bytes()) == blake3::hash(token.as_bytes()));
         (!is_shown).then_some("open the address with the token that scanmate printed")
     }
 }

@@ -24,19 +24,39 @@ pub const DEFAULT_STORE: &str = "scanmate.db";
 const THREADS: usize = 4;
 
 /// Serves until the process is ended. With `listen`, other machines may connect if they have the token.
-pub fn serve(scanner: &Scanner, batch: Batch, store: &Store, listen: Option<SocketAddr>, opens_browser: bool) -> Result<Exit, Stop> {
+pub fn serve(
+    scanner: &Scanner,
+    batch: Batch,
+    store: &Store,
+    listen: Option<SocketAddr>,
+    opens_browser: bool,
+) -> Result<Exit, Stop> {
     let wanted = listen.unwrap_or((Ipv4Addr::LOCALHOST, 0).into());
-    let server = Server::http(wanted).map_err(|error| Stop::failure(format!("cannot listen on {wanted}"), io::Error::other(error)))?;
+    let server = Server::http(wanted).map_err(|error| {
+        Stop::failure(format!("cannot listen on {wanted}"), io::Error::other(error))
+    })?;
     let bound = server.server_addr().to_ip().unwrap_or(wanted);
-    let guard = Guard::new(bound.port(), listen.is_some()).map_err(|error| Stop::failure("cannot make a token", io::Error::other(error.to_string())))?;
+    let guard = Guard::new(bound.port(), listen.is_some()).map_err(|error| {
+        Stop::failure("cannot make a token", io::Error::other(error.to_string()))
+    })?;
 
-    let address = guard.address(if bound.ip().is_unspecified() { Ipv4Addr::LOCALHOST.into() } else { bound.ip() });
+    let address = guard.address(if bound.ip().is_unspecified() {
+        Ipv4Addr::LOCALHOST.into()
+    } else {
+        bound.ip()
+    });
     let _ = writeln!(io::stdout(), "{address}");
     if listen.is_some() {
-        let for_phones = guard.address(network_address().filter(|_| bound.ip().is_unspecified()).unwrap_or(bound.ip()));
+        let for_phones = guard.address(
+            network_address().filter(|_| bound.ip().is_unspecified()).unwrap_or(bound.ip()),
+        );
         say(format!("on a phone in this network, open {for_phones}"));
         if let Ok(code) = QrCode::new(&for_phones) {
-            let _ = writeln!(io::stderr(), "{}", code.render().dark_color(Dense1x2::Light).light_color(Dense1x2::Dark).build());
+            let _ = writeln!(
+                io::stderr(),
+                "{}",
+                code.render().dark_color(Dense1x2::Light).light_color(Dense1x2::Dark).build()
+            );
         }
     }
     if opens_browser && io::stdout().is_terminal() {
@@ -46,7 +66,9 @@ pub fn serve(scanner: &Scanner, batch: Batch, store: &Store, listen: Option<Sock
     let api = Api::new(scanner, batch, store);
     std::thread::scope(|scope| {
         for _ in 0..THREADS {
-            let _ = std::thread::Builder::new().stack_size(16 << 20).spawn_scoped(scope, || server.incoming_requests().for_each(|request| http::answer(request, &guard, &api)));
+            let _ = std::thread::Builder::new().stack_size(16 << 20).spawn_scoped(scope, || {
+                server.incoming_requests().for_each(|request| http::answer(request, &guard, &api))
+            });
         }
     });
     Ok(Exit::Success)
@@ -55,11 +77,19 @@ pub fn serve(scanner: &Scanner, batch: Batch, store: &Store, listen: Option<Sock
 /// This machine's address on its local network.
 fn network_address() -> Option<IpAddr> {
     let addresses = if_addrs::get_if_addrs().ok()?.into_iter().map(|interface| interface.ip());
-    addresses.filter(|address| address.is_ipv4() && !address.is_loopback()).min_by_key(|address| !address.to_string().starts_with("192.168."))
+    addresses
+        .filter(|address| address.is_ipv4() && !address.is_loopback())
+        .min_by_key(|address| !address.to_string().starts_with("192.168."))
 }
 
 fn open_browser(address: &str) {
-    let opener = if cfg!(target_os = "macos") { "open" } else if cfg!(windows) { "explorer" } else { "xdg-open" };
+    let opener = if cfg!(target_os = "macos") {
+        "open"
+    } else if cfg!(windows) {
+        "explorer"
+    } else {
+        "xdg-open"
+    };
     // Without an opener, the printed address does.
     let _ = Command::new(opener).arg(address).stdout(Stdio::null()).stderr(Stdio::null()).spawn();
 }

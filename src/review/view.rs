@@ -10,7 +10,13 @@ fn title(finding: &Finding) -> String {
     let source = finding.sources().first().cloned().unwrap_or_default().to_string();
     let file = source.rsplit(['/', '\\']).next().unwrap_or_default();
     match finding {
-        Finding::Game(Game { tags, .. }) if ["White", "Black"].iter().all(|side| tags.get(*side).is_some_and(|name| name != "?")) => format!("{} – {}", tags["White"], tags["Black"]),
+        Finding::Game(Game { tags, .. })
+            if ["White", "Black"]
+                .iter()
+                .all(|side| tags.get(*side).is_some_and(|name| name != "?")) =>
+        {
+            format!("{} – {}", tags["White"], tags["Black"])
+        }
         _ => file.into(),
     }
 }
@@ -18,8 +24,16 @@ fn title(finding: &Finding) -> String {
 pub fn list(entries: &[Entry], blanks: &[(PageId, Source, String)]) -> Value {
     let summary = |entry: &Entry| {
         let (kind, doubts) = match &entry.finding {
-            Finding::Game(game) => (format!("Game, {} moves", game.moves.len().div_ceil(2)), game.moves.iter().filter(|ply| ply.status == Status::Check).count()),
-            Finding::Diagram(diagram) => (diagram.number.map_or_else(|| "Diagram".into(), |number| format!("Diagram {number}")), diagram.doubts.len()),
+            Finding::Game(game) => (
+                format!("Game, {} moves", game.moves.len().div_ceil(2)),
+                game.moves.iter().filter(|ply| ply.status == Status::Check).count(),
+            ),
+            Finding::Diagram(diagram) => (
+                diagram
+                    .number
+                    .map_or_else(|| "Diagram".into(), |number| format!("Diagram {number}")),
+                diagram.doubts.len(),
+            ),
             _ => Default::default(),
         };
         json!({ "id": entry.id, "title": title(&entry.finding), "kind": kind, "status": entry.finding.status(), "doubts": doubts, "is_sheet": entry.is_sheet })
@@ -42,8 +56,13 @@ pub fn entry(entry: &Entry) -> Value {
 fn positions(game: &Game) -> Value {
     let mut position = game.position_before(0);
     let describe = |index: usize| {
-        let squares = |played: scanmate::shakmaty::Move| played.to_uci(CastlingMode::Standard).to_string();
-        let legal: serde_json::Map<_, _> = position.legal_moves().into_iter().map(|played| (squares(played), San::from_move(&position, played).to_string().into())).collect();
+        let squares =
+            |played: scanmate::shakmaty::Move| played.to_uci(CastlingMode::Standard).to_string();
+        let legal: serde_json::Map<_, _> = position
+            .legal_moves()
+            .into_iter()
+            .map(|played| (squares(played), San::from_move(&position, played).to_string().into()))
+            .collect();
         let played = game.moves.get(index).and_then(|ply| ply.san.san.to_move(&position).ok());
         let value = json!({ "fen": Fen::from_position(&position, EnPassantMode::Legal), "legal": legal, "played": played.map(squares) });
         played.into_iter().for_each(|played| position.play_unchecked(played));

@@ -62,7 +62,11 @@ impl Offers {
     fn trim(&mut self) {
         self.list.retain(|offer| offer.total <= self.limit);
         if self.list.len() > self.width {
-            self.limit = self.list.select_nth_unstable_by(self.width, |a, b| a.total.total_cmp(&b.total)).1.total;
+            self.limit = self
+                .list
+                .select_nth_unstable_by(self.width, |a, b| a.total.total_cmp(&b.total))
+                .1
+                .total;
             self.list.truncate(self.width);
             self.overflowed = true;
         }
@@ -77,14 +81,23 @@ struct Beam<'a, E> {
 }
 
 /// The best reading from `start`, if the evidence lets any come to a stop.
-pub(crate) fn search(evidence: &mut impl Evidence, start: &State, effort: Effort) -> Option<Reading> {
+pub(crate) fn search(
+    evidence: &mut impl Evidence,
+    start: &State,
+    effort: Effort,
+) -> Option<Reading> {
     let slots = evidence.slot_count();
-    let mut beam = Beam { evidence, graph: Graph::default(), steps: Vec::new(), known: FxHashMap::default() };
+    let mut beam =
+        Beam { evidence, graph: Graph::default(), steps: Vec::new(), known: FxHashMap::default() };
     let mut nodes = vec![Node { id: 0, state: start.clone(), swap: Swap::None, cost: 0.0 }];
     let mut spare = Vec::new();
     let mut onward = Offers::new(effort.width, effort.margin, f32::MAX);
     for slot in 0..=slots {
-        let width = if beam.graph.edges.len() > effort.steps { effort.width.div_ceil(100) } else { effort.width };
+        let width = if beam.graph.edges.len() > effort.steps {
+            effort.width.div_ceil(100)
+        } else {
+            effort.width
+        };
         (onward.limit, onward.width) = (f32::MAX, width);
         let mut from = 0;
         for gap in 0..=LONGEST_GAP {
@@ -115,16 +128,33 @@ pub(crate) fn search(evidence: &mut impl Evidence, start: &State, effort: Effort
 }
 
 impl<E: Evidence> Beam<'_, E> {
-    fn expand(&mut self, slot: usize, index: usize, node: &Node, onward: &mut Offers, unwritten: &mut Offers) {
+    fn expand(
+        &mut self,
+        slot: usize,
+        index: usize,
+        node: &Node,
+        onward: &mut Offers,
+        unwritten: &mut Offers,
+    ) {
         if node.cost > onward.limit {
             return;
         }
-        let cursor = Cursor { state: &node.state, slot, swap: node.swap, budget: onward.limit - node.cost };
+        let cursor =
+            Cursor { state: &node.state, slot, swap: node.swap, budget: onward.limit - node.cost };
         self.evidence.steps(cursor, &mut self.steps);
         for step in self.steps.drain(..) {
             let offer = Offer { total: node.cost + step.cost, parent: index as u32, step };
             match step.action {
-                Action::Stop => self.graph.stop(Edge { from: node.id, to: 0, slot: slot as u32, turn: node.state.position.turn(), step }, offer.total),
+                Action::Stop => self.graph.stop(
+                    Edge {
+                        from: node.id,
+                        to: 0,
+                        slot: slot as u32,
+                        turn: node.state.position.turn(),
+                        step,
+                    },
+                    offer.total,
+                ),
                 Action::Unwritten(_) => unwritten.push(offer),
                 Action::Play { .. } | Action::Skip => onward.push(offer),
             }
@@ -132,7 +162,13 @@ impl<E: Evidence> Beam<'_, E> {
     }
 
     /// Makes nodes of the best offers, cheapest first.
-    fn follow(&mut self, slot: usize, offers: &mut Offers, parents: &[Node], children: &mut Vec<Node>) {
+    fn follow(
+        &mut self,
+        slot: usize,
+        offers: &mut Offers,
+        parents: &[Node],
+        children: &mut Vec<Node>,
+    ) {
         if offers.list.is_empty() {
             return;
         }
@@ -142,16 +178,28 @@ impl<E: Evidence> Beam<'_, E> {
         self.known.clear();
         for Offer { total, parent, step } in offers.list.drain(..) {
             let parent = &parents[parent as usize];
-            let state = step.action.played().map_or_else(|| parent.state.clone(), |played| parent.state.after(played));
+            let state = step
+                .action
+                .played()
+                .map_or_else(|| parent.state.clone(), |played| parent.state.after(played));
             let swap = if let Action::Play { swap, .. } = step.action { swap } else { Swap::None };
             let mut index = children.len();
             if may_merge {
-                index = *self.known.entry((state.position.zobrist_hash(EnPassantMode::Legal), state.ply(), swap)).or_insert(index);
+                index = *self
+                    .known
+                    .entry((state.position.zobrist_hash(EnPassantMode::Legal), state.ply(), swap))
+                    .or_insert(index);
             }
             if index == children.len() {
                 children.push(Node { id: self.graph.new_node(), state, swap, cost: total });
             }
-            self.graph.edges.push(Edge { from: parent.id, to: children[index].id, slot: slot as u32, turn: parent.state.position.turn(), step });
+            self.graph.edges.push(Edge {
+                from: parent.id,
+                to: children[index].id,
+                slot: slot as u32,
+                turn: parent.state.position.turn(),
+                step,
+            });
         }
     }
 }

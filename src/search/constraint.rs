@@ -63,21 +63,39 @@ impl<E: Evidence> Evidence for Constrained<'_, E> {
             return out.extend((cursor.swap == Swap::None).then_some(step(Action::Skip, 0.0)));
         }
         let pin = pins.get(&ply);
-        self.evidence.steps(Cursor { budget: if pin.is_some() || ply < settled.len() { f32::MAX } else { cursor.budget }, ..cursor }, out);
+        self.evidence.steps(
+            Cursor {
+                budget: if pin.is_some() || ply < settled.len() { f32::MAX } else { cursor.budget },
+                ..cursor
+            },
+            out,
+        );
         if pins.range(ply..).next().is_some() || length.is_some() {
             out.retain(|step| !matches!(step.action, Action::Stop));
         }
         let Some(pin) = pin else {
-            let strays = |step: &&mut Step| step.action.played().zip(settled.get(ply)).is_some_and(|(played, san)| !san.matches(played));
+            let strays = |step: &&mut Step| {
+                step.action
+                    .played()
+                    .zip(settled.get(ply))
+                    .is_some_and(|(played, san)| !san.matches(played))
+            };
             return out.iter_mut().filter(strays).for_each(|step| step.cost += UNSETTLING);
         };
         let legal = cursor.state.position.legal_moves();
-        let Some(&played) = legal.iter().find(|&&played| pin.san.matches(played)) else { return out.clear() };
-        out.retain(|step| step.action.played().is_none_or(|other| pin.san.matches(other)) && !pin.unwritten);
+        let Some(&played) = legal.iter().find(|&&played| pin.san.matches(played)) else {
+            return out.clear();
+        };
+        out.retain(|step| {
+            step.action.played().is_none_or(|other| pin.san.matches(other)) && !pin.unwritten
+        });
         if cursor.swap == Swap::None {
             out.push(step(Action::Unwritten(played), if pin.unwritten { 0.0 } else { UNSEEN }));
             if !pin.unwritten && cursor.slot < self.slot_count() {
-                out.push(step(Action::Play { played, reads: cursor.slot as u32, swap: Swap::None }, UNSEEN));
+                out.push(step(
+                    Action::Play { played, reads: cursor.slot as u32, swap: Swap::None },
+                    UNSEEN,
+                ));
             }
         }
     }

@@ -40,7 +40,8 @@ impl State {
 
     /// How many plies lie before this position, by its move number.
     pub fn ply(&self) -> usize {
-        2 * (self.position.fullmoves().get() as usize - 1) + usize::from(self.position.turn().is_black())
+        2 * (self.position.fullmoves().get() as usize - 1)
+            + usize::from(self.position.turn().is_black())
     }
 }
 

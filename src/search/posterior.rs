@@ -45,7 +45,14 @@ pub(crate) struct Reading {
 impl Reading {
     /// The reading that explains nothing.
     pub fn empty(start: &State) -> Self {
-        Self { choices: Vec::new(), skipped: Vec::new(), stopped_at: 0, cost: 0.0, overflowed_at: None, end: start.clone() }
+        Self {
+            choices: Vec::new(),
+            skipped: Vec::new(),
+            stopped_at: 0,
+            cost: 0.0,
+            overflowed_at: None,
+            end: start.clone(),
+        }
     }
 }
 
@@ -71,7 +78,12 @@ impl Choice {
     pub fn to_ply(&self, sure: bool) -> Ply {
         const MOST: usize = 8;
         let shown = self.alternatives.iter().take(if sure { 0 } else { MOST });
-        Ply::new(self.san, Status::sure_if(sure), self.probability, shown.map(|&(san, _)| san).collect())
+        Ply::new(
+            self.san,
+            Status::sure_if(sure),
+            self.probability,
+            shown.map(|&(san, _)| san).collect(),
+        )
     }
 }
 
@@ -114,18 +126,32 @@ impl Graph {
             let term = backward[edge.to as usize] - f64::from(edge.step.cost);
             add_logs(&mut backward[edge.from as usize], term);
         }
-        self.edges.iter().map(|edge| forward[edge.from as usize] - f64::from(edge.step.cost) + backward[edge.to as usize] - backward[0]).collect()
+        self.edges
+            .iter()
+            .map(|edge| {
+                forward[edge.from as usize] - f64::from(edge.step.cost) + backward[edge.to as usize]
+                    - backward[0]
+            })
+            .collect()
     }
 
     pub fn reading(&self, start: &State) -> Option<Reading> {
         let (cost, stop) = self.best_stop?;
-        let before = |node: u32| node.checked_sub(1).map(|node| &self.edges[self.best_edges[node as usize] as usize]);
-        let mut path: Vec<&Edge> = std::iter::successors(before(stop.from), |edge| before(edge.from)).collect();
+        let before = |node: u32| {
+            node.checked_sub(1).map(|node| &self.edges[self.best_edges[node as usize] as usize])
+        };
+        let mut path: Vec<&Edge> =
+            std::iter::successors(before(stop.from), |edge| before(edge.from)).collect();
         path.reverse();
         let is_alone = path.len() == self.edges.len() && self.stops.len() == 1;
         let posteriors = if is_alone { vec![0.0; path.len()] } else { self.edge_posteriors() };
 
-        let mut reading = Reading { stopped_at: stop.slot as usize, cost, overflowed_at: self.overflowed_at, ..Reading::empty(start) };
+        let mut reading = Reading {
+            stopped_at: stop.slot as usize,
+            cost,
+            overflowed_at: self.overflowed_at,
+            ..Reading::empty(start)
+        };
         let mut first = 0;
         for edge in path {
             let Some(played) = edge.step.action.played() else {
@@ -133,7 +159,10 @@ impl Graph {
                 continue;
             };
             first += self.edges[first..].iter().take_while(|other| other.slot < edge.slot).count();
-            let rivals = self.edges[first..].iter().zip(&posteriors[first..]).take_while(|(other, _)| other.slot == edge.slot);
+            let rivals = self.edges[first..]
+                .iter()
+                .zip(&posteriors[first..])
+                .take_while(|(other, _)| other.slot == edge.slot);
             reading.choices.push(choice(&reading.end, edge, played, rivals));
             reading.end = reading.end.after(played);
         }
@@ -142,15 +171,36 @@ impl Graph {
 }
 
 /// Weighs the move on `edge` against the other edges at its slot.
-fn choice<'a>(state: &State, edge: &Edge, played: Move, rivals: impl Iterator<Item = (&'a Edge, &'a f64)>) -> Choice {
+fn choice<'a>(
+    state: &State,
+    edge: &Edge,
+    played: Move,
+    rivals: impl Iterator<Item = (&'a Edge, &'a f64)>,
+) -> Choice {
     let san_of = |played: Move| SanPlus::from_move(state.position.clone(), played);
-    let slot_of = |edge: &Edge| if let Action::Play { reads, .. } = edge.step.action { Some(reads as usize) } else { None };
-    let mut choice = Choice { played, san: san_of(played), slot: slot_of(edge), cost: edge.step.cost, repair: edge.step.repair, probability: 0.0, contested: false, forked: false, alternatives: Vec::new() };
+    let slot_of = |edge: &Edge| {
+        if let Action::Play { reads, .. } = edge.step.action { Some(reads as usize) } else { None }
+    };
+    let mut choice = Choice {
+        played,
+        san: san_of(played),
+        slot: slot_of(edge),
+        cost: edge.step.cost,
+        repair: edge.step.repair,
+        probability: 0.0,
+        contested: false,
+        forked: false,
+        alternatives: Vec::new(),
+    };
     let mut others: Vec<(Move, f64)> = Vec::new();
-    for (rival, &posterior) in rivals.filter(|(rival, _)| slot_of(rival).is_some() == slot_of(edge).is_some()) {
+    for (rival, &posterior) in
+        rivals.filter(|(rival, _)| slot_of(rival).is_some() == slot_of(edge).is_some())
+    {
         let Some(other) = rival.step.action.played() else { continue };
         // The same SAN from another square, after an earlier doubt, is the same ply to a reader.
-        if rival.turn == edge.turn && (other == played || (choice.san.san.matches(other) && rival.from != edge.from)) {
+        if rival.turn == edge.turn
+            && (other == played || (choice.san.san.matches(other) && rival.from != edge.from))
+        {
             choice.probability += posterior.exp() as f32;
             continue;
         }
@@ -168,8 +218,15 @@ fn choice<'a>(state: &State, edge: &Edge, played: Move, rivals: impl Iterator<It
         let legal = state.position.legal_moves();
         others.sort_by(|a, b| b.1.total_cmp(&a.1));
         for (other, probability) in others {
-            let here = if legal.contains(&other) { Some(other) } else { San::disambiguate(other, &Default::default()).find_move(&legal).ok().copied() };
-            let new = here.filter(|&here| here != played).map(san_of).filter(|san| choice.alternatives.iter().all(|(known, _)| known != san));
+            let here = if legal.contains(&other) {
+                Some(other)
+            } else {
+                San::disambiguate(other, &Default::default()).find_move(&legal).ok().copied()
+            };
+            let new = here
+                .filter(|&here| here != played)
+                .map(san_of)
+                .filter(|san| choice.alternatives.iter().all(|(known, _)| known != san));
             choice.alternatives.extend(new.map(|san| (san, probability as f32)));
         }
     }

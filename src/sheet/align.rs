@@ -12,12 +12,25 @@ impl Gist {
         let alphabet = Alphabet::ink();
         let (anywhere, ranks) = (lattice.start(1.0), alphabet.encode("12345678"));
         let mut squares = [0.0; 65];
-        for (file, letters) in ["aαA", "bβб", "cγ", "dδг", "eεд", "fζ", "gηж", "hθ"].into_iter().enumerate() {
-            for prefix in alphabet.encode(letters).into_iter().map(|class| lattice.extend(&anywhere, class)).filter(|prefix| prefix.as_beginning() > 1e-3) {
-                ranks.iter().enumerate().for_each(|(rank, &class)| squares[rank * 8 + file] += lattice.extend(&prefix, class).as_beginning() as f32);
+        for (file, letters) in
+            ["aαA", "bβб", "cγ", "dδг", "eεд", "fζ", "gηж", "hθ"].into_iter().enumerate()
+        {
+            for prefix in alphabet
+                .encode(letters)
+                .into_iter()
+                .map(|class| lattice.extend(&anywhere, class))
+                .filter(|prefix| prefix.as_beginning() > 1e-3)
+            {
+                ranks.iter().enumerate().for_each(|(rank, &class)| {
+                    squares[rank * 8 + file] += lattice.extend(&prefix, class).as_beginning() as f32
+                });
             }
         }
-        squares[64] = alphabet.encode("0-0").into_iter().fold(lattice.start(0.0), |prefix, class| lattice.extend(&prefix, class)).as_beginning() as f32;
+        squares[64] = alphabet
+            .encode("0-0")
+            .into_iter()
+            .fold(lattice.start(0.0), |prefix, class| lattice.extend(&prefix, class))
+            .as_beginning() as f32;
         let total = squares.iter().sum::<f32>().max(1.0);
         Self(squares.map(|probability| probability / total))
     }
@@ -47,14 +60,22 @@ pub(super) fn align(first: &[Gist], second: &[Gist]) -> (f32, Vec<Pair>) {
     let mut table = vec![(f32::MIN, (0, 0)); (first.len() + 1) * width];
     table[0].0 = 0.0;
     for a in 0..=first.len() {
-        for b in (0..width).filter(|&b| a + b > 0 && (a.abs_diff(b) <= BAND || a == first.len() || b == second.len())) {
+        for b in (0..width).filter(|&b| {
+            a + b > 0 && (a.abs_diff(b) <= BAND || a == first.len() || b == second.len())
+        }) {
             let steps = [
-                (a > 0 && b > 0).then(|| ((1, 1), first[a - 1].agreement(&second[b - 1]) - 0.3 * ((a + b) % 2) as f32)),
+                (a > 0 && b > 0).then(|| {
+                    ((1, 1), first[a - 1].agreement(&second[b - 1]) - 0.3 * ((a + b) % 2) as f32)
+                }),
                 (a > 0).then_some(((1, 0), if b == second.len() { 0.0 } else { GAP })),
                 (b > 0).then_some(((0, 1), if a == first.len() { 0.0 } else { GAP })),
             ];
-            let totals = steps.into_iter().flatten().map(|(step, score)| (table[(a - step.0) * width + b - step.1].0 + score, step));
-            table[a * width + b] = totals.max_by(|x, y| x.0.total_cmp(&y.0)).unwrap_or((f32::MIN, (0, 0)));
+            let totals = steps
+                .into_iter()
+                .flatten()
+                .map(|(step, score)| (table[(a - step.0) * width + b - step.1].0 + score, step));
+            table[a * width + b] =
+                totals.max_by(|x, y| x.0.total_cmp(&y.0)).unwrap_or((f32::MIN, (0, 0)));
         }
     }
     let (mut a, mut b, mut pairs) = (first.len(), second.len(), Vec::new());

@@ -16,7 +16,8 @@ const BATCH: usize = 16;
 
 /// A cell with its margins, at `zoom` times the model's size and at most `widest` wide.
 fn cut_within(page: &Pyramid, cell: &Quad, zoom: usize, widest: usize) -> Plane {
-    let window = Quad::rectangle(-BESIDE, -ABOVE, 1.0 + BESIDE, 1.0 + BELOW).map(|at| cell.at(at.x, at.y));
+    let window =
+        Quad::rectangle(-BESIDE, -ABOVE, 1.0 + BESIDE, 1.0 + BELOW).map(|at| cell.at(at.x, at.y));
     let width = (HEIGHT as f32 * STRETCH * window.width() / window.height()) as usize;
     page.cut(&window, width.clamp(16, widest) * zoom, HEIGHT * zoom)
 }
@@ -29,7 +30,8 @@ pub(super) fn cut(page: &Pyramid, cell: &Quad, zoom: usize) -> Plane {
 pub(super) fn read(model: &Model, page: &Pyramid, cells: &[Quad]) -> Result<Vec<Lattice>> {
     let mut lattices = Vec::new();
     for batch in cells.chunks(BATCH) {
-        let pictures: Vec<Plane> = batch.iter().map(|cell| cut(page, cell, 1).padded(WIDTH)).collect();
+        let pictures: Vec<Plane> =
+            batch.iter().map(|cell| cut(page, cell, 1).padded(WIDTH)).collect();
         let output = model.see(&pictures)?;
         lattices.extend(output.rows().map(|logits| Lattice::from_logits(logits, output.shape[2])));
     }

@@ -33,8 +33,18 @@ pub struct Scoresheet {
 
 impl Scoresheet {
     /// Reads `pages`, in any order, as one game.
-    pub(crate) fn new(options: &Options, pages: Vec<SheetPage>, constraints: Constraints) -> Result<Self> {
-        let mut sheet = Self { options: options.clone(), copies: group::into_copies(pages), constraints, game: Game::default(), slots: Vec::new() };
+    pub(crate) fn new(
+        options: &Options,
+        pages: Vec<SheetPage>,
+        constraints: Constraints,
+    ) -> Result<Self> {
+        let mut sheet = Self {
+            options: options.clone(),
+            copies: group::into_copies(pages),
+            constraints,
+            game: Game::default(),
+            slots: Vec::new(),
+        };
         sheet.search(THOROUGH)?;
         Ok(sheet)
     }
@@ -62,41 +72,81 @@ impl Scoresheet {
             return Ok(());
         }
         let before = std::mem::replace(&mut self.constraints, constraints);
-        self.search(PROMPT).or_else(|_| self.search(THOROUGH)).inspect_err(|_| self.constraints = before)
+        self.search(PROMPT)
+            .or_else(|_| self.search(THOROUGH))
+            .inspect_err(|_| self.constraints = before)
     }
 
     fn search(&mut self, widest: usize) -> Result<()> {
         let start = self.options.start_state();
-        let lattices: Vec<Vec<Lattice>> = self.copies.iter().map(|pages| pages.iter().flat_map(|page| page.lattices.clone()).collect()).collect();
+        let lattices: Vec<Vec<Lattice>> = self
+            .copies
+            .iter()
+            .map(|pages| pages.iter().flat_map(|page| page.lattices.clone()).collect())
+            .collect();
         let slots = lined_up(&lattices);
         let letters = self.options.letter_sets();
         let copies = lattices.iter().map(|cells| {
-            let script = pixels::choose_script(cells, Alphabet::ink(), &lined_up(std::slice::from_ref(cells)), &start, letters.as_deref());
+            let script = pixels::choose_script(
+                cells,
+                Alphabet::ink(),
+                &lined_up(std::slice::from_ref(cells)),
+                &start,
+                letters.as_deref(),
+            );
             Copy::new(cells, Alphabet::ink(), Style::new(script))
         });
         let mut first = Pixels::new(copies.collect(), slots.clone());
         let rough = pixels::solve(&mut first, &start, &self.constraints, 48);
 
         let adapted: Vec<(Style, Vec<Lattice>)> = (lattices.iter().zip(&first.copies).enumerate())
-            .map(|(index, (cells, copy))| rough.as_ref().map_or_else(|| (copy.style, cells.clone()), |rough| adapt::to_writer(index, cells, copy.style, &slots, &start, rough)))
+            .map(|(index, (cells, copy))| {
+                rough.as_ref().map_or_else(
+                    || (copy.style, cells.clone()),
+                    |rough| adapt::to_writer(index, cells, copy.style, &slots, &start, rough),
+                )
+            })
             .collect();
-        let mut second = Pixels::new(adapted.iter().map(|(style, cells)| Copy::new(cells, Alphabet::ink(), *style)).collect(), slots);
-        let reading = pixels::solve(&mut second, &start, &self.constraints, widest).ok_or_else(|| Error::Invalid("no legal game fits these corrections".into()))?;
+        let mut second = Pixels::new(
+            adapted
+                .iter()
+                .map(|(style, cells)| Copy::new(cells, Alphabet::ink(), *style))
+                .collect(),
+            slots,
+        );
+        let reading = pixels::solve(&mut second, &start, &self.constraints, widest)
+            .ok_or_else(|| Error::Invalid("no legal game fits these corrections".into()))?;
         self.game = self.describe(&mut second, &lattices, &start, &reading);
         self.slots = reading.choices.iter().map(|choice| choice.slot).collect();
         Ok(())
     }
 
-    fn describe(&self, pixels: &mut Pixels, lattices: &[Vec<Lattice>], start: &State, reading: &Reading) -> Game {
+    fn describe(
+        &self,
+        pixels: &mut Pixels,
+        lattices: &[Vec<Lattice>],
+        start: &State,
+        reading: &Reading,
+    ) -> Game {
         let pages = || self.copies.iter().flatten();
         let mut places = self.copies.iter().map(|_| Vec::new()).collect::<Vec<Vec<Place>>>();
-        let copy_of_page = self.copies.iter().enumerate().flat_map(|(copy, pages)| pages.iter().map(move |_| copy));
+        let copy_of_page = self
+            .copies
+            .iter()
+            .enumerate()
+            .flat_map(|(copy, pages)| pages.iter().map(move |_| copy));
         for ((source, page), copy) in pages().enumerate().zip(copy_of_page) {
             places[copy].extend(page.corners.iter().map(|&corners| Place { source, corners }));
         }
-        let text = |&(copy, cell, _): &(usize, usize, _)| lattices[copy][cell].text(Alphabet::ink());
+        let text =
+            |&(copy, cell, _): &(usize, usize, _)| lattices[copy][cell].text(Alphabet::ink());
 
-        let mut game = Game { sources: pages().map(|page| page.source.clone()).collect(), locale: pixels.copies[0].style.script.code().into(), start: self.options.start_fen(), ..Game::default() };
+        let mut game = Game {
+            sources: pages().map(|page| page.source.clone()).collect(),
+            locale: pixels.copies[0].style.script.code().into(),
+            start: self.options.start_fen(),
+            ..Game::default()
+        };
         let mut state = start.clone();
         for (index, choice) in reading.choices.iter().enumerate() {
             let pinned = self.constraints.pins.contains_key(&index);
@@ -105,30 +155,57 @@ impl Scoresheet {
                 let cells = pixels.slots()[slot].cells.clone();
                 ply.places = cells.iter().map(|&(copy, cell, _)| places[copy][cell]).collect();
                 let support = pixels.support(slot, &state.position, choice.played);
-                let dissents = |(&(copy, cell, _), &support): (&(usize, usize, _), &f32)| support < 1e-3 && pixels.copies[copy].glance(cell).is_plain();
+                let dissents = |(&(copy, cell, _), &support): (&(usize, usize, _), &f32)| {
+                    support < 1e-3 && pixels.copies[copy].glance(cell).is_plain()
+                };
                 if !pinned && cells.len() > 1 && cells.iter().zip(&support).any(dissents) {
-                    ply.comment = format!("The copies differ: {}.", cells.iter().map(text).collect::<Vec<_>>().join(" and "));
+                    ply.comment = format!(
+                        "The copies differ: {}.",
+                        cells.iter().map(text).collect::<Vec<_>>().join(" and ")
+                    );
                     ply.status = Status::Check;
                 }
             } else if !pinned {
                 ply.comment = "Not on the sheet.".into();
             }
-            let verdict = if ply.status == Status::Sure { Verdict::Unique } else if choice.repair { Verdict::Inconsistent } else { Verdict::Ambiguous };
+            let verdict = if ply.status == Status::Sure {
+                Verdict::Unique
+            } else if choice.repair {
+                Verdict::Inconsistent
+            } else {
+                Verdict::Ambiguous
+            };
             game.verdict = game.verdict.max(verdict);
             game.moves.push(ply);
             state = state.after(choice.played);
         }
 
-        let strays = reading.skipped.iter().filter(|&&(_, repair)| repair).map(|&(slot, _)| text(&pixels.slots()[slot].cells[0]));
-        game.notes.extend(strays.map(|text| format!("a cell that reads {text} fits nowhere, and was left out")));
-        let unread: Vec<usize> = (reading.stopped_at..pixels.slots().len()).filter(|&slot| pixels.move_like(slot) > 0.3).collect();
+        let strays = reading
+            .skipped
+            .iter()
+            .filter(|&&(_, repair)| repair)
+            .map(|&(slot, _)| text(&pixels.slots()[slot].cells[0]));
+        game.notes.extend(
+            strays.map(|text| format!("a cell that reads {text} fits nowhere, and was left out")),
+        );
+        let unread: Vec<usize> = (reading.stopped_at..pixels.slots().len())
+            .filter(|&slot| pixels.move_like(slot) > 0.3)
+            .collect();
         if !unread.is_empty() && self.constraints.length.is_none() {
-            let texts: Vec<String> = unread.iter().map(|&slot| text(&pixels.slots()[slot].cells[0])).collect();
-            game.notes.push(format!("from {} on, the sheet could not be read; it looks like: {}", move_label(state.ply()), texts.join(" ")));
+            let texts: Vec<String> =
+                unread.iter().map(|&slot| text(&pixels.slots()[slot].cells[0])).collect();
+            game.notes.push(format!(
+                "from {} on, the sheet could not be read; it looks like: {}",
+                move_label(state.ply()),
+                texts.join(" ")
+            ));
             game.verdict = Verdict::Inconsistent;
         }
-        if let Some(number) = self.copies[0][0].first_number.filter(|&number| number > 10 && game.start.is_none()) {
-            game.notes.push(format!("the sheet starts at move {number}: an earlier page is missing"));
+        if let Some(number) =
+            self.copies[0][0].first_number.filter(|&number| number > 10 && game.start.is_none())
+        {
+            game.notes
+                .push(format!("the sheet starts at move {number}: an earlier page is missing"));
         }
         if pages().any(|page| page.is_cut_off) {
             game.notes.push("the grid is cut off by the edge of the picture".into());
@@ -143,11 +220,19 @@ impl Scoresheet {
 /// The slots of all copies: each further copy is aligned with the first.
 fn lined_up(copies: &[Vec<Lattice>]) -> Vec<Slot> {
     let cell = |copy: usize, cell: usize| (copy, cell, Some(SheetPage::column(cell)));
-    let mut slots: Vec<Slot> = (0..copies[0].len()).map(|at| Slot { cells: vec![cell(0, at)] }).collect();
+    let mut slots: Vec<Slot> =
+        (0..copies[0].len()).map(|at| Slot { cells: vec![cell(0, at)] }).collect();
     for (copy, cells) in copies.iter().enumerate().skip(1) {
-        let known: Vec<Gist> = slots.iter().map(|slot| Gist::of(&copies[slot.cells[0].0][slot.cells[0].1])).collect();
+        let known: Vec<Gist> =
+            slots.iter().map(|slot| Gist::of(&copies[slot.cells[0].0][slot.cells[0].1])).collect();
         let (_, pairs) = align(&known, &cells.iter().map(Gist::of).collect::<Vec<_>>());
-        let joint = |(old, new): (Option<usize>, Option<usize>)| Slot { cells: old.into_iter().flat_map(|old| slots[old].cells.clone()).chain(new.map(|at| cell(copy, at))).collect() };
+        let joint = |(old, new): (Option<usize>, Option<usize>)| Slot {
+            cells: old
+                .into_iter()
+                .flat_map(|old| slots[old].cells.clone())
+                .chain(new.map(|at| cell(copy, at)))
+                .collect(),
+        };
         slots = pairs.into_iter().map(joint).collect();
     }
     slots

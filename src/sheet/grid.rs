@@ -35,9 +35,18 @@ impl Grid {
 
     /// The same grid, on a page that is the other way up.
     pub(super) fn upside_down(&self) -> Self {
-        let block = |rows: &Block| rows.iter().rev().map(|[white, black]| [black.upside_down(), white.upside_down()]).collect();
+        let block = |rows: &Block| {
+            rows.iter()
+                .rev()
+                .map(|[white, black]| [black.upside_down(), white.upside_down()])
+                .collect()
+        };
         let turned = |quads: &[Quad]| quads.iter().map(|quad| quad.upside_down()).collect();
-        Self { blocks: self.blocks.iter().rev().map(block).collect(), printed: turned(&self.printed), written: turned(&self.written) }
+        Self {
+            blocks: self.blocks.iter().rev().map(block).collect(),
+            printed: turned(&self.printed),
+            written: turned(&self.written),
+        }
     }
 }
 
@@ -63,8 +72,14 @@ pub(super) fn find(model: &Model, page: &Pyramid, rotation: Option<u8>) -> Resul
     let Some(pitch) = median(grid.cells().map(Quad::height)) else { return Ok(None) };
     if !(0.88..1.3).contains(&(pitch * zoom / PITCH)) {
         let size = page.size();
-        let around = |&corner: &Point| Quad::rectangle(-1.0, -1.0, 1.0, 1.0).0.map(|step| corner + step * (12.0 * pitch));
-        let points = grid.cells().flat_map(|cell| &cell.0).flat_map(around).map(|point| Point::new(point.x.clamp(0.0, size.x), point.y.clamp(0.0, size.y)));
+        let around = |&corner: &Point| {
+            Quad::rectangle(-1.0, -1.0, 1.0, 1.0).0.map(|step| corner + step * (12.0 * pitch))
+        };
+        let points = grid
+            .cells()
+            .flat_map(|cell| &cell.0)
+            .flat_map(around)
+            .map(|point| Point::new(point.x.clamp(0.0, size.x), point.y.clamp(0.0, size.y)));
         let closer = look(model, page, &View::around(points, angle, PITCH / pitch))?;
         if closer.cells().count() * 3 >= grid.cells().count() * 2 {
             grid = closer;
@@ -78,10 +93,17 @@ pub(super) fn find_within(model: &Model, page: &Pyramid, corners: &Quad) -> Resu
     const MARGIN: f32 = 24.0;
     let mut best = Grid::default();
     for height in [416, 608, 800] {
-        let width = ((height as f32 * corners.width() / corners.height()) as usize).clamp(96, 1600).next_multiple_of(32);
+        let width = ((height as f32 * corners.width() / corners.height()) as usize)
+            .clamp(96, 1600)
+            .next_multiple_of(32);
         let inner = Quad::rectangle(MARGIN, MARGIN, width as f32 - MARGIN, height as f32 - MARGIN);
-        let Some(map) = Homography::fit(&inner.0.into_iter().zip(corners.0).collect::<Vec<_>>()) else { break };
-        let grid = read_maps(model, page.warp(width, height, |point| map.apply(point)), |point| map.apply(point))?;
+        let Some(map) = Homography::fit(&inner.0.into_iter().zip(corners.0).collect::<Vec<_>>())
+        else {
+            break;
+        };
+        let grid = read_maps(model, page.warp(width, height, |point| map.apply(point)), |point| {
+            map.apply(point)
+        })?;
         best = std::cmp::max_by_key(grid, best, |grid| grid.cells().count());
     }
     Ok((!best.blocks.is_empty()).then_some(best))
@@ -96,7 +118,10 @@ fn read_maps(model: &Model, picture: Plane, place: impl Fn(Point) -> Point) -> R
     let maps = model.see(&[picture])?.planes();
     let on_page = |quad: Quad| quad.map(|point| place(point * STRIDE));
     let columns = columns::trace(&Maps { core: &maps[1], phase: [&maps[2], &maps[3]] });
-    let blocks = paired(&columns).1.into_iter().map(|block| block.into_iter().map(|row| row.map(on_page)).collect());
+    let blocks = paired(&columns)
+        .1
+        .into_iter()
+        .map(|block| block.into_iter().map(|row| row.map(on_page)).collect());
     let words = |map: &Plane| {
         let blobs = map.blobs(0.0).into_iter().filter(|blob| blob.area >= 3);
         blobs.map(|blob| on_page(blob.bounds().quad())).collect()
@@ -123,14 +148,17 @@ fn block(white: &Column, black: &Column) -> (f32, Block) {
             let reach = (right.at(0.0, 0.5).x - left.at(0.0, 0.5).x) / left.width();
             (left.at(reach, 0.5).y - right.at(0.0, 0.5).y).abs()
         };
-        let near = ((white.cell(row).centre().y - black.cell(0).centre().y) / black.cell(black.row_count() / 2).height()) as i32;
+        let near = ((white.cell(row).centre().y - black.cell(0).centre().y)
+            / black.cell(black.row_count() / 2).height()) as i32;
         (near - 4..=near + 4).min_by(|&a, &b| miss(a).total_cmp(&miss(b))).unwrap_or(row)
     };
-    let offsets = (1..8).map(|part| white.row_count() * part / 8).map(|row| (level_with(row) - row) as f32);
+    let offsets =
+        (1..8).map(|part| white.row_count() * part / 8).map(|row| (level_with(row) - row) as f32);
     let offset = median(offsets).unwrap_or_default() as i32;
     let (first, end) = (0.min(-offset), white.row_count().max(black.row_count() - offset));
     let shared = white.row_count().min(black.row_count() - offset) - 0.max(-offset);
-    let rows: Block = (first - 1..=end).map(|row| [white.cell(row), black.cell(row + offset)]).collect();
+    let rows: Block =
+        (first - 1..=end).map(|row| [white.cell(row), black.cell(row + offset)]).collect();
 
     let [left, right] = rows[rows.len() / 2];
     let gap = (right.at(0.0, 0.5).x - left.at(1.0, 0.5).x) / left.width();

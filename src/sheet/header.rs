@@ -15,8 +15,37 @@ use crate::vision::{Point, Pyramid, Quad, median};
 const LABELS: [(&str, &[&str]); 5] = [
     ("Date", &["date", "datum", "fecha", "data", "dato", "дата"]),
     ("Round", &["round", "runde", "ronde", "ronda", "rond", "runda", "turno", "kolo", "rd", "тур"]),
-    ("Board", &["board", "brett", "bord", "mesa", "tablero", "taula", "tauler", "table", "tisch", "échiquier", "scacchiera", "tabuleiro", "доска"]),
-    ("Result", &["result", "ergebnis", "resultat", "résultat", "resultado", "risultato", "uitslag", "результат"]),
+    (
+        "Board",
+        &[
+            "board",
+            "brett",
+            "bord",
+            "mesa",
+            "tablero",
+            "taula",
+            "tauler",
+            "table",
+            "tisch",
+            "échiquier",
+            "scacchiera",
+            "tabuleiro",
+            "доска",
+        ],
+    ),
+    (
+        "Result",
+        &[
+            "result",
+            "ergebnis",
+            "resultat",
+            "résultat",
+            "resultado",
+            "risultato",
+            "uitslag",
+            "результат",
+        ],
+    ),
     ("Event", &["event", "turnier", "tournament", "torneo", "tournoi", "toernooi", "турнир"]),
 ];
 /// More fields than this are the marks of something other than a header.
@@ -32,50 +61,83 @@ pub(super) struct Field {
 }
 
 fn tag_of(label: &str) -> Option<&'static str> {
-    words::of(label).find_map(|word| words::side(&word).map(|side| side.fold_wb("White", "Black")).or_else(|| LABELS.iter().find(|(_, labels)| labels.contains(&word.as_str())).map(|&(tag, _)| tag)))
+    words::of(label).find_map(|word| {
+        words::side(&word).map(|side| side.fold_wb("White", "Black")).or_else(|| {
+            LABELS.iter().find(|(_, labels)| labels.contains(&word.as_str())).map(|&(tag, _)| tag)
+        })
+    })
 }
 
 /// `written` is the ink of the move cells, whose last ones may hold the result.
-pub(super) fn read(models: &Models, page: &Pyramid, grid: &Grid, written: &[Lattice]) -> Result<Header> {
+pub(super) fn read(
+    models: &Models,
+    page: &Pyramid,
+    grid: &Grid,
+    written: &[Lattice],
+) -> Result<Header> {
     let row = median(grid.blocks.iter().flatten().map(|[cell, _]| cell.height())).unwrap_or(1.0);
-    let (across, origin) = grid.blocks.first().map_or_else(Default::default, |block| (block[0][0].at(1.0, 0.5) - block[0][0].at(0.0, 0.5), block[0][0].centre()));
+    let (across, origin) = grid.blocks.first().map_or_else(Default::default, |block| {
+        (block[0][0].at(1.0, 0.5) - block[0][0].at(0.0, 0.5), block[0][0].centre())
+    });
     let across = across * (1.0 / across.length());
     // A place in rows, along the form's own axes.
-    let on_form = |point: Point| Point::new(across.dot(point - origin), across.cross(point - origin)) * (1.0 / row);
+    let on_form = |point: Point| {
+        Point::new(across.dot(point - origin), across.cross(point - origin)) * (1.0 / row)
+    };
 
-    let mut labels: Vec<(&Quad, Option<Option<&str>>)> = grid.printed.iter().map(|quad| (quad, None)).collect();
+    let mut labels: Vec<(&Quad, Option<Option<&str>>)> =
+        grid.printed.iter().map(|quad| (quad, None)).collect();
     let mut header = Header::new();
     for ink in joined(&grid.written, row, on_form).iter().take(MOST_FIELDS) {
         let start = on_form(ink.at(0.0, 0.5));
         let distance = |label: &Quad| {
             let (left, right) = (on_form(label.at(0.0, 0.5)), on_form(label.at(1.0, 0.5)));
             let down = start.y - left.y;
-            (left.x < start.x + 1.0 && (-0.7..1.5).contains(&down)).then(|| (start.x - right.x).max(0.0) + 5.0 * (down.abs() - 0.3).max(0.0))
+            (left.x < start.x + 1.0 && (-0.7..1.5).contains(&down))
+                .then(|| (start.x - right.x).max(0.0) + 5.0 * (down.abs() - 0.3).max(0.0))
         };
-        labels.sort_by(|a, b| distance(a.0).unwrap_or(f32::MAX).total_cmp(&distance(b.0).unwrap_or(f32::MAX)));
-        let Some((label, tag)) = labels.first_mut().filter(|(label, _)| distance(label).is_some_and(|distance| distance < 8.0)) else { continue };
+        labels.sort_by(|a, b| {
+            distance(a.0).unwrap_or(f32::MAX).total_cmp(&distance(b.0).unwrap_or(f32::MAX))
+        });
+        let Some((label, tag)) = labels
+            .first_mut()
+            .filter(|(label, _)| distance(label).is_some_and(|distance| distance < 8.0))
+        else {
+            continue;
+        };
         if tag.is_none() {
             let capitals = Quad::rectangle(0.0, -0.05, 1.0, 1.05).map(|at| label.at(at.x, at.y));
-            *tag = Some(tag_of(&print::read_line(&models.print, page, &print::window(&capitals))?.text()));
+            *tag = Some(tag_of(
+                &print::read_line(&models.print, page, &print::window(&capitals))?.text(),
+            ));
         }
-        if let Some(tag) = tag.flatten().filter(|tag| header.iter().all(|field| field.tag != *tag)) {
+        if let Some(tag) = tag.flatten().filter(|tag| header.iter().all(|field| field.tag != *tag))
+        {
             let cell = Quad::rectangle(0.0, -0.5, 1.0, 1.4).map(|at| ink.at(at.x, at.y));
-            header.push(Field { tag: tag.into(), ink: cells::read_field(&models.ink, page, &cell)? });
+            header
+                .push(Field { tag: tag.into(), ink: cells::read_field(&models.ink, page, &cell)? });
         }
     }
-    let after_the_moves = written.iter().rev().take(6).take_while(|lattice| !looks_like_a_move(lattice));
-    header.extend(after_the_moves.filter(|ink| !ink.text(Alphabet::ink()).is_empty()).map(|ink| Field { tag: "Result".into(), ink: ink.clone() }));
+    let after_the_moves =
+        written.iter().rev().take(6).take_while(|lattice| !looks_like_a_move(lattice));
+    header.extend(
+        after_the_moves
+            .filter(|ink| !ink.text(Alphabet::ink()).is_empty())
+            .map(|ink| Field { tag: "Result".into(), ink: ink.clone() }),
+    );
     Ok(header)
 }
 
 /// Joins the words of one field.
 fn joined(words: &[Quad], row: f32, on_form: impl Fn(Point) -> Point) -> Vec<Quad> {
-    let mut words: Vec<Quad> = words.iter().filter(|word| word.height() > 0.25 * row).copied().collect();
+    let mut words: Vec<Quad> =
+        words.iter().filter(|word| word.height() > 0.25 * row).copied().collect();
     words.sort_by(|a, b| on_form(a.0[0]).x.total_cmp(&on_form(b.0[0]).x));
     let mut fields: Vec<Quad> = Vec::new();
     for word in words {
         let step = |field: &Quad| on_form(word.at(0.0, 0.5)) - on_form(field.at(1.0, 0.5));
-        match fields.iter_mut().find(|field| step(field).x.abs() < 1.1 && step(field).y.abs() < 0.4) {
+        match fields.iter_mut().find(|field| step(field).x.abs() < 1.1 && step(field).y.abs() < 0.4)
+        {
             Some(field) => (field.0[1], field.0[2]) = (word.0[1], word.0[2]),
             None => fields.push(word),
         }

@@ -7,7 +7,11 @@ use crate::print;
 use crate::vision::{Pyramid, Quad};
 
 /// The blocks in playing order, and the number of the very first row if it can be read.
-pub(super) fn in_order<'a>(models: &Models, page: &Pyramid, blocks: &'a [Block]) -> Result<(Vec<&'a Block>, Option<usize>)> {
+pub(super) fn in_order<'a>(
+    models: &Models,
+    page: &Pyramid,
+    blocks: &'a [Block],
+) -> Result<(Vec<&'a Block>, Option<usize>)> {
     let mut numbered: Vec<(Option<usize>, &Block)> = Vec::new();
     for block in blocks {
         numbered.push((first_number(models, page, block)?, block));
@@ -15,9 +19,17 @@ pub(super) fn in_order<'a>(models: &Models, page: &Pyramid, blocks: &'a [Block])
     // Blocks run from left to right, unless their numbers clearly follow on in another order.
     let mut sorted = numbered.clone();
     sorted.sort_by_key(|&(number, _)| number);
-    let follows = |pair: &[(Option<usize>, &Block)]| pair[0].0.zip(pair[1].0).is_some_and(|(first, next)| (first + pair[0].1.len() - 2).abs_diff(next) <= 2);
+    let follows = |pair: &[(Option<usize>, &Block)]| {
+        pair[0]
+            .0
+            .zip(pair[1].0)
+            .is_some_and(|(first, next)| (first + pair[0].1.len() - 2).abs_diff(next) <= 2)
+    };
     let ordered = if sorted.windows(2).all(follows) { sorted } else { numbered };
-    Ok((ordered.iter().map(|&(_, block)| block).collect(), ordered.first().and_then(|&(number, _)| number)))
+    Ok((
+        ordered.iter().map(|&(_, block)| block).collect(),
+        ordered.first().and_then(|&(number, _)| number),
+    ))
 }
 
 /// The number of a block's first row, on which most of a few sampled rows agree.
@@ -29,10 +41,25 @@ fn first_number(models: &Models, page: &Pyramid, block: &Block) -> Result<Option
         let [white, black] = block[row + 1];
         // The number stands between the two cells if they are apart, and else before White's.
         let is_between = white.at(1.0, 0.5).distance(black.at(0.0, 0.5)) > 0.5 * white.height();
-        let (cell, reach) = (if is_between { black } else { white }, if is_between { white.at(1.0, 0.5).distance(black.at(0.0, 0.5)) } else { 1.4 * white.height() });
-        let window = Quad::rectangle(-reach / cell.width(), -0.05, 0.0, 1.05).map(|at| cell.at(at.x, at.y));
-        let digits: String = print::read_line(&models.print, page, &window)?.text().chars().filter(char::is_ascii_digit).collect();
+        let (cell, reach) = (
+            if is_between { black } else { white },
+            if is_between {
+                white.at(1.0, 0.5).distance(black.at(0.0, 0.5))
+            } else {
+                1.4 * white.height()
+            },
+        );
+        let window =
+            Quad::rectangle(-reach / cell.width(), -0.05, 0.0, 1.05).map(|at| cell.at(at.x, at.y));
+        let digits: String = print::read_line(&models.print, page, &window)?
+            .text()
+            .chars()
+            .filter(char::is_ascii_digit)
+            .collect();
         votes.extend(digits.parse::<usize>().ok().and_then(|number| number.checked_sub(row)));
     }
-    Ok(votes.iter().copied().find(|vote| votes.iter().filter(|other| *other == vote).count() > SAMPLES / 2))
+    Ok(votes
+        .iter()
+        .copied()
+        .find(|vote| votes.iter().filter(|other| *other == vote).count() > SAMPLES / 2))
 }

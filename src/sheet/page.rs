@@ -59,7 +59,10 @@ impl SheetPage {
 pub(super) fn looks_like_a_move(lattice: &Lattice) -> bool {
     let text: Vec<char> = lattice.text(Alphabet::ink()).chars().collect();
     let is_square = |pair: &[char]| pair[0].is_alphabetic() && matches!(pair[1], '1'..='8');
-    text.len() <= 8 && (text.windows(2).any(is_square) || text.starts_with(&['0', '-', '0']) || matches!(text[..], [a, 'x', b, ..] if a.is_alphabetic() && b.is_alphabetic()))
+    text.len() <= 8
+        && (text.windows(2).any(is_square)
+            || text.starts_with(&['0', '-', '0'])
+            || matches!(text[..], [a, 'x', b, ..] if a.is_alphabetic() && b.is_alphabetic()))
 }
 
 fn is_blank(lattice: &Lattice) -> bool {
@@ -67,13 +70,22 @@ fn is_blank(lattice: &Lattice) -> bool {
 }
 
 /// The scoresheet on `page`, if there is one. A person may have marked its `corners`.
-pub(crate) fn read(models: &Models, options: &Options, page: &Page, corners: Option<Quad>) -> Result<Option<SheetPage>> {
+pub(crate) fn read(
+    models: &Models,
+    options: &Options,
+    page: &Page,
+    corners: Option<Quad>,
+) -> Result<Option<SheetPage>> {
     let found = match corners {
         Some(corners) => grid::find_within(&models.grid, &page.grey, &corners)?,
         None => grid::find(&models.grid, &page.grey, options.rotation)?,
     };
     let Some(grid) = found else { return Ok(None) };
-    let grid = if options.rotation.is_some() || corners.is_some() { grid } else { upright(models, &page.grey, grid)? };
+    let grid = if options.rotation.is_some() || corners.is_some() {
+        grid
+    } else {
+        upright(models, &page.grey, grid)?
+    };
     let (blocks, first_number) = numbers::in_order(models, &page.grey, &grid.blocks)?;
     let mut cells: Vec<(Quad, Lattice)> = Vec::new();
     let mut is_full = false;
@@ -82,7 +94,9 @@ pub(crate) fn read(models: &Models, options: &Options, page: &Page, corners: Opt
         is_full = rows.len() + 3 >= block.len();
         if cells.is_empty() {
             // Before the first move stand headings and names.
-            let first = rows.iter().position(|row| row.iter().any(|(_, lattice)| looks_like_a_move(lattice)));
+            let first = rows
+                .iter()
+                .position(|row| row.iter().any(|(_, lattice)| looks_like_a_move(lattice)));
             rows.drain(..first.unwrap_or(rows.len()).min(2));
         }
         cells.extend(rows.into_iter().flatten());
@@ -91,8 +105,18 @@ pub(crate) fn read(models: &Models, options: &Options, page: &Page, corners: Opt
     let header = header::read(models, &page.grey, &grid, &lattices)?;
     let corners = quads.iter().map(|quad| page.corners(quad)).collect();
     let size = page.grey.size();
-    let is_cut_off = quads.iter().any(|cell| !Quad::rectangle(0.0, 0.0, size.x, size.y).contains(cell.centre()));
-    let mut sheet = SheetPage { source: Source::default(), lattices, corners, first_number, is_full, opens_game: false, is_cut_off, header };
+    let is_cut_off =
+        quads.iter().any(|cell| !Quad::rectangle(0.0, 0.0, size.x, size.y).contains(cell.centre()));
+    let mut sheet = SheetPage {
+        source: Source::default(),
+        lattices,
+        corners,
+        first_number,
+        is_full,
+        opens_game: false,
+        is_cut_off,
+        header,
+    };
     sheet.opens_game = group::opens_a_game(&sheet);
     Ok((sheet.move_count() >= 2).then_some(sheet))
 }
@@ -101,9 +125,19 @@ pub(crate) fn read(models: &Models, options: &Options, page: &Page, corners: Opt
 fn upright(models: &Models, page: &Pyramid, grid: Grid) -> Result<Grid> {
     const SAMPLE: usize = 16;
     let legibility = |grid: &Grid| -> Result<f64> {
-        let first: Vec<Quad> = grid.blocks.iter().flat_map(|block| block[1..].iter().flatten()).take(SAMPLE).copied().collect();
+        let first: Vec<Quad> = grid
+            .blocks
+            .iter()
+            .flat_map(|block| block[1..].iter().flatten())
+            .take(SAMPLE)
+            .copied()
+            .collect();
         let lattices = cells::read(&models.ink, page, &first)?;
-        Ok(lattices.iter().filter(|lattice| looks_like_a_move(lattice)).map(|lattice| lattice.probability(&lattice.text(Alphabet::ink()), Alphabet::ink())).sum())
+        Ok(lattices
+            .iter()
+            .filter(|lattice| looks_like_a_move(lattice))
+            .map(|lattice| lattice.probability(&lattice.text(Alphabet::ink()), Alphabet::ink()))
+            .sum())
     };
     let as_found = legibility(&grid)?;
     if as_found > 0.45 * SAMPLE as f64 {
@@ -114,18 +148,27 @@ fn upright(models: &Models, page: &Pyramid, grid: Grid) -> Result<Grid> {
 }
 
 /// The rows of a block from the first that holds ink to the last.
-fn written_rows(models: &Models, page: &Pyramid, block: &Block) -> Result<Vec<[(Quad, Lattice); 2]>> {
+fn written_rows(
+    models: &Models,
+    page: &Pyramid,
+    block: &Block,
+) -> Result<Vec<[(Quad, Lattice); 2]>> {
     let mut rows: Vec<[(Quad, Lattice); 2]> = Vec::new();
     let is_empty = |row: &[(Quad, Lattice); 2]| row.iter().all(|(_, lattice)| is_blank(lattice));
     for part in block.chunks(EMPTY_ROWS) {
         let lattices = cells::read(&models.ink, page, part.as_flattened())?;
-        rows.extend(part.iter().zip(lattices.chunks(2)).map(|(quads, read)| [0, 1].map(|side| (quads[side], read[side].clone()))));
+        rows.extend(
+            part.iter()
+                .zip(lattices.chunks(2))
+                .map(|(quads, read)| [0, 1].map(|side| (quads[side], read[side].clone()))),
+        );
         if rows[rows.len() - part.len()..].iter().all(is_empty) {
             break;
         }
     }
     // The rows that were added at each end count only if they plainly hold moves.
-    let holds_moves = |row: &[(Quad, Lattice); 2]| row.iter().all(|(_, lattice)| looks_like_a_move(lattice));
+    let holds_moves =
+        |row: &[(Quad, Lattice); 2]| row.iter().all(|(_, lattice)| looks_like_a_move(lattice));
     if rows.len() == block.len() && !holds_moves(&rows[rows.len() - 1]) {
         rows.pop();
     }

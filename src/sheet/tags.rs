@@ -8,20 +8,32 @@ use crate::players::Players;
 /// A value is a tag when the ink spells it at least this likely.
 const SURE: f64 = 0.9;
 
-const RESULTS: [(&str, &[&str]); 3] = [("1-0", &["1-0", "1:0"]), ("0-1", &["0-1", "0:1"]), ("1/2-1/2", &["1/2", "1/2-1/2", "1/2:1/2", "Draw", "draw", "Remis", "Remise", "Tablas"])];
+const RESULTS: [(&str, &[&str]); 3] = [
+    ("1-0", &["1-0", "1:0"]),
+    ("0-1", &["0-1", "0:1"]),
+    ("1/2-1/2", &["1/2", "1/2-1/2", "1/2:1/2", "Draw", "draw", "Remis", "Remise", "Tablas"]),
+];
 
 /// Adds what `fields` say to `game`. Copies that disagree leave a value unsure.
 pub(super) fn add<'a>(game: &mut Game, fields: impl Iterator<Item = &'a Field>, players: &Players) {
-    let mut values: Vec<(&str, String, bool)> = fields.filter_map(|field| value(field, players).map(|(value, sure)| (field.tag.as_str(), value, sure))).collect();
+    let mut values: Vec<(&str, String, bool)> = fields
+        .filter_map(|field| {
+            value(field, players).map(|(value, sure)| (field.tag.as_str(), value, sure))
+        })
+        .collect();
     values.sort_by_key(|&(.., sure)| !sure);
     for (tag, value, sure) in &values {
-        let disputed = values.iter().any(|(other_tag, other, other_sure)| other_tag == tag && other != value && *other_sure);
+        let disputed = values.iter().any(|(other_tag, other, other_sure)| {
+            other_tag == tag && other != value && *other_sure
+        });
         if *tag == "Result" && game.result != "*" {
             continue;
         } else if *tag == "Result" && *sure && !disputed {
             game.result.clone_from(value);
         } else if !game.tags.contains_key(*tag) {
-            if *sure && !disputed { &mut game.tags } else { &mut game.unsure_tags }.entry((*tag).into()).or_insert_with(|| value.clone());
+            if *sure && !disputed { &mut game.tags } else { &mut game.unsure_tags }
+                .entry((*tag).into())
+                .or_insert_with(|| value.clone());
         }
     }
     players.complete(&mut game.tags);
@@ -34,28 +46,59 @@ fn value(Field { tag, ink }: &Field, players: &Players) -> Option<(String, bool)
     let is_clear = ink.probability(&text, alphabet) >= SURE;
     match tag.as_str() {
         "Result" => {
-            let odds = RESULTS.map(|(result, spellings)| (result, spellings.iter().map(|spelling| ink.probability(spelling, alphabet)).sum::<f64>()));
-            odds.into_iter().find(|&(_, probability)| probability > 0.3).map(|(result, probability)| (result.into(), probability >= SURE))
+            let odds = RESULTS.map(|(result, spellings)| {
+                (
+                    result,
+                    spellings
+                        .iter()
+                        .map(|spelling| ink.probability(spelling, alphabet))
+                        .sum::<f64>(),
+                )
+            });
+            odds.into_iter()
+                .find(|&(_, probability)| probability > 0.3)
+                .map(|(result, probability)| (result.into(), probability >= SURE))
         }
-        "Round" | "Board" => text.parse::<u16>().ok().map(|number| (number.to_string(), is_clear)),
+        "Round" | "Board" => number(ink),
         "Date" => Some(date(&text).filter(|_| is_clear).map_or((text, false), |date| (date, true))),
-        "White" | "Black" => Some(listed_name(ink, players).map_or_else(|| (as_words(&text), false), |name| (name, true))),
+        "White" | "Black" => Some(
+            listed_name(ink, players).map_or_else(|| (as_words(&text), false), |name| (name, true)),
+        ),
         _ => Some((as_words(&text), false)),
     }
 }
 
+/// The likeliest number. Only numbers compete, since a `1` is easily taken for a stroke or a letter.
+fn number(ink: &Lattice) -> Option<(String, bool)> {
+    const PLAUSIBLE: f64 = 0.02;
+    let odds: Vec<(String, f64)> = (1..300)
+        .map(|number| number.to_string())
+        .map(|text| (text.clone(), ink.probability(&text, Alphabet::ink())))
+        .collect();
+    let total: f64 = odds.iter().map(|(_, probability)| probability).sum();
+    let (best, probability) = odds.into_iter().max_by(|a, b| a.1.total_cmp(&b.1))?;
+    (probability > PLAUSIBLE).then_some((best, probability / (total + PLAUSIBLE) >= SURE))
+}
+
 /// The model has one class for `0` and `o`, and for letters whose cases look alike.
 fn as_words(text: &str) -> String {
-    text.chars().enumerate().flat_map(|(at, symbol)| {
-        let letter = if symbol == '0' { 'o' } else { symbol };
-        if at == 0 { letter.to_uppercase().collect::<Vec<_>>() } else { letter.to_lowercase().collect() }
-    })
-    .collect()
+    text.chars()
+        .enumerate()
+        .flat_map(|(at, symbol)| {
+            let letter = if symbol == '0' { 'o' } else { symbol };
+            if at == 0 {
+                letter.to_uppercase().collect::<Vec<_>>()
+            } else {
+                letter.to_lowercase().collect()
+            }
+        })
+        .collect()
 }
 
 /// A date as PGN has it. Where day and month could be either way round, both stay unknown.
 fn date(text: &str) -> Option<String> {
-    let parts: Vec<u32> = text.split(['.', '/', '-']).map(|part| part.parse().ok()).collect::<Option<_>>()?;
+    let parts: Vec<u32> =
+        text.split(['.', '/', '-']).map(|part| part.parse().ok()).collect::<Option<_>>()?;
     let (year, month, day) = match parts[..] {
         [year @ 1900..2100, month, day] => (year, month, day),
         [day, month, year] if text.contains('.') || day > 12 || day == month => (year, month, day),
@@ -63,7 +106,8 @@ fn date(text: &str) -> Option<String> {
         [1..=12, 1..=12, year] => return Some(format!("{}.??.??", full_year(year)?)),
         _ => return None,
     };
-    ((1..=12).contains(&month) && (1..=31).contains(&day)).then_some(format!("{}.{month:02}.{day:02}", full_year(year)?))
+    ((1..=12).contains(&month) && (1..=31).contains(&day))
+        .then_some(format!("{}.{month:02}.{day:02}", full_year(year)?))
 }
 
 fn full_year(year: u32) -> Option<u32> {
@@ -83,14 +127,19 @@ fn listed_name(ink: &Lattice, players: &Players) -> Option<String> {
     let fit = |name: &String| {
         let parts: Vec<&str> = name.split([' ', ',']).filter(|part| !part.is_empty()).collect();
         let turned = |by: usize| [&parts[by..], &parts[..by]].concat().concat();
-        let forms = (0..parts.len()).map(turned).chain(parts.iter().filter(|part| part.chars().count() > 3).map(|&part| part.to_owned()));
-        let costs = forms.flat_map(|form| [form.to_uppercase(), form]).map(|form| (-ink.probability(&form, Alphabet::ink()).ln(), form.chars().count()));
+        let forms = (0..parts.len()).map(turned).chain(
+            parts.iter().filter(|part| part.chars().count() > 3).map(|&part| part.to_owned()),
+        );
+        let costs = forms
+            .flat_map(|form| [form.to_uppercase(), form])
+            .map(|form| (-ink.probability(&form, Alphabet::ink()).ln(), form.chars().count()));
         costs.min_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or((f64::INFINITY, 0))
     };
     let mut fits: Vec<_> = players.names().iter().map(|name| (fit(name), name)).collect();
     fits.sort_by(|a, b| a.0.0.total_cmp(&b.0.0));
     let &((cost, length), name) = fits.first()?;
-    (cost < DEAREST * length as f64 && fits.get(1).is_none_or(|((next, _), _)| next - cost > LEAD)).then(|| name.clone())
+    (cost < DEAREST * length as f64 && fits.get(1).is_none_or(|((next, _), _)| next - cost > LEAD))
+        .then(|| name.clone())
 }
 
 #[cfg(test)]

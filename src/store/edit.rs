@@ -37,21 +37,41 @@ impl Edits {
     pub fn with(&self, edit: &Edit, current: &Finding, slots: &[Option<usize>]) -> Result<Self> {
         let mut edits = self.clone();
         match (edit, current) {
-            (Edit::Moves(correction), Finding::Game(game)) => (edits.constraints, edits.is_approved) = (correction.applied(&self.constraints, game, slots)?, false),
+            (Edit::Moves(correction), Finding::Game(game)) => {
+                (edits.constraints, edits.is_approved) =
+                    (correction.applied(&self.constraints, game, slots)?, false)
+            }
             (Edit::Tag(name, value), Finding::Game(_)) => {
-                let is_name = !name.is_empty() && name.chars().all(|symbol| symbol.is_ascii_alphanumeric() || symbol == '_') && name != "FEN" && name != "SetUp";
-                if !is_name || (name == "Result" && !["1-0", "0-1", "1/2-1/2", "*"].contains(&value.as_str())) {
+                let is_name = !name.is_empty()
+                    && name.chars().all(|symbol| symbol.is_ascii_alphanumeric() || symbol == '_')
+                    && name != "FEN"
+                    && name != "SetUp";
+                if !is_name
+                    || (name == "Result"
+                        && !["1-0", "0-1", "1/2-1/2", "*"].contains(&value.as_str()))
+                {
                     return Err(Error::Invalid(format!("{name} cannot be set to {value:?}")));
                 }
                 edits.tags.insert(name.clone(), value.trim().into());
             }
-            (Edit::Position(fen, white_at_bottom), Finding::Diagram(_)) => edits.position = Some((fen.clone(), *white_at_bottom)),
+            (Edit::Position(fen, white_at_bottom), Finding::Diagram(_)) => {
+                edits.position = Some((fen.clone(), *white_at_bottom))
+            }
             (Edit::Approve, Finding::Game(game)) => {
-                edits.constraints.fix(game.moves.iter().zip(slots).map(|(ply, slot)| (ply.san.san, slot.is_none())));
+                edits.constraints.fix(
+                    game.moves.iter().zip(slots).map(|(ply, slot)| (ply.san.san, slot.is_none())),
+                );
                 edits.is_approved = true;
             }
-            (Edit::Approve, Finding::Diagram(diagram)) => (edits.position, edits.is_approved) = (Some((diagram.fen.clone(), diagram.white_at_bottom)), true),
-            _ => return Err(Error::Invalid("that edit does not apply to this kind of finding".into())),
+            (Edit::Approve, Finding::Diagram(diagram)) => {
+                (edits.position, edits.is_approved) =
+                    (Some((diagram.fen.clone(), diagram.white_at_bottom)), true)
+            }
+            _ => {
+                return Err(Error::Invalid(
+                    "that edit does not apply to this kind of finding".into(),
+                ));
+            }
         }
         Ok(edits)
     }
@@ -63,10 +83,25 @@ impl Edits {
             Finding::Diagram(mut diagram) => {
                 if let Some((fen, white_at_bottom)) = self.position.clone() {
                     let setup = fen.as_setup();
-                    diagram.doubts.retain(|doubt| !self.is_approved && diagram.fen.as_setup().board.piece_at(doubt.square) == setup.board.piece_at(doubt.square) && diagram.white_at_bottom == white_at_bottom);
-                    diagram.notes = if self.is_approved { Vec::new() } else { crate::diagram::faults(&setup.board, setup.turn) };
-                    diagram.status = Status::sure_if(diagram.doubts.is_empty() && diagram.notes.is_empty());
-                    (diagram.fen, diagram.white_at_bottom, diagram.turn_from, diagram.facing_from) = (fen, white_at_bottom, Clue::Given, Clue::Given);
+                    diagram.doubts.retain(|doubt| {
+                        !self.is_approved
+                            && diagram.fen.as_setup().board.piece_at(doubt.square)
+                                == setup.board.piece_at(doubt.square)
+                            && diagram.white_at_bottom == white_at_bottom
+                    });
+                    diagram.notes = if self.is_approved {
+                        Vec::new()
+                    } else {
+                        crate::diagram::faults(&setup.board, setup.turn)
+                    };
+                    diagram.status =
+                        Status::sure_if(diagram.doubts.is_empty() && diagram.notes.is_empty());
+                    (
+                        diagram.fen,
+                        diagram.white_at_bottom,
+                        diagram.turn_from,
+                        diagram.facing_from,
+                    ) = (fen, white_at_bottom, Clue::Given, Clue::Given);
                 }
                 Finding::Diagram(diagram)
             }

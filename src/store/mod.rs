@@ -63,7 +63,13 @@ pub struct Entry {
 
 impl From<Row> for Entry {
     fn from(row: Row) -> Self {
-        Self { id: row.id, is_sheet: row.is_sheet(), edits: row.edits.len(), finding: row.current, pages: row.pages }
+        Self {
+            id: row.id,
+            is_sheet: row.is_sheet(),
+            edits: row.edits.len(),
+            finding: row.current,
+            pages: row.pages,
+        }
     }
 }
 
@@ -106,9 +112,14 @@ impl Store {
     /// If the store is damaged.
     pub fn entries(&self) -> Result<Vec<Entry>> {
         let database = self.database();
-        let files: rustc_hash::FxHashMap<String, i64> = database.prepare("SELECT hash, rowid FROM files")?.query_map([], |row| row.try_into())?.collect::<rusqlite::Result<_>>()?;
+        let files: rustc_hash::FxHashMap<String, i64> = database
+            .prepare("SELECT hash, rowid FROM files")?
+            .query_map([], |row| row.try_into())?
+            .collect::<rusqlite::Result<_>>()?;
         let mut rows = Row::select(&database, "TRUE", [])?;
-        rows.sort_by_key(|row| row.pages.iter().map(|page| (files.get(&page.file).copied(), page.page)).min());
+        rows.sort_by_key(|row| {
+            row.pages.iter().map(|page| (files.get(&page.file).copied(), page.page)).min()
+        });
         Ok(rows.into_iter().map(Into::into).collect())
     }
 
@@ -131,9 +142,17 @@ impl Store {
             WHERE NOT is_sheet AND page > 0 AND advice NOT NULL AND NOT EXISTS (SELECT * FROM entries WHERE key GLOB 'drawn ' || file || '/' || page || ' *') ORDER BY files.rowid, page";
         let blank = |row: &rusqlite::Row| {
             let page = row.get::<_, i64>(1)? as usize;
-            Ok((PageId { file: row.get(0)?, page }, Source { file: row.get(2)?, page: Some(page) }, row.get(3)?))
+            Ok((
+                PageId { file: row.get(0)?, page },
+                Source { file: row.get(2)?, page: Some(page) },
+                row.get(3)?,
+            ))
         };
-        Ok(self.database().prepare(query)?.query_map([], blank)?.collect::<rusqlite::Result<_>>()?)
+        Ok(self
+            .database()
+            .prepare(query)?
+            .query_map([], blank)?
+            .collect::<rusqlite::Result<_>>()?)
     }
 
     /// Decodes an imported page again.
@@ -143,9 +162,18 @@ impl Store {
     /// If it was not imported, or its file has since been moved or changed.
     pub fn page(&self, id: &PageId) -> Result<Page> {
         let name = self.file_name(id)?;
-        let (path, content): (Option<String>, Option<Vec<u8>>) = self.database().query_row("SELECT path, content FROM files WHERE hash = ?", [&id.file], |row| row.try_into())?;
-        let bytes = content.or_else(|| std::fs::read(path?).ok()).filter(|bytes| blake3::hash(bytes).to_hex().as_str() == id.file);
-        Document::new(bytes.ok_or_else(|| Error::Unreadable(format!("{name} has been moved or changed; import it again")))?)?.page(id.page)
+        let (path, content): (Option<String>, Option<Vec<u8>>) = self.database().query_row(
+            "SELECT path, content FROM files WHERE hash = ?",
+            [&id.file],
+            |row| row.try_into(),
+        )?;
+        let bytes = content
+            .or_else(|| std::fs::read(path?).ok())
+            .filter(|bytes| blake3::hash(bytes).to_hex().as_str() == id.file);
+        Document::new(bytes.ok_or_else(|| {
+            Error::Unreadable(format!("{name} has been moved or changed; import it again"))
+        })?)?
+        .page(id.page)
     }
 
     fn source(&self, id: &PageId) -> Result<Source> {
@@ -155,16 +183,28 @@ impl Store {
     /// Notes where a file is, or keeps it whole if it is nowhere. Gives its hash.
     pub(crate) fn add_file(&self, input: &Input, bytes: &[u8]) -> Result<String> {
         let hash = blake3::hash(bytes).to_hex().to_string();
-        let path = input.as_path().filter(|path| path.is_file()).and_then(|path| path.canonicalize().ok()?.into_os_string().into_string().ok());
+        let path = input
+            .as_path()
+            .filter(|path| path.is_file())
+            .and_then(|path| path.canonicalize().ok()?.into_os_string().into_string().ok());
         let upsert = "INSERT INTO files VALUES (?1, ?2, ?3, ?4) ON CONFLICT DO UPDATE SET name = ?2, path = ?3, content = coalesce(content, ?4) WHERE name != ?2 OR path IS NOT ?3";
-        self.database().execute(upsert, params![hash, input.name, path, path.is_none().then_some(bytes)])?;
+        self.database()
+            .execute(upsert, params![hash, input.name, path, path.is_none().then_some(bytes)])?;
         Ok(hash)
     }
 
     /// What a page showed to `reader`, and `true`; or else what `read` makes of it, and `false`.
-    pub(crate) fn seen_or(&self, id: &PageId, reader: &str, read: impl FnOnce() -> Result<Seen>) -> Result<(Seen, bool)> {
+    pub(crate) fn seen_or(
+        &self,
+        id: &PageId,
+        reader: &str,
+        read: impl FnOnce() -> Result<Seen>,
+    ) -> Result<(Seen, bool)> {
         let query = "SELECT seen FROM pages WHERE file = ? AND page = ? AND reader IN (?, ?)";
-        let known: Option<String> = self.database().query_row(query, params![id.file, id.page as i64, reader, BY_HAND], |row| row.get(0)).optional()?;
+        let known: Option<String> = self
+            .database()
+            .query_row(query, params![id.file, id.page as i64, reader, BY_HAND], |row| row.get(0))
+            .optional()?;
         if let Some(known) = known {
             return Ok((serde_json::from_str(&known)?, true));
         }
@@ -174,7 +214,10 @@ impl Store {
 
     fn keep(&self, id: &PageId, reader: &str, seen: &Seen) -> Result<()> {
         let (is_sheet, json) = (matches!(seen, Seen::Sheet(_)), serde_json::to_string(seen)?);
-        self.database().execute("REPLACE INTO pages VALUES (?, ?, ?, ?, ?)", params![id.file, id.page as i64, reader, is_sheet, json])?;
+        self.database().execute(
+            "REPLACE INTO pages VALUES (?, ?, ?, ?, ?)",
+            params![id.file, id.page as i64, reader, is_sheet, json],
+        )?;
         self.open.lock().into_iter().for_each(|mut open| *open = None);
         Ok(())
     }
@@ -183,10 +226,22 @@ impl Store {
     fn sheets(&self, condition: &str, values: impl rusqlite::Params) -> Result<Vec<Sheet>> {
         let sheet = |row: &rusqlite::Row| -> Result<Option<Sheet>> {
             let id = PageId { file: row.get(0)?, page: row.get::<_, i64>(1)? as usize };
-            let Seen::Sheet(page) = serde_json::from_str(&row.get::<_, String>(3)?)? else { return Ok(None) };
-            Ok(Some(Sheet { page: page.from_source(&row.get::<_, String>(2)?, id.page), id, is_known: true }))
+            let Seen::Sheet(page) = serde_json::from_str(&row.get::<_, String>(3)?)? else {
+                return Ok(None);
+            };
+            Ok(Some(Sheet {
+                page: page.from_source(&row.get::<_, String>(2)?, id.page),
+                id,
+                is_known: true,
+            }))
         };
-        let query = format!("SELECT file, page, name, seen FROM pages JOIN files ON hash = file WHERE is_sheet AND {condition} ORDER BY file, page");
-        self.database().prepare(&query)?.query_and_then(values, sheet)?.filter_map(Result::transpose).collect()
+        let query = format!(
+            "SELECT file, page, name, seen FROM pages JOIN files ON hash = file WHERE is_sheet AND {condition} ORDER BY file, page"
+        );
+        self.database()
+            .prepare(&query)?
+            .query_and_then(values, sheet)?
+            .filter_map(Result::transpose)
+            .collect()
     }
 }

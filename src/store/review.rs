@@ -55,7 +55,8 @@ impl Store {
     /// If the entry is not a scoresheet with that page and another.
     pub fn split(&self, scanner: &Scanner, id: i64, page: &PageId) -> Result<Entry> {
         let sheets = self.sheets_of(&self.row(id)?)?;
-        let (parted, rest): (Vec<&Sheet>, Vec<&Sheet>) = sheets.iter().partition(|sheet| sheet.id == *page);
+        let (parted, rest): (Vec<&Sheet>, Vec<&Sheet>) =
+            sheets.iter().partition(|sheet| sheet.id == *page);
         if parted.is_empty() || rest.is_empty() {
             return Err(Error::Invalid("only one of several pages can be split off".into()));
         }
@@ -68,13 +69,31 @@ impl Store {
     /// # Errors
     ///
     /// If the page cannot be had, or the corners enclose nothing.
-    pub fn add_diagram(&self, scanner: &Scanner, page: &PageId, corners: &Corners, replaces: Option<i64>) -> Result<Entry> {
+    pub fn add_diagram(
+        &self,
+        scanner: &Scanner,
+        page: &PageId,
+        corners: &Corners,
+        replaces: Option<i64>,
+    ) -> Result<Entry> {
         let mut diagram = scanner.diagram_at(&self.page(page)?, corners)?;
         diagram.sources = vec![self.source(page)?];
-        let mut row = Row::new(format!("drawn {page} {corners:?}"), vec![page.clone()], Finding::Diagram(diagram.clone()));
-        if let Some(old) = replaces.map(|id| self.row(id)).transpose()?.filter(|old| matches!(old.current, Finding::Diagram(_))) {
+        let mut row = Row::new(
+            format!("drawn {page} {corners:?}"),
+            vec![page.clone()],
+            Finding::Diagram(diagram.clone()),
+        );
+        if let Some(old) = replaces
+            .map(|id| self.row(id))
+            .transpose()?
+            .filter(|old| matches!(old.current, Finding::Diagram(_)))
+        {
             // Kept as an edit, the new reading outlives a rescan.
-            let edits = Edits::default().with(&Edit::Position(diagram.fen, diagram.white_at_bottom), &row.current, &[])?;
+            let edits = Edits::default().with(
+                &Edit::Position(diagram.fen, diagram.white_at_bottom),
+                &row.current,
+                &[],
+            )?;
             row = Row { id: old.id, key: old.key, edits: [old.edits, vec![edits]].concat(), ..row };
         }
         row.save(&mut self.database()).map(|()| row.into())
@@ -86,7 +105,9 @@ impl Store {
     ///
     /// If the page cannot be had, or no grid with moves is found there.
     pub fn add_sheet(&self, scanner: &Scanner, page: &PageId, corners: &Corners) -> Result<Entry> {
-        let read = scanner.sheet_page_at(&self.page(page)?, corners)?.ok_or_else(|| Error::Invalid("no grid with moves was found within those corners".into()))?;
+        let read = scanner.sheet_page_at(&self.page(page)?, corners)?.ok_or_else(|| {
+            Error::Invalid("no grid with moves was found within those corners".into())
+        })?;
         self.keep(page, super::BY_HAND, &Seen::Sheet(read))?;
         let together = "(file, page) IN (SELECT file, page FROM sheets WHERE entry IN (SELECT entry FROM sheets WHERE file = ?1 AND page = ?2) UNION VALUES (?1, ?2))";
         let sheets = self.sheets(together, params![page.file, page.page as i64])?;
@@ -94,22 +115,45 @@ impl Store {
     }
 
     fn sheets_of(&self, row: &Row) -> Result<Vec<Sheet>> {
-        let sheets = self.sheets("(file, page) IN (SELECT file, page FROM sheets WHERE entry = ?)", [row.id])?;
-        if sheets.is_empty() { Err(Error::Invalid("that entry is not a scoresheet".into())) } else { Ok(sheets) }
+        let sheets = self
+            .sheets("(file, page) IN (SELECT file, page FROM sheets WHERE entry = ?)", [row.id])?;
+        if sheets.is_empty() {
+            Err(Error::Invalid("that entry is not a scoresheet".into()))
+        } else {
+            Ok(sheets)
+        }
     }
 
     /// A row's finding under `edits`, and the slot of each of its plies.
-    fn under(&self, scanner: &Scanner, row: &Row, edits: &Edits) -> Result<(Finding, Vec<Option<usize>>)> {
+    fn under(
+        &self,
+        scanner: &Scanner,
+        row: &Row,
+        edits: &Edits,
+    ) -> Result<(Finding, Vec<Option<usize>>)> {
         if !row.is_sheet() {
             return edited(&row.scanned, edits);
         }
-        let open = self.open.lock().ok().and_then(|mut open| open.take()).filter(|(key, _)| *key == row.key);
+        let open = self
+            .open
+            .lock()
+            .ok()
+            .and_then(|mut open| open.take())
+            .filter(|(key, _)| *key == row.key);
         let mut sheet = match open {
             Some((_, sheet)) => sheet,
             None => {
                 let mut options = scanner.options.clone();
-                options.start = if let Finding::Game(game) = &row.scanned { game.start.as_ref().map(|_| game.position_before(0)) } else { None };
-                Scoresheet::new(&options, self.sheets_of(row)?.into_iter().map(|sheet| sheet.page).collect(), edits.constraints.clone())?
+                options.start = if let Finding::Game(game) = &row.scanned {
+                    game.start.as_ref().map(|_| game.position_before(0))
+                } else {
+                    None
+                };
+                Scoresheet::new(
+                    &options,
+                    self.sheets_of(row)?.into_iter().map(|sheet| sheet.page).collect(),
+                    edits.constraints.clone(),
+                )?
             }
         };
         let outcome = sheet.constrain(edits.constraints.clone()).map(|()| {
@@ -120,7 +164,10 @@ impl Store {
             }
             (edits.over(Finding::Game(game)), sheet.slots().to_vec())
         });
-        self.open.lock().into_iter().for_each(|mut open| *open = Some((row.key.clone(), sheet.clone())));
+        self.open
+            .lock()
+            .into_iter()
+            .for_each(|mut open| *open = Some((row.key.clone(), sheet.clone())));
         outcome
     }
 }

@@ -32,13 +32,22 @@ const TABLES: &str = "
 pub(super) fn open(path: &Path) -> Result<Connection> {
     let mut database = Connection::open(path)?;
     database.busy_timeout(Duration::from_secs(30))?;
-    let transaction = database.transaction_with_behavior(rusqlite::TransactionBehavior::Immediate)?;
-    let pragma = |name: &str| transaction.pragma_query_value(None, name, |row| row.get::<_, i32>(0));
-    let is_empty = transaction.query_row("SELECT count(*) = 0 FROM sqlite_schema", [], |row| row.get(0))?;
+    let transaction =
+        database.transaction_with_behavior(rusqlite::TransactionBehavior::Immediate)?;
+    let pragma =
+        |name: &str| transaction.pragma_query_value(None, name, |row| row.get::<_, i32>(0));
+    let is_empty =
+        transaction.query_row("SELECT count(*) = 0 FROM sqlite_schema", [], |row| row.get(0))?;
     match (pragma("application_id")?, pragma("user_version")?) {
         (APPLICATION, VERSION) => {}
-        (APPLICATION, newer) => return Err(Error::Store(format!("it was made by a newer scanmate (format {newer}; this one reads {VERSION})"))),
-        (0, 0) if is_empty => transaction.execute_batch(&format!("{TABLES} PRAGMA application_id = {APPLICATION}; PRAGMA user_version = {VERSION};"))?,
+        (APPLICATION, newer) => {
+            return Err(Error::Store(format!(
+                "it was made by a newer scanmate (format {newer}; this one reads {VERSION})"
+            )));
+        }
+        (0, 0) if is_empty => transaction.execute_batch(&format!(
+            "{TABLES} PRAGMA application_id = {APPLICATION}; PRAGMA user_version = {VERSION};"
+        ))?,
         _ => return Err(Error::Store("it is a database of some other program".into())),
     }
     transaction.commit()?;

@@ -28,7 +28,14 @@ pub(super) fn tokens(text: &[char], folded: &[char]) -> Vec<Token> {
 
 /// The tokens, each judged without its neighbours.
 pub(super) fn raw_tokens(text: &[char], folded: &[char]) -> Vec<Token> {
-    let mut lexer = Lexer { text, folded, tokens: Vec::with_capacity(text.len() / 3), open: Vec::new(), is_pgn: false, braces_spent: false };
+    let mut lexer = Lexer {
+        text,
+        folded,
+        tokens: Vec::with_capacity(text.len() / 3),
+        open: Vec::new(),
+        is_pgn: false,
+        braces_spent: false,
+    };
     let mut at = 0;
     while at < text.len() {
         let (kind, end) = lexer.next(at);
@@ -62,9 +69,17 @@ impl Lexer<'_> {
         match kind {
             Kind::Open(_) => self.open.push(index),
             Kind::Close => match self.open.pop() {
-                // A variation starts with its moves. Other brackets are mere punctuation, and if one
+                // A variation starts with its moves, and a footnote mark is short. Other brackets are mere punctuation, and if one
                 // is a speck on a scan it must not swallow the main line.
-                Some(opener) if self.tokens[opener..].iter().take(7).any(|token| matches!(token.kind, Kind::Move(_) | Kind::Maybe(_))) => self.tokens[opener].kind = Kind::Open(index),
+                Some(opener)
+                    if index - opener <= 3
+                        || self.tokens[opener..]
+                            .iter()
+                            .take(7)
+                            .any(|token| matches!(token.kind, Kind::Move(_) | Kind::Maybe(_))) =>
+                {
+                    self.tokens[opener].kind = Kind::Open(index)
+                }
                 Some(opener) => return self.tokens[opener].kind = Kind::Comma,
                 None => return,
             },
@@ -92,7 +107,14 @@ impl Lexer<'_> {
             ' ' | '\t' => (None, at + 1),
             '\n' => {
                 let end = self.skip(at, char::is_whitespace);
-                (Some(if self.folded[at + 1..end].contains(&'\n') { Kind::Paragraph } else { Kind::Line }), end)
+                (
+                    Some(if self.folded[at + 1..end].contains(&'\n') {
+                        Kind::Paragraph
+                    } else {
+                        Kind::Line
+                    }),
+                    end,
+                )
             }
             DIAGRAM => one(Kind::Diagram),
             '{' => self.braced(at),
@@ -111,17 +133,33 @@ impl Lexer<'_> {
                 (self.text[at + 1..end].iter().collect::<String>().parse().ok().map(Kind::Nag), end)
             }
             // A lone star is a result, but not as a bullet or in Markdown's emphasis.
-            '*' if self.char(at + 1).is_whitespace() && (self.is_pgn || matches!(self.last(), Some(Kind::Move(_)))) && at > 0 && self.char(at - 1).is_whitespace() => one(Kind::Result("*")),
-            first if first.is_alphanumeric() || first == '_' || is_figurine(first) => self.wordlike(at),
+            '*' if self.char(at + 1).is_whitespace()
+                && (self.is_pgn || matches!(self.last(), Some(Kind::Move(_))))
+                && at > 0
+                && self.char(at - 1).is_whitespace() =>
+            {
+                one(Kind::Result("*"))
+            }
+            first if first.is_alphanumeric() || first == '_' || is_figurine(first) => {
+                self.wordlike(at)
+            }
             _ => match nag_at(rest) {
-                Some((nag, length)) if matches!(self.last(), Some(Kind::Move(_) | Kind::Maybe(_) | Kind::Nag(_))) => (Some(Kind::Nag(nag)), at + length),
+                Some((nag, length))
+                    if matches!(
+                        self.last(),
+                        Some(Kind::Move(_) | Kind::Maybe(_) | Kind::Nag(_))
+                    ) =>
+                {
+                    (Some(Kind::Nag(nag)), at + length)
+                }
                 _ => (None, at + 1),
             },
         }
     }
 
     fn braced(&mut self, at: usize) -> (Option<Kind>, usize) {
-        let end = if self.braces_spent { self.text.len() } else { self.skip(at, |symbol| symbol != '}') };
+        let end =
+            if self.braces_spent { self.text.len() } else { self.skip(at, |symbol| symbol != '}') };
         self.braces_spent = end == self.text.len();
         if self.braces_spent { (None, at + 1) } else { (Some(Kind::Comment(at + 1..end)), end + 1) }
     }
@@ -154,12 +192,26 @@ impl Lexer<'_> {
                 return (Some(Kind::Result(result)), at + length);
             }
         }
-        if let Some((kind, end)) = self.descriptive(at).or_else(|| self.algebraic(at)).or_else(|| self.number(at)) {
+        if let Some((kind, end)) = self
+            .descriptive(at)
+            .or_else(|| self.spaced_castling(at))
+            .or_else(|| self.algebraic(at))
+            .or_else(|| self.number(at))
+        {
             return (Some(kind), end);
         }
-        let end = self.skip(at, |symbol| symbol.is_alphanumeric() || matches!(symbol, '_' | '\'') || is_figurine(symbol));
-        let end = if self.char(end) == '-' && self.char(end + 1).is_alphanumeric() { self.skip(end + 1, char::is_alphanumeric) } else { end };
+        let end = self.skip(at, |symbol| {
+            symbol.is_alphanumeric() || matches!(symbol, '_' | '\'') || is_figurine(symbol)
+        });
+        let end = if self.char(end) == '-' && self.char(end + 1).is_alphanumeric() {
+            self.skip(end + 1, char::is_alphanumeric)
+        } else {
+            end
+        };
         if could_be_a_move(&self.folded[at..end]) {
+            let promotes = self.char(end) == '='
+                && (self.char(end + 1).is_alphabetic() || is_figurine(self.char(end + 1)));
+            let end = if promotes { self.skip(end + 2, char::is_alphabetic) } else { end };
             let (sign, after) = self.signs(end);
             return (Some(Kind::Maybe(Written { end, sign, tongue: None })), after);
         }
@@ -173,18 +225,44 @@ impl Lexer<'_> {
             [first, second, ..] => first.is_ascii_uppercase() && !matches!(second, 'a'..='h'),
             _ => false,
         };
-        let readings = [Tongue::English, Tongue::Spanish].into_iter().filter(|_| is_worth_trying).filter_map(|tongue| Some((tongue, read_descriptive(rest, tongue)?.1)));
+        let readings = [Tongue::English, Tongue::Spanish]
+            .into_iter()
+            .filter(|_| is_worth_trying)
+            .filter_map(|tongue| Some((tongue, read_descriptive(rest, tongue)?.1)));
         let (tongue, length) = readings.rev().max_by_key(|&(_, length)| length)?;
         let (sign, end) = self.signs(at + length);
-        (!self.char(end).is_alphanumeric() || !self.char(end - 1).is_alphanumeric()).then_some((Kind::Move(Written { end: at + length, sign, tongue: Some(tongue) }), end))
+        (!self.char(end).is_alphanumeric() || !self.char(end - 1).is_alphanumeric())
+            .then_some((Kind::Move(Written { end: at + length, sign, tongue: Some(tongue) }), end))
+    }
+
+    /// `O - O`, as old books set it.
+    fn spaced_castling(&self, at: usize) -> Option<(Kind, usize)> {
+        let rest =
+            Some(&self.folded[at..]).filter(|rest| matches!(rest, ['O' | '0', ' ', '-', ..]))?;
+        let end = at
+            + ["O - O - O", "0 - 0 - 0", "O - O", "0 - 0"]
+                .into_iter()
+                .find_map(|castling| starts_with(rest, castling))?;
+        let (sign, after) = self.signs(end);
+        Some((Kind::Move(Written { end, sign, tongue: None }), after))
     }
 
     /// The shortest start of the word that is a move, with nothing but signs after it.
     fn algebraic(&self, at: usize) -> Option<(Kind, usize)> {
-        let is_part = |symbol: &&char| symbol.is_alphanumeric() || matches!(symbol, '_' | '-' | ':' | '=' | '/') || is_figurine(**symbol);
-        let mut word_end = at + self.folded[at..].iter().take(LONGEST_WORD).take_while(is_part).count();
-        if self.char(word_end) == '(' && matches!(self.char(word_end - 1), '1' | '8') && (self.char(word_end + 1).is_uppercase() || is_figurine(self.char(word_end + 1))) {
-            word_end += (2..4).find(|length| self.char(word_end + length) == ')').map_or(0, |length| length + 1);
+        let is_part = |symbol: &&char| {
+            symbol.is_alphanumeric()
+                || matches!(symbol, '_' | '-' | ':' | '=' | '/')
+                || is_figurine(**symbol)
+        };
+        let mut word_end =
+            at + self.folded[at..].iter().take(LONGEST_WORD).take_while(is_part).count();
+        if self.char(word_end) == '('
+            && matches!(self.char(word_end - 1), '1' | '8')
+            && (self.char(word_end + 1).is_uppercase() || is_figurine(self.char(word_end + 1)))
+        {
+            word_end += (2..4)
+                .find(|length| self.char(word_end + length) == ')')
+                .map_or(0, |length| length + 1);
         }
         (at + 1..=word_end).find_map(|end| {
             let goes_on = self.char(end).is_ascii_digit() || (end - at < 2 && end < word_end);
@@ -192,8 +270,13 @@ impl Lexer<'_> {
                 return None;
             }
             let (sign, after) = self.signs(end);
-            let meets_a_figurine = is_figurine(self.char(after)) && !matches!(self.char(after - 1), '1' | '8');
-            let is_all = meets_a_figurine || after >= word_end || self.folded[after..word_end].iter().all(|symbol| matches!(symbol, '=' | '-' | '/'));
+            let meets_a_figurine = is_figurine(self.char(after))
+                && !matches!(self.char(after - 1), '1' | '8' | '=' | '/' | '(');
+            let is_all = meets_a_figurine
+                || after >= word_end
+                || self.folded[after..word_end]
+                    .iter()
+                    .all(|symbol| matches!(symbol, '=' | '-' | '/'));
             is_all.then_some((Kind::Move(Written { end, sign, tongue: None }), after))
         })
     }
@@ -203,7 +286,11 @@ impl Lexer<'_> {
         let mut sign = None;
         loop {
             let spaced = at + usize::from(self.char(at) == ' ');
-            if self.char(spaced).is_ascii_digit() || self.char(spaced + 1).is_ascii_digit() && self.char(spaced).is_alphabetic() && spaced > at {
+            if self.char(spaced).is_ascii_digit()
+                || self.char(spaced + 1).is_ascii_digit()
+                    && self.char(spaced).is_alphabetic()
+                    && spaced > at
+            {
                 return (sign, at);
             }
             let is_evaluation = nag_at(&self.folded[spaced.min(self.folded.len())..]).is_some();
@@ -221,21 +308,36 @@ impl Lexer<'_> {
     }
 
     fn sign_word(&self, at: usize) -> Option<(Option<Sign>, usize)> {
-        let start = at + self.folded[at..].iter().take(3).take_while(|symbol| matches!(symbol, ' ' | '.' | '(')).count();
+        let start = at
+            + self.folded[at..]
+                .iter()
+                .take(3)
+                .take_while(|symbol| matches!(symbol, ' ' | '.' | '('))
+                .count();
         let bracketed = self.folded[at..start].contains(&'(');
-        let passant = ["e.p.", "e. p.", "e.p", "ep", "en passant", "a.p.", "i.p."].into_iter().find_map(|word| starts_with(&self.folded[start..], word));
-        let end = passant.map_or_else(|| self.skip(start, char::is_alphabetic), |length| start + length);
+        let passant = ["e.p.", "e. p.", "e.p", "ep", "en passant", "a.p.", "i.p."]
+            .into_iter()
+            .find_map(|word| starts_with(&self.folded[start..], word));
+        let end =
+            passant.map_or_else(|| self.skip(start, char::is_alphabetic), |length| start + length);
         if end == start || self.char(end).is_alphanumeric() && self.char(end - 1) != '.' {
             return None;
         }
-        let sign = if passant.is_some() { None } else { Some(words::sign(&self.text[start..end].iter().collect::<String>().to_lowercase())?) };
+        let sign = if passant.is_some() {
+            None
+        } else {
+            Some(words::sign(&self.text[start..end].iter().collect::<String>().to_lowercase())?)
+        };
         let mut after = end + usize::from(self.char(end) == '.');
         if bracketed {
             after = self.sign_word(after).map_or(after, |(_, end)| end);
             return (self.char(after) == ')').then_some((sign, after + 1));
         }
         // In "Qh5 mate in two" the word belongs to the prose.
-        let prose_follows = start > at && sign == Some(Sign::Mate) && self.char(end) == ' ' && self.char(end + 1).is_lowercase();
+        let prose_follows = start > at
+            && sign == Some(Sign::Mate)
+            && self.char(end) == ' '
+            && self.char(end + 1).is_lowercase();
         (!prose_follows).then_some((sign, end))
     }
 
@@ -243,15 +345,36 @@ impl Lexer<'_> {
     fn number(&self, at: usize) -> Option<(Kind, usize)> {
         let digits = self.skip(at, |symbol| symbol.is_ascii_digit() || symbol == 'l');
         let value = |symbol: &char| symbol.to_digit(10).unwrap_or(1) as usize;
-        let number = self.folded[at..digits].iter().take(5).fold(0, |number, symbol| number * 10 + value(symbol));
+        let number = self.folded[at..digits]
+            .iter()
+            .take(5)
+            .fold(0, |number, symbol| number * 10 + value(symbol));
         let is_marked = matches!(self.char(digits), '.' | '\\' | '…');
         let is_glued = self.char(digits).is_alphanumeric() && self.algebraic(digits).is_none();
-        if number == 0 || digits - at > 3 + usize::from(is_marked && number < 1400) || is_glued || self.folded[at..digits] == ['l'] && !is_marked {
+        if number == 0
+            || digits - at > 3 + usize::from(is_marked && number < 1400)
+            || is_glued
+            || self.folded[at..digits] == ['l'] && !is_marked
+        {
             return None;
         }
-        let after = digits + usize::from(self.char(digits) == ')' && self.open.is_empty() || self.char(digits) == ',' && self.descriptive((digits + 2).min(self.text.len())).is_some());
-        let end = self.skip(after, |symbol| matches!(symbol, '.' | '…' | '\\' | ' ' | '\t' | '-' | '·' | '|'));
-        let dots: usize = self.folded[after..end].iter().map(|symbol| match symbol { '.' | '·' => 1, '…' | '-' => 2, _ => 0 }).sum();
+        let after = digits
+            + usize::from(
+                self.char(digits) == ')' && self.open.is_empty()
+                    || self.char(digits) == ','
+                        && self.descriptive((digits + 2).min(self.text.len())).is_some(),
+            );
+        let end = self.skip(after, |symbol| {
+            matches!(symbol, '.' | '…' | '\\' | ' ' | '\t' | '-' | '·' | '|')
+        });
+        let dots: usize = self.folded[after..end]
+            .iter()
+            .map(|symbol| match symbol {
+                '.' | '·' => 1,
+                '…' | '-' => 2,
+                _ => 0,
+            })
+            .sum();
         let is_hyphen = self.char(after) == '-' || (dots == 3 && self.char(after + 1) == '-');
         Some((Kind::Number(2 * (number - 1) + usize::from(dots > 1 && !is_hyphen)), end))
     }
@@ -263,30 +386,59 @@ fn could_be_a_move(word: &[char]) -> bool {
     match word {
         [a, b] | [a, 'x', b] if file(a) && file(b) => (*a as u32).abs_diff(*b as u32) == 1,
         [a, 'x', b] => a.is_uppercase() && b.is_uppercase(),
-        [a, 'l'] | [_, a, 'l'] | [_, _, a, 'l'] if file(a) => word.len() == 2 || word[0].is_uppercase() || word[1] == 'x',
-        [first, rest @ ..] if first.is_ascii_uppercase() && rest.len() < 7 && rest.windows(2).any(|pair| matches!(pair[0], '-' | 'x') && pair[1].is_ascii_uppercase()) => true,
-        _ if word.iter().all(char::is_ascii_digit) => matches!(word.len(), 4 | 5) && word.iter().all(|digit| matches!(digit, '1'..='8')),
-        _ => (2..=7).contains(&word.len()) && (word.iter().any(|&symbol| is_figurine(symbol)) || !word[0].is_ascii_digit() && word.iter().any(char::is_ascii_digit)),
+        [a, 'l'] | [_, a, 'l'] | [_, _, a, 'l'] if file(a) => {
+            word.len() == 2 || word[0].is_uppercase() || word[1] == 'x'
+        }
+        [first, rest @ ..]
+            if first.is_ascii_uppercase()
+                && rest.len() < 7
+                && rest
+                    .windows(2)
+                    .any(|pair| matches!(pair[0], '-' | 'x') && pair[1].is_ascii_uppercase()) =>
+        {
+            true
+        }
+        _ if word.iter().all(char::is_ascii_digit) => {
+            matches!(word.len(), 4 | 5) && word.iter().all(|digit| matches!(digit, '1'..='8'))
+        }
+        _ => {
+            (2..=7).contains(&word.len())
+                && (word.iter().any(|&symbol| is_figurine(symbol))
+                    || !word[0].is_ascii_digit() && word.iter().any(char::is_ascii_digit))
+        }
     }
 }
 
 /// Decides, by their neighbours, which doubtful words are moves and which figures are move numbers.
 fn settle_maybes(tokens: &mut [Token], folded: &[char]) {
-    let is_numeral = |token: &Token| matches!(token.kind, Kind::Maybe(_)) && folded[token.span.start].is_ascii_digit();
-    let is_iccf = tokens.iter().filter(|token| is_numeral(token)).count() > tokens.iter().filter(|token| matches!(token.kind, Kind::Move(_))).count().max(1);
+    let is_numeral = |token: &Token| {
+        matches!(token.kind, Kind::Maybe(_)) && folded[token.span.start].is_ascii_digit()
+    };
+    let is_iccf = tokens.iter().filter(|token| is_numeral(token)).count()
+        > tokens.iter().filter(|token| matches!(token.kind, Kind::Move(_))).count().max(1);
     for at in 0..tokens.len() {
         let Kind::Maybe(written) = tokens[at].kind.clone() else { continue };
-        let before = tokens[..at].iter().rev().take(4).find(|token| !matches!(token.kind, Kind::Nag(_) | Kind::Line | Kind::Comma | Kind::Comment(_)));
-        let follows_moves = before.is_some_and(|token| matches!(token.kind, Kind::Number(_) | Kind::Move(_)));
+        let before = tokens[..at].iter().rev().take(4).find(|token| {
+            !matches!(token.kind, Kind::Nag(_) | Kind::Line | Kind::Comma | Kind::Comment(_))
+        });
+        let follows_moves =
+            before.is_some_and(|token| matches!(token.kind, Kind::Number(_) | Kind::Move(_)));
         let prose_follows = tokens.get(at + 1).is_some_and(|token| token.kind == Kind::Word);
-        let is_move = if is_numeral(&tokens[at]) { is_iccf } else { follows_moves && !prose_follows };
+        let is_move =
+            if is_numeral(&tokens[at]) { is_iccf } else { follows_moves && !prose_follows };
         tokens[at].kind = if is_move { Kind::Move(written) } else { Kind::Word };
     }
     for at in (0..tokens.len()).rev() {
-        let next = tokens[at + 1..].iter().take(4).find(|token| !token.is_break() && !matches!(token.kind, Kind::Comment(_)));
+        let next = tokens[at + 1..]
+            .iter()
+            .take(4)
+            .find(|token| !token.is_break() && !matches!(token.kind, Kind::Comment(_)));
         let is_marked = folded[tokens[at].span.clone()].contains(&'.');
         let on_its_line = tokens.get(at + 1).is_some_and(|token| token.kind != Kind::Paragraph);
-        let leads_a_move = next.is_some_and(|next| matches!(next.kind, Kind::Move(_)) && (is_marked || on_its_line) || is_marked && matches!(next.kind, Kind::Number(_) | Kind::Result(_)));
+        let leads_a_move = next.is_some_and(|next| {
+            matches!(next.kind, Kind::Move(_)) && (is_marked || on_its_line)
+                || is_marked && matches!(next.kind, Kind::Number(_) | Kind::Result(_))
+        });
         if matches!(tokens[at].kind, Kind::Number(_)) && !leads_a_move {
             tokens[at].kind = Kind::Word;
         }

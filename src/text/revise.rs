@@ -8,16 +8,25 @@ use crate::search::typed::{Typed, Word};
 use crate::search::{Constrained, Constraints, Effort, search};
 
 /// `original` under `constraints`, and for each of its plies the original ply that it stands for.
-pub(crate) fn revise(original: &Game, constraints: &Constraints) -> Result<(Game, Vec<Option<usize>>)> {
+pub(crate) fn revise(
+    original: &Game,
+    constraints: &Constraints,
+) -> Result<(Game, Vec<Option<usize>>)> {
     if *constraints == Constraints::default() {
         return Ok((original.clone(), (0..original.moves.len()).map(Some).collect()));
     }
-    let texts: Vec<Vec<char>> = original.moves.iter().map(|ply| ply.san.san.to_string().chars().collect()).collect();
+    let texts: Vec<Vec<char>> =
+        original.moves.iter().map(|ply| ply.san.san.to_string().chars().collect()).collect();
     let words: Vec<Word> = texts.iter().map(|text| Word { text, sign: None, ply: None }).collect();
     let (start, script) = (original.state_before(0), Script::Algebraic(Letters::english()));
     let mut evidence = Typed::exact(&words, script, Case::Strict, None).repairing();
-    let reading = search(&mut Constrained { evidence: &mut evidence, constraints, first_ply: start.ply() }, &start, Effort { width: 200, ..REPAIRING });
-    let reading = reading.ok_or_else(|| Error::Invalid("no legal game fits these corrections".into()))?;
+    let reading = search(
+        &mut Constrained { evidence: &mut evidence, constraints, first_ply: start.ply() },
+        &start,
+        Effort { width: 200, ..REPAIRING },
+    );
+    let reading =
+        reading.ok_or_else(|| Error::Invalid("no legal game fits these corrections".into()))?;
     let Solved { plies, slots, states, .. } = Solved::new(script, &start, &reading, |_| false);
 
     let carried = |(index, (new, slot)): (usize, (Ply, &Option<usize>))| {
@@ -25,7 +34,17 @@ pub(crate) fn revise(original: &Game, constraints: &Constraints) -> Result<(Game
             Some((slot, mut old)) => {
                 // Variations hang on a position, and fall with it.
                 old.variations.retain(|_| original.position_before(slot) == states[index].position);
-                if old.san.san == new.san.san { Ply { san: new.san, ..old } } else { Ply { nags: old.nags, comment: old.comment, variations: old.variations, places: old.places, ..new } }
+                if old.san.san == new.san.san {
+                    Ply { san: new.san, ..old }
+                } else {
+                    Ply {
+                        nags: old.nags,
+                        comment: old.comment,
+                        variations: old.variations,
+                        places: old.places,
+                        ..new
+                    }
+                }
             }
             None => new,
         };
@@ -37,8 +56,15 @@ pub(crate) fn revise(original: &Game, constraints: &Constraints) -> Result<(Game
     let moves: Vec<Ply> = plies.into_iter().zip(&slots).enumerate().map(carried).collect();
     let mut notes = original.notes.clone();
     if reading.stopped_at < words.len() && constraints.length.is_none() {
-        notes.push(format!("these moves no longer fit: {}", texts[reading.stopped_at..].iter().map(String::from_iter).collect::<Vec<_>>().join(" ")));
+        notes.push(format!(
+            "these moves no longer fit: {}",
+            texts[reading.stopped_at..].iter().map(String::from_iter).collect::<Vec<_>>().join(" ")
+        ));
     }
-    let verdict = if moves.iter().all(|ply| ply.status == Status::Sure) && notes.is_empty() { Verdict::Unique } else { original.verdict.max(Verdict::Ambiguous) };
+    let verdict = if moves.iter().all(|ply| ply.status == Status::Sure) && notes.is_empty() {
+        Verdict::Unique
+    } else {
+        original.verdict.max(Verdict::Ambiguous)
+    };
     Ok((Game { moves, notes, verdict, ..original.clone() }.assessed(), slots))
 }

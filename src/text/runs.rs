@@ -32,7 +32,8 @@ pub(super) struct Run {
 
 impl Run {
     pub fn first_ply(&self) -> Option<usize> {
-        let (before, entry) = self.entries.iter().enumerate().find(|(_, entry)| entry.ply.is_some())?;
+        let (before, entry) =
+            self.entries.iter().enumerate().find(|(_, entry)| entry.ply.is_some())?;
         Some(entry.ply?.saturating_sub(before))
     }
 
@@ -47,7 +48,10 @@ impl Run {
         let mut sorted = plies.clone();
         sorted.sort_unstable();
         let descents = plies.windows(2).filter(|pair| pair[1] < pair[0]).count();
-        if descents >= 2 && plies.len() == self.entries.len() && sorted.windows(2).all(|pair| pair[0] + 1 == pair[1]) {
+        if descents >= 2
+            && plies.len() == self.entries.len()
+            && sorted.windows(2).all(|pair| pair[0] + 1 == pair[1])
+        {
             self.entries.sort_by_key(|entry| entry.ply);
         }
     }
@@ -66,13 +70,29 @@ pub(super) fn find(score: &Score, range: Range<usize>) -> Vec<Run> {
             Kind::Move(_) => {
                 let (expected, numbered) = (run.end_ply(), number.take());
                 // Old books repeat the number before Black's move, without dots.
-                let ply = numbered.map(|(ply, _)| ply + usize::from(ply % 2 == 0 && expected == Some(ply + 1) && run.entries.last().is_some_and(|last| last.is_numbered))).or(expected);
+                let ply = numbered
+                    .map(|(ply, _)| {
+                        ply + usize::from(
+                            ply % 2 == 0
+                                && expected == Some(ply + 1)
+                                && run.entries.last().is_some_and(|last| last.is_numbered),
+                        )
+                    })
+                    .or(expected);
                 let start = numbered.map_or(at, |(_, token)| token);
                 // A puzzle's number may stand before the first move of its solution.
-                let label = usize::from(start > range.start && ply < Some(2) && score.is_figure(start - 1));
+                let label =
+                    usize::from(start > range.start && ply < Some(2) && score.is_figure(start - 1));
                 let leads = start - label == range.start || tokens[start - label - 1].is_break();
-                let breaks_off = numbered.is_some() && ply != expected && (expected.is_some() && (ply == Some(0) || label == 1) || leads && !run.leads);
-                let changes_weight = run.entries.last().is_some_and(|last| score.is_bold(last.token) != score.is_bold(at) && numbered.is_some() && ply != expected);
+                let breaks_off = numbered.is_some()
+                    && ply != expected
+                    && (expected.is_some() && (ply == Some(0) || label == 1)
+                        || leads && (!run.leads || run.has_commas));
+                let changes_weight = run.entries.last().is_some_and(|last| {
+                    score.is_bold(last.token) != score.is_bold(at)
+                        && numbered.is_some()
+                        && ply != expected
+                });
                 if breaks_off || changes_weight {
                     finish(score, &mut run, true, &mut runs);
                 }
@@ -85,9 +105,16 @@ pub(super) fn find(score: &Score, range: Range<usize>) -> Vec<Run> {
                 run.tokens.end = at + 1;
             }
             // A lone character at the end of a printed line is a speck, or a misread "!" or "...".
-            Kind::Word if score.is_print() && tokens[at].span.len() == 1 && tokens.get(at + 1).is_none_or(Token::is_break) => {}
-            Kind::Word | Kind::Paragraph | Kind::Result(_) | Kind::Tag(..) | Kind::Diagram if !run.entries.is_empty() => {
-                let closes = tokens[at].kind != Kind::Word || tokens[run.tokens.end..at].iter().any(Token::is_break) || score.announces_result(run.tokens.end - 1);
+            Kind::Word
+                if score.is_print()
+                    && tokens[at].span.len() == 1
+                    && tokens.get(at + 1).is_none_or(Token::is_break) => {}
+            Kind::Word | Kind::Paragraph | Kind::Result(_) | Kind::Tag(..) | Kind::Diagram
+                if !run.entries.is_empty() =>
+            {
+                let closes = tokens[at].kind != Kind::Word
+                    || tokens[run.tokens.end..at].iter().any(Token::is_break)
+                    || score.announces_result(run.tokens.end - 1);
                 finish(score, &mut run, closes, &mut runs);
             }
             _ => {}
@@ -104,13 +131,28 @@ fn finish(score: &Score, open: &mut Run, closes: bool, runs: &mut Vec<Run>) {
     let tokens = &score.tokens;
     let mut breaks = run.tokens.clone().rev().filter(|&at| tokens[at].is_break());
     let note = breaks.next().filter(|&last| {
-        let line_start = breaks.next().map_or(tokens[run.tokens.start].span.start, |before| tokens[before].span.end);
-        !closes && run.leads && run.entries[0].token < last && tokens[last].span.start - line_start < SHORT_LINE
+        let line_start = breaks
+            .next()
+            .map_or(tokens[run.tokens.start].span.start, |before| tokens[before].span.end);
+        !closes
+            && run.leads
+            && run.entries[0].token < last
+            && tokens[last].span.start - line_start < SHORT_LINE
     });
     let note = note.map(|last| {
-        let mut entries = run.entries.split_off(run.entries.partition_point(|entry| entry.token < last));
-        entries.iter_mut().take_while(|entry| !entry.is_numbered).for_each(|entry| entry.ply = None);
-        let note = Run { entries, tokens: last + 1..run.tokens.end, leads: true, closes: false, has_commas: run.has_commas };
+        let mut entries =
+            run.entries.split_off(run.entries.partition_point(|entry| entry.token < last));
+        entries
+            .iter_mut()
+            .take_while(|entry| !entry.is_numbered)
+            .for_each(|entry| entry.ply = None);
+        let note = Run {
+            entries,
+            tokens: last + 1..run.tokens.end,
+            leads: true,
+            closes: false,
+            has_commas: run.has_commas,
+        };
         (run.closes, run.tokens.end) = (true, run.entries[run.entries.len() - 1].token + 1);
         note
     });

@@ -22,7 +22,12 @@ pub(crate) trait Print {
     fn locate(&self, span: Range<usize>, ply: &mut Ply, is_searched: bool);
 
     /// Reads a main line, given each word's span. `heading` is the text that leads up to it.
-    fn main_line<'a>(&self, line: &MainLine, heading: Range<usize>, letters: Option<&'a [Letters]>) -> Option<Solved<'a>>;
+    fn main_line<'a>(
+        &self,
+        line: &MainLine,
+        heading: Range<usize>,
+        letters: Option<&'a [Letters]>,
+    ) -> Option<Solved<'a>>;
 }
 
 /// The words of a main line, ready for the search.
@@ -58,7 +63,8 @@ impl<'a> Score<'a> {
 
     /// Whether a token is a number, of a move or of anything else.
     pub fn is_figure(&self, token: usize) -> bool {
-        matches!(self.tokens[token].kind, Kind::Number(_) | Kind::Word) && self.text[self.tokens[token].span.start].is_ascii_digit()
+        matches!(self.tokens[token].kind, Kind::Number(_) | Kind::Word)
+            && self.text[self.tokens[token].span.start].is_ascii_digit()
     }
 
     /// Whether a token is set in bold.
@@ -73,31 +79,46 @@ impl<'a> Score<'a> {
     /// The characters from the end of the token before `tokens` to the start of the one after.
     pub fn span(&self, tokens: Range<usize>) -> Range<usize> {
         let start = tokens.start.checked_sub(1).map_or(0, |before| self.tokens[before].span.end);
-        start..self.tokens.get(tokens.end).map_or(self.text.len(), |after| after.span.start).max(start)
+        start
+            ..self
+                .tokens
+                .get(tokens.end)
+                .map_or(self.text.len(), |after| after.span.start)
+                .max(start)
     }
 
     /// Some characters, on one line.
     pub fn phrase(&self, span: Range<usize>) -> String {
-        let parts = self.text[span].split(|&symbol| symbol.is_whitespace() || symbol == DIAGRAM).filter(|part| !part.is_empty());
+        let parts = self.text[span]
+            .split(|&symbol| symbol.is_whitespace() || symbol == DIAGRAM)
+            .filter(|part| !part.is_empty());
         parts.map(String::from_iter).collect::<Vec<_>>().join(" ")
     }
 
     /// The text of some tokens, with its punctuation.
     pub fn passage(&self, tokens: Range<usize>) -> String {
-        self.phrase(self.span(tokens)).trim_start_matches(['.', ',', ';', ':', '*', '\\', ' ']).trim_end_matches(['*', ' ']).to_owned()
+        self.phrase(self.span(tokens))
+            .trim_start_matches(['.', ',', ';', ':', '*', '\\', ' '])
+            .trim_end_matches(['*', ' '])
+            .to_owned()
     }
 
     /// The start of a passage, for a message.
     pub fn excerpt(&self, tokens: Range<usize>) -> String {
         const LONGEST: usize = 30;
         let span = self.span(tokens);
-        self.phrase(span.start..span.end.min(span.start + LONGEST)) + if span.len() > LONGEST { "…" } else { "" }
+        self.phrase(span.start..span.end.min(span.start + LONGEST))
+            + if span.len() > LONGEST { "…" } else { "" }
     }
 
     /// Whether no words stand among some tokens, outside brackets.
     pub fn prose_free(&self, tokens: Range<usize>) -> bool {
-        let after = |&at: &usize| Some(if let Kind::Open(close) = self.tokens.get(at)?.kind { close + 1 } else { at + 1 });
-        std::iter::successors(Some(tokens.start), after).take_while(|&at| at < tokens.end).all(|at| !matches!(self.tokens[at].kind, Kind::Word | Kind::Result(_)))
+        let after = |&at: &usize| {
+            Some(if let Kind::Open(close) = self.tokens.get(at)?.kind { close + 1 } else { at + 1 })
+        };
+        std::iter::successors(Some(tokens.start), after)
+            .take_while(|&at| at < tokens.end)
+            .all(|at| !matches!(self.tokens[at].kind, Kind::Word | Kind::Result(_)))
     }
 
     /// The result that the words after a move announce.
@@ -109,7 +130,9 @@ impl<'a> Score<'a> {
 
     /// Whether the next move number after a token stands before `--`, PGN's pass, and then the result.
     pub fn has_null_move_after(&self, token: usize) -> bool {
-        let rest = self.tokens[token + 1..].iter().filter(|token| !token.is_break() && !matches!(token.kind, Kind::Comment(_) | Kind::Nag(_)));
+        let rest = self.tokens[token + 1..].iter().filter(|token| {
+            !token.is_break() && !matches!(token.kind, Kind::Comment(_) | Kind::Nag(_))
+        });
         matches!(rest.take(2).collect::<Vec<_>>()[..], [number, Token { kind: Kind::Result(_), .. }] if self.phrase(number.span.clone()).ends_with("--"))
     }
 
@@ -119,15 +142,35 @@ impl<'a> Score<'a> {
 
     pub fn words(&self, entries: &[Entry]) -> Vec<Word<'_>> {
         let word = |entry: &Entry| match &self.tokens[entry.token] {
-            Token { kind: Kind::Move(written), span } => Some(Word { text: &self.folded[span.start..written.end], sign: written.sign, ply: entry.ply }),
+            Token { kind: Kind::Move(written), span } => Some(Word {
+                text: &self.folded[span.start..written.end],
+                sign: written.sign,
+                ply: entry.ply,
+            }),
             _ => None,
         };
         entries.iter().filter_map(word).collect()
     }
 
-    pub fn main_line(&self, entries: &[Entry], first_ply: Option<usize>, start: State, end: usize) -> MainLine<'_> {
-        let tongue = entries.iter().find_map(|entry| if let Kind::Move(written) = &self.tokens[entry.token].kind { written.tongue } else { None });
-        let spans = entries.iter().filter(|_| self.is_print()).map(|entry| self.tokens[entry.token].span.clone()).collect();
+    pub fn main_line(
+        &self,
+        entries: &[Entry],
+        first_ply: Option<usize>,
+        start: State,
+        end: usize,
+    ) -> MainLine<'_> {
+        let tongue = entries.iter().find_map(|entry| {
+            if let Kind::Move(written) = &self.tokens[entry.token].kind {
+                written.tongue
+            } else {
+                None
+            }
+        });
+        let spans = entries
+            .iter()
+            .filter(|_| self.is_print())
+            .map(|entry| self.tokens[entry.token].span.clone())
+            .collect();
         MainLine { words: self.words(entries), spans, end, tongue, first_ply, start }
     }
 }

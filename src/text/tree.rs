@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
+use super::Score;
 use super::runs::{self, Entry, Run};
 use super::solve::{self, Solved};
 use super::token::Kind;
-use super::Score;
 use crate::finding::{Line, Ply};
 use crate::notation::Script;
 use crate::search::State;
@@ -42,12 +42,20 @@ pub(super) struct Tree<'s, 'a> {
 
 impl<'s, 'a> Tree<'s, 'a> {
     /// The main line `solved`, read from `entries`, with all that stands among the `tokens` around it.
-    pub fn grow(score: &'s Score<'s>, solved: Solved<'a>, entries: &[Entry], tokens: Range<usize>) -> (Line, Vec<String>) {
-        let mut tree = Self { score, script: solved.script, branches: Vec::new(), notes: Vec::new() };
+    pub fn grow(
+        score: &'s Score<'s>,
+        solved: Solved<'a>,
+        entries: &[Entry],
+        tokens: Range<usize>,
+    ) -> (Line, Vec<String>) {
+        let mut tree =
+            Self { score, script: solved.script, branches: Vec::new(), notes: Vec::new() };
         let main = tree.branch(solved.states[0].clone(), (0, 0));
         tree.extend(main, solved, entries, tokens);
         while tree.branches.len() > 1 {
-            let Some(Branch { line, parent: (parent, index), .. }) = tree.branches.pop() else { break };
+            let Some(Branch { line, parent: (parent, index), .. }) = tree.branches.pop() else {
+                break;
+            };
             tree.branches[parent].line.moves[index].variations.insert(0, line);
         }
         (tree.branches.pop().map(|main| main.line).unwrap_or_default(), tree.notes)
@@ -63,13 +71,24 @@ impl<'s, 'a> Tree<'s, 'a> {
     fn extend(&mut self, branch: usize, solved: Solved, entries: &[Entry], tokens: Range<usize>) {
         let Branch { line, states, .. } = &mut self.branches[branch];
         let (mut from, mut passed) = (tokens.start, line.moves.len());
-        let mut anchors: Vec<(usize, usize)> = solved.slots.iter().zip(passed..).filter_map(|(slot, index)| Some((entries[(*slot)?].token, index))).collect();
+        let mut anchors: Vec<(usize, usize)> = solved
+            .slots
+            .iter()
+            .zip(passed..)
+            .filter_map(|(slot, index)| Some((entries[(*slot)?].token, index)))
+            .collect();
         line.moves.extend(solved.plies);
         states.extend(solved.states.into_iter().skip(1));
-        anchors.iter().for_each(|&(token, index)| self.score.locate(token, &mut line.moves[index], branch == 0));
+        anchors.iter().for_each(|&(token, index)| {
+            self.score.locate(token, &mut line.moves[index], branch == 0)
+        });
         anchors.sort_unstable();
         for (token, index) in anchors {
-            let numbers = self.score.tokens[from..token].iter().rev().take_while(|token| token.is_break() || matches!(token.kind, Kind::Number(_))).count();
+            let numbers = self.score.tokens[from..token]
+                .iter()
+                .rev()
+                .take_while(|token| token.is_break() || matches!(token.kind, Kind::Number(_)))
+                .count();
             self.annotate((branch, passed), from..token - numbers);
             (from, passed) = (token + 1, index + 1);
         }
@@ -85,7 +104,10 @@ impl<'s, 'a> Tree<'s, 'a> {
             return;
         }
         let line = &mut self.branches[place.0].line;
-        let comment = place.1.checked_sub(1).map_or(&mut line.comment, |index| &mut line.moves[index].comment);
+        let comment = place
+            .1
+            .checked_sub(1)
+            .map_or(&mut line.comment, |index| &mut line.moves[index].comment);
         comment.extend((!comment.is_empty()).then_some(' '));
         comment.push_str(if text == "(=)" { "Draw offered." } else { text });
     }
@@ -93,10 +115,16 @@ impl<'s, 'a> Tree<'s, 'a> {
     /// Attaches what stands between two moves of a branch.
     fn annotate(&mut self, place: Place, range: Range<usize>) {
         let score = self.score;
-        if score.tokens[range.clone()].iter().all(|token| token.is_break() || token.kind == Kind::Comma) {
+        if score.tokens[range.clone()]
+            .iter()
+            .all(|token| token.is_break() || token.kind == Kind::Comma)
+        {
             return;
         }
-        let mut runs = runs::find(score, range.clone()).into_iter().filter(|run| run.first_ply().is_some()).peekable();
+        let mut runs = runs::find(score, range.clone())
+            .into_iter()
+            .filter(|run| run.first_ply().is_some())
+            .peekable();
         // The variation that the prose has last spoken of, which later moves may continue.
         let mut topic: Option<usize> = None;
         let (mut at, mut prose) = (range.start, range.start);
@@ -104,7 +132,9 @@ impl<'s, 'a> Tree<'s, 'a> {
             let mut next = at + 1;
             let mut said = String::new();
             let is_structure = match &score.tokens[at].kind {
-                Kind::Nag(nag) if prose == at => self.ply(place).map(|ply| ply.nags.push(*nag)).is_some(),
+                Kind::Nag(nag) if prose == at => {
+                    self.ply(place).map(|ply| ply.nags.push(*nag)).is_some()
+                }
                 Kind::Comment(span) => {
                     said = score.phrase(span.clone());
                     true
@@ -117,12 +147,22 @@ impl<'s, 'a> Tree<'s, 'a> {
                 Kind::Tag(..) | Kind::Diagram => true,
                 _ => runs.next_if(|run| run.tokens.start <= at).is_some_and(|run| {
                     next = run.tokens.end.max(next);
-                    next += score.tokens[next..range.end].iter().take_while(|token| matches!(token.kind, Kind::Nag(_))).count();
-                    let Some(start) = self.variation(place, topic, &run, run.tokens.start..next) else { return false };
+                    next += score.tokens[next..range.end]
+                        .iter()
+                        .take_while(|token| matches!(token.kind, Kind::Nag(_)))
+                        .count();
+                    let Some(start) = self.variation(place, topic, &run, run.tokens.start..next)
+                    else {
+                        return false;
+                    };
                     // The sentence that leads up to a variation belongs to it.
                     let words = score.passage(std::mem::replace(&mut prose, at)..at);
-                    let (earlier, lead) = words.split_at(words.rfind(". ").map_or(0, |stop| stop + 2));
-                    self.comment(if topic == Some(start.0) { start } else { place }, earlier.trim_end());
+                    let (earlier, lead) =
+                        words.split_at(words.rfind(". ").map_or(0, |stop| stop + 2));
+                    self.comment(
+                        if topic == Some(start.0) { start } else { place },
+                        earlier.trim_end(),
+                    );
                     self.comment(start, lead);
                     topic = Some(start.0);
                     true
@@ -146,8 +186,12 @@ impl<'s, 'a> Tree<'s, 'a> {
     /// Attaches the variation in a bracket; `false` if it holds none that can be played.
     fn bracket(&mut self, place: Place, topic: Option<usize>, tokens: Range<usize>) -> bool {
         let runs = runs::find(self.score, tokens.clone());
-        let is_bare = |run: &Run| self.score.prose_free(tokens.start..run.tokens.start) && run.closes;
-        let Some(first) = runs.iter().position(|run| run.first_ply().is_some() || is_bare(run)) else { return false };
+        let is_bare =
+            |run: &Run| self.score.prose_free(tokens.start..run.tokens.start) && run.closes;
+        let Some(first) = runs.iter().position(|run| run.first_ply().is_some() || is_bare(run))
+        else {
+            return false;
+        };
         if self.branches[place.0].depth >= DEEPEST {
             self.note(format!("variations nested deeper than {DEEPEST} were kept as comments"));
             return false;
@@ -155,35 +199,75 @@ impl<'s, 'a> Tree<'s, 'a> {
         // The variation goes on through later runs for as long as their numbers follow on.
         let mut whole = runs[first].clone();
         for run in &runs[first + 1..] {
-            if run.first_ply() == whole.end_ply() || (run.first_ply().is_none() && self.score.prose_free(whole.tokens.end..run.tokens.start)) {
+            if run.first_ply() == whole.end_ply()
+                || (run.first_ply().is_none()
+                    && self.score.prose_free(whole.tokens.end..run.tokens.start))
+            {
                 whole.entries.extend(&run.entries);
                 whole.tokens.end = run.tokens.end;
             }
         }
-        let attached = self.variation(place, topic, &whole, tokens.clone()).or_else(|| (whole.entries.len() > runs[first].entries.len()).then(|| self.variation(place, topic, &runs[first], tokens.clone()))?);
+        let attached = self.variation(place, topic, &whole, tokens.clone()).or_else(|| {
+            (whole.entries.len() > runs[first].entries.len())
+                .then(|| self.variation(place, topic, &runs[first], tokens.clone()))?
+        });
         if attached.is_none() && is_bare(&runs[first]) && !self.score.is_print() {
-            self.note(format!("the variation \"{}\" cannot be played, and was kept as a comment", self.score.excerpt(tokens)));
+            self.note(format!(
+                "the variation \"{}\" cannot be played, and was kept as a comment",
+                self.score.excerpt(tokens)
+            ));
         }
         attached.is_some()
     }
 
     /// Hangs `run` where it is legal: in the variation just spoken of, or else further up the tree.
     /// Gives the place before its first move.
-    fn variation(&mut self, (branch, passed): Place, topic: Option<usize>, run: &Run, tokens: Range<usize>) -> Option<Place> {
+    fn variation(
+        &mut self,
+        (branch, passed): Place,
+        topic: Option<usize>,
+        run: &Run,
+        tokens: Range<usize>,
+    ) -> Option<Place> {
         let words = self.score.words(&run.entries);
-        let ancestors = |from: usize| std::iter::successors(Some(from), |&at| (at != 0).then(|| self.branches[at].parent.0));
+        let ancestors = |from: usize| {
+            std::iter::successors(Some(from), |&at| (at != 0).then(|| self.branches[at].parent.0))
+        };
         let places: Vec<Place> = match run.first_ply() {
             Some(ply) => {
-                let own = self.branches[branch].index_of(ply).filter(|&index| index + 1 == passed).map(|index| (branch, index));
-                let anywhere = topic.into_iter().chain([branch]).flat_map(ancestors).filter_map(|at| Some((at, self.branches[at].index_of(ply)?)));
+                let own = self.branches[branch]
+                    .index_of(ply)
+                    .filter(|&index| index + 1 == passed)
+                    .map(|index| (branch, index));
+                let anywhere = topic
+                    .into_iter()
+                    .chain([branch])
+                    .flat_map(ancestors)
+                    .filter_map(|at| Some((at, self.branches[at].index_of(ply)?)));
                 own.into_iter().chain(anywhere).collect()
             }
-            None => passed.checked_sub(1).map(|index| (branch, index)).into_iter().chain([(branch, passed)]).collect(),
+            None => passed
+                .checked_sub(1)
+                .map(|index| (branch, index))
+                .into_iter()
+                .chain([(branch, passed)])
+                .collect(),
         };
-        let found = places.into_iter().filter(|&(at, _)| self.branches[at].depth < DEEPEST).find_map(|(at, index)| Some(((at, index), solve::variation(&words, &self.branches[at].states[index], self.script)?)));
+        let found = places
+            .into_iter()
+            .filter(|&(at, _)| self.branches[at].depth < DEEPEST)
+            .find_map(|(at, index)| {
+                Some((
+                    (at, index),
+                    solve::variation(&words, &self.branches[at].states[index], self.script)?,
+                ))
+            });
         let Some(((at, index), solved)) = found else {
             if self.score.is_print() && run.first_ply().is_some() {
-                self.note(format!("\"{}\" could not be attached, and was kept as a comment", self.score.excerpt(run.tokens.clone())));
+                self.note(format!(
+                    "\"{}\" could not be attached, and was kept as a comment",
+                    self.score.excerpt(run.tokens.clone())
+                ));
             }
             return None;
         };

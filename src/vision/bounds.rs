@@ -13,7 +13,12 @@ pub(crate) struct Bounds {
 impl Bounds {
     /// The smallest rectangle around all of `parts`.
     pub fn around(parts: impl IntoIterator<Item = Self>) -> Self {
-        let union = |a: Self, b: Self| Self { left: a.left.min(b.left), top: a.top.min(b.top), right: a.right.max(b.right), bottom: a.bottom.max(b.bottom) };
+        let union = |a: Self, b: Self| Self {
+            left: a.left.min(b.left),
+            top: a.top.min(b.top),
+            right: a.right.max(b.right),
+            bottom: a.bottom.max(b.bottom),
+        };
         parts.into_iter().reduce(union).unwrap_or_default()
     }
 
@@ -39,6 +44,7 @@ impl Bounds {
 
     /// The share of the lower one's height that the two have in common.
     pub fn level_with(&self, other: &Self) -> f32 {
-        (self.bottom.min(other.bottom) - self.top.max(other.top)) / self.height().min(other.height())
+        (self.bottom.min(other.bottom) - self.top.max(other.top))
+            / self.height().min(other.height())
     }
 }

@@ -29,7 +29,12 @@ impl Plane {
     /// The same picture, filled up on the right with its mean tone.
     pub fn padded(&self, width: usize) -> Self {
         let fill = vec![self.mean(); width - self.width];
-        let values = self.values.chunks(self.width).flat_map(|row| row.iter().chain(&fill)).copied().collect();
+        let values = self
+            .values
+            .chunks(self.width)
+            .flat_map(|row| row.iter().chain(&fill))
+            .copied()
+            .collect();
         Self { width, height: self.height, values }
     }
 
@@ -38,7 +43,9 @@ impl Plane {
     }
 
     fn image_of(&self, tone: impl Fn(f32) -> u8) -> GrayImage {
-        GrayImage::from_fn(self.width as u32, self.height as u32, |x, y| Luma([tone(self.get(x as usize, y as usize))]))
+        GrayImage::from_fn(self.width as u32, self.height as u32, |x, y| {
+            Luma([tone(self.get(x as usize, y as usize))])
+        })
     }
 
     /// The connected regions whose values are above `level`.
@@ -47,14 +54,30 @@ impl Plane {
         if self.width < 2 || self.height < 2 {
             return blobs;
         }
-        let labels = connected_components(&self.image_of(|value| u8::from(value > level)), Connectivity::Four, Luma([0]));
+        let labels = connected_components(
+            &self.image_of(|value| u8::from(value > level)),
+            Connectivity::Four,
+            Luma([0]),
+        );
         for (x, y, &Luma([label])) in labels.enumerate_pixels().filter(|(.., label)| label[0] > 0) {
             let (x, y, index) = (x as usize, y as usize, label as usize - 1);
             if index >= blobs.len() {
-                blobs.resize_with(index + 1, || Blob { left: x, top: y, right: x, bottom: y, area: 0 });
+                blobs.resize_with(index + 1, || Blob {
+                    left: x,
+                    top: y,
+                    right: x,
+                    bottom: y,
+                    area: 0,
+                });
             }
             let blob = &mut blobs[index];
-            *blob = Blob { left: blob.left.min(x), right: blob.right.max(x + 1), bottom: y + 1, area: blob.area + 1, ..*blob };
+            *blob = Blob {
+                left: blob.left.min(x),
+                right: blob.right.max(x + 1),
+                bottom: y + 1,
+                area: blob.area + 1,
+                ..*blob
+            };
         }
         blobs
     }
@@ -72,18 +95,30 @@ pub(crate) struct Blob {
 
 impl Blob {
     pub fn bounds(&self) -> Bounds {
-        Bounds { left: self.left as f32, top: self.top as f32, right: self.right as f32, bottom: self.bottom as f32 }
+        Bounds {
+            left: self.left as f32,
+            top: self.top as f32,
+            right: self.right as f32,
+            bottom: self.bottom as f32,
+        }
     }
 }
 
 #[inline]
-pub(super) fn bilinear(point: Point, width: usize, height: usize, value: impl Fn(usize) -> f32) -> f32 {
+pub(super) fn bilinear(
+    point: Point,
+    width: usize,
+    height: usize,
+    value: impl Fn(usize) -> f32,
+) -> f32 {
     // `max` and `min`, unlike `clamp`, also take a NaN into the picture.
     let x = (point.x - 0.5).max(0.0).min((width - 1) as f32);
     let y = (point.y - 0.5).max(0.0).min((height - 1) as f32);
     let (column, row) = (x as u32 as usize, y as u32 as usize);
-    let (right, below) = (usize::from(column + 1 < width), if row + 1 < height { width } else { 0 });
-    let along = |index: usize| value(index) + (value(index + right) - value(index)) * (x - column as f32);
+    let (right, below) =
+        (usize::from(column + 1 < width), if row + 1 < height { width } else { 0 });
+    let along =
+        |index: usize| value(index) + (value(index + right) - value(index)) * (x - column as f32);
     let (upper, lower) = (along(row * width + column), along(row * width + column + below));
     upper + (lower - upper) * (y - row as f32)
 }

@@ -62,7 +62,10 @@ pub(crate) struct Quad(pub [Point; 4]);
 
 impl Quad {
     pub fn rectangle(left: f32, top: f32, right: f32, bottom: f32) -> Self {
-        Self([(left, top), (right, top), (right, bottom), (left, bottom)].map(|(x, y)| Point::new(x, y)))
+        Self(
+            [(left, top), (right, top), (right, bottom), (left, bottom)]
+                .map(|(x, y)| Point::new(x, y)),
+        )
     }
 
     pub fn map(self, place: impl Fn(Point) -> Point) -> Self {

@@ -12,7 +12,9 @@ pub(crate) struct Pyramid {
 
 impl Pyramid {
     pub fn new(picture: GrayImage) -> Self {
-        let levels = std::iter::successors(Some(picture), |level| (level.width().min(level.height()) >= 64).then(|| halved(level)));
+        let levels = std::iter::successors(Some(picture), |level| {
+            (level.width().min(level.height()) >= 64).then(|| halved(level))
+        });
         Self { levels: levels.collect() }
     }
 
@@ -26,20 +28,30 @@ impl Pyramid {
     pub fn warp(&self, width: usize, height: usize, source: impl Fn(Point) -> Point) -> Plane {
         const TILE: usize = 8;
         let centre = Point::new(width as f32, height as f32) * 0.5;
-        let steps = [Point::new(1.0, 0.0), Point::new(0.0, 1.0)].map(|step| source(centre + step).distance(source(centre)));
+        let steps = [Point::new(1.0, 0.0), Point::new(0.0, 1.0)]
+            .map(|step| source(centre + step).distance(source(centre)));
         let level = ((steps[0].min(steps[1]) * 1.1).log2() as usize).min(self.levels.len() - 1);
         let (picture, shrink) = (&self.levels[level], 0.5_f32.powi(level as i32));
         let [across, down] = steps.map(|step| ((step * shrink + 0.7) as usize).clamp(1, 4));
-        let (pixels, columns, rows) = (picture.as_raw(), picture.width() as usize, picture.height() as usize);
+        let (pixels, columns, rows) =
+            (picture.as_raw(), picture.width() as usize, picture.height() as usize);
 
         let mut values = vec![0.0; width * height];
-        for (top, left) in (0..height).step_by(TILE).flat_map(|top| (0..width).step_by(TILE).map(move |left| (top, left))) {
-            let tile = Quad::rectangle(left as f32, top as f32, (left + TILE) as f32, (top + TILE) as f32).map(|corner| source(corner) * shrink);
+        for (top, left) in (0..height)
+            .step_by(TILE)
+            .flat_map(|top| (0..width).step_by(TILE).map(move |left| (top, left)))
+        {
+            let tile =
+                Quad::rectangle(left as f32, top as f32, (left + TILE) as f32, (top + TILE) as f32)
+                    .map(|corner| source(corner) * shrink);
             for line in 0..TILE.min(height - top) * down {
                 let share = (line as f32 + 0.5) / (TILE * down) as f32;
-                let step = (tile.at(1.0, share) - tile.at(0.0, share)) * (1.0 / (TILE * across) as f32);
+                let step =
+                    (tile.at(1.0, share) - tile.at(0.0, share)) * (1.0 / (TILE * across) as f32);
                 let mut point = tile.at(0.0, share) + step * 0.5;
-                for value in &mut values[(top + line / down) * width + left..][..TILE.min(width - left)] {
+                for value in
+                    &mut values[(top + line / down) * width + left..][..TILE.min(width - left)]
+                {
                     for _ in 0..across {
                         *value += bilinear(point, columns, rows, |index| pixels[index].into());
                         point = point + step;
@@ -67,9 +79,12 @@ fn halved(picture: &GrayImage) -> GrayImage {
     let mut pixels = Vec::with_capacity(picture.len() / 4);
     for rows in picture.as_raw().chunks_exact(2 * width) {
         let pairs = rows[..width].chunks_exact(2).zip(rows[width..].chunks_exact(2));
-        pixels.extend(pairs.map(|(a, b)| ((u16::from(a[0]) + u16::from(a[1]) + u16::from(b[0]) + u16::from(b[1]) + 2) / 4) as u8));
+        pixels.extend(pairs.map(|(a, b)| {
+            ((u16::from(a[0]) + u16::from(a[1]) + u16::from(b[0]) + u16::from(b[1]) + 2) / 4) as u8
+        }));
     }
-    GrayImage::from_raw(picture.width() / 2, picture.height() / 2, pixels).expect("one pixel for each four")
+    GrayImage::from_raw(picture.width() / 2, picture.height() / 2, pixels)
+        .expect("one pixel for each four")
 }
 
 /// A turned and scaled window on a page, with sides that the networks accept.
@@ -85,15 +100,22 @@ pub(crate) struct View {
 impl View {
     /// The smallest view that shows `points` with its x axis at `angle`, `zoom` times their size.
     pub fn around(points: impl IntoIterator<Item = Point>, angle: f32, zoom: f32) -> Self {
-        let (across, down) = (Point::new(angle.cos(), angle.sin()), Point::new(-angle.sin(), angle.cos()));
+        let (across, down) =
+            (Point::new(angle.cos(), angle.sin()), Point::new(-angle.sin(), angle.cos()));
         let (mut low, mut high) = (Point::new(f32::MAX, f32::MAX), Point::new(f32::MIN, f32::MIN));
         for point in points {
             low = Point::new(low.x.min(point.dot(across)), low.y.min(point.dot(down)));
             high = Point::new(high.x.max(point.dot(across)), high.y.max(point.dot(down)));
         }
-        let [width, height] = [high.x - low.x, high.y - low.y].map(|side| ((side * zoom - 0.5) as usize + 1).next_multiple_of(32));
+        let [width, height] = [high.x - low.x, high.y - low.y]
+            .map(|side| ((side * zoom - 0.5) as usize + 1).next_multiple_of(32));
         let corner = low.lerp(high, 0.5) - Point::new(width as f32, height as f32) * (0.5 / zoom);
-        Self { origin: across * corner.x + down * corner.y, across: across * (1.0 / zoom), width, height }
+        Self {
+            origin: across * corner.x + down * corner.y,
+            across: across * (1.0 / zoom),
+            width,
+            height,
+        }
     }
 
     /// The whole of a page of `size`, whose longer side becomes `side` pixels.
@@ -103,7 +125,8 @@ impl View {
 
     /// The reverse of [`Self::place`].
     pub fn find(&self, point: Point) -> Point {
-        Point::new(self.across.dot(point - self.origin), self.across.cross(point - self.origin)) * (1.0 / self.across.dot(self.across))
+        Point::new(self.across.dot(point - self.origin), self.across.cross(point - self.origin))
+            * (1.0 / self.across.dot(self.across))
     }
 
     /// Where a point of the view lies on the page.

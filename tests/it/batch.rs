@@ -6,7 +6,12 @@ use zip::write::SimpleFileOptions;
 use crate::support::*;
 
 fn files(finding: &Value) -> String {
-    let mut names: Vec<&str> = finding["sources"].as_array().unwrap().iter().map(|source| source["file"].as_str().unwrap()).collect();
+    let mut names: Vec<&str> = finding["sources"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|source| source["file"].as_str().unwrap())
+        .collect();
     names.sort_unstable();
     format!("{} {}", finding["type"].as_str().unwrap(), names.join(" "))
 }
@@ -14,14 +19,31 @@ fn files(finding: &Value) -> String {
 #[test]
 fn a_mixed_folder_is_sorted_grouped_and_kept_in_natural_order() {
     let desk = Desk::with(&[]);
-    for (fixture, name) in [("long-2.jpg", "1.jpg"), ("diagram.png", "2.png"), ("sheet.jpg", "3.jpg"), ("book.png", "4.png"), ("long-1.jpg", "10.jpg"), ("sheet-de.jpg", "sub/11.jpg"), ("diagram.png", "._2.png")] {
+    for (fixture, name) in [
+        ("long-2.jpg", "1.jpg"),
+        ("diagram.png", "2.png"),
+        ("sheet.jpg", "3.jpg"),
+        ("book.png", "4.png"),
+        ("long-1.jpg", "10.jpg"),
+        ("sheet-de.jpg", "sub/11.jpg"),
+        ("diagram.png", "._2.png"),
+    ] {
         desk.copy(fixture, &format!("in/{name}"));
     }
     desk.write("in/5.txt", "1. d4 d5");
     desk.write("in/clip.mov", [0; 64]);
     let run = desk.run("in -f json --jobs 3");
     assert_eq!((run.code, run.err.as_str()), (0, ""));
-    assert_eq!(run.json().iter().map(files).collect::<Vec<_>>(), ["game in/1.jpg in/10.jpg", "diagram in/2.png", "game in/3.jpg in/sub/11.jpg", "game in/4.png", "game in/5.txt"]);
+    assert_eq!(
+        run.json().iter().map(files).collect::<Vec<_>>(),
+        [
+            "game in/1.jpg in/10.jpg",
+            "diagram in/2.png",
+            "game in/3.jpg in/sub/11.jpg",
+            "game in/4.png",
+            "game in/5.txt"
+        ]
+    );
     assert_eq!(desk.run("in -f json --jobs 1").out, run.out);
     assert!(desk.run("in -o all.pgn").err.lines().last().unwrap().contains("1 diagram, 4 games"));
 }
@@ -35,13 +57,17 @@ fn archives_are_walked() {
     }
     let desk = Desk::with(&[]);
     desk.write("in.zip", archive.finish().unwrap().into_inner());
-    assert_eq!(desk.run("in.zip -f json").json().iter().map(files).collect::<Vec<_>>(), ["diagram in.zip/p2.png", "diagram in.zip/p10.png"]);
+    assert_eq!(
+        desk.run("in.zip -f json").json().iter().map(files).collect::<Vec<_>>(),
+        ["diagram in.zip/p2.png", "diagram in.zip/p10.png"]
+    );
 }
 
 #[test]
 fn shares_of_a_list_add_up_to_the_whole_run() {
     let desk = Desk::with(&["diagram.png", "cmyk.jpg", "puzzles.tif"]);
-    let shares = ["diagram.png\ncmyk.jpg\n", "puzzles.tif\0"].map(|list| desk.pipe("diagram --files-from - -f json", list.as_bytes()).out);
+    let shares = ["diagram.png\ncmyk.jpg\n", "puzzles.tif\0"]
+        .map(|list| desk.pipe("diagram --files-from - -f json", list.as_bytes()).out);
     assert_eq!(shares.concat(), desk.run("diagram diagram.png cmyk.jpg puzzles.tif -f json").out);
     assert_eq!(shares.concat().lines().count(), 4);
 }

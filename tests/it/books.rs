@@ -3,10 +3,19 @@ use scanmate::{Document, Finding, Game, Scanner};
 use crate::support::*;
 
 fn book(name: &str) -> Vec<Game> {
-    let (scanner, document) = (Scanner::new(), Document::new(std::fs::read(fixture(name)).unwrap()).unwrap());
-    let read = |number| scanner.printed_page(&document.page(number).unwrap()).unwrap().from_source(name, number);
-    let game = |finding| if let Finding::Game(game) = finding { game } else { panic!("left over: {finding:?}") };
-    scanner.book(&(1..=document.page_count()).map(read).collect::<Vec<_>>()).into_iter().map(game).collect()
+    let (scanner, document) =
+        (Scanner::new(), Document::new(std::fs::read(fixture(name)).unwrap()).unwrap());
+    let read = |number| {
+        scanner.printed_page(&document.page(number).unwrap()).unwrap().from_source(name, number)
+    };
+    let game = |finding| {
+        if let Finding::Game(game) = finding { game } else { panic!("left over: {finding:?}") }
+    };
+    scanner
+        .book(&(1..=document.page_count()).map(read).collect::<Vec<_>>())
+        .into_iter()
+        .map(game)
+        .collect()
 }
 
 #[test]
@@ -32,6 +41,12 @@ fn a_typeset_book_with_a_figurine_font_is_read_from_its_text() {
 #[test]
 fn solutions_are_joined_to_their_diagrams() {
     let games = book("puzzles.pdf");
-    assert_eq!(games.iter().map(|game| sans(&game.moves)).collect::<Vec<_>>(), ["Qb8+ Nxb8 Rd8#", "Ra1#"]);
-    assert_eq!(games[1].start.as_ref().unwrap().to_string(), "6k1/5ppp/8/8/8/8/r4PPP/6K1 b - - 0 1");
+    assert_eq!(
+        games.iter().map(|game| sans(&game.moves)).collect::<Vec<_>>(),
+        ["Qb8+ Nxb8 Rd8#", "Ra1#"]
+    );
+    assert_eq!(
+        games[1].start.as_ref().unwrap().to_string(),
+        "6k1/5ppp/8/8/8/8/r4PPP/6K1 b - - 0 1"
+    );
 }

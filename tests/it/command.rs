@@ -7,21 +7,45 @@ fn bad_files_cost_one_line_each_and_the_rest_is_read() {
     let desk = Desk::with(&["diagram.png"]);
     desk.write("empty.png", "");
     desk.write("words.jpg", "not a picture");
-    for (whole, cut) in [("sheet.jpg", "cut.jpg"), ("diagram.png", "cut.png"), ("puzzles.pdf", "cut.pdf")] {
-        desk.write(cut, &std::fs::read(fixture(whole)).unwrap()[..if cut == "cut.pdf" { 30 } else { 9000 }]);
+    for (whole, cut) in
+        [("sheet.jpg", "cut.jpg"), ("diagram.png", "cut.png"), ("puzzles.pdf", "cut.pdf")]
+    {
+        desk.write(
+            cut,
+            &std::fs::read(fixture(whole)).unwrap()[..if cut == "cut.pdf" { 30 } else { 9000 }],
+        );
     }
-    let run = desk.run("diagram missing.png empty.png words.jpg cut.jpg cut.png cut.pdf diagram.png");
+    let run =
+        desk.run("diagram missing.png empty.png words.jpg cut.jpg cut.png cut.pdf diagram.png");
     assert_eq!((run.code, run.out.trim()), (1, DIAGRAM));
-    let causes = ["missing.png: No such file", "empty.png: the file is empty", "words.jpg: not a picture", "cut.jpg: the JPEG ends early", "cut.png: the PNG ends early", "cut.pdf: the PDF"];
+    let causes = [
+        "missing.png: No such file",
+        "empty.png: the file is empty",
+        "words.jpg: not a picture",
+        "cut.jpg: the JPEG ends early",
+        "cut.png: the PNG ends early",
+        "cut.pdf: the PDF",
+    ];
     assert_eq!(run.err.lines().count(), causes.len(), "{}", run.err);
     assert!(run.err.lines().zip(causes).all(|(line, cause)| line.contains(cause)), "{}", run.err);
-    assert_eq!(desk.run("diagram -f json empty.png").out.trim(), r#"{"type":"error","sources":[{"file":"empty.png"}],"message":"the file is empty"}"#);
+    assert_eq!(
+        desk.run("diagram -f json empty.png").out.trim(),
+        r#"{"type":"error","sources":[{"file":"empty.png"}],"message":"the file is empty"}"#
+    );
 }
 
 #[test]
 fn exit_statuses() {
     let desk = Desk::with(&["diagram.png", "sheet.jpg"]);
-    let codes = ["diagram.png", "diagram sheet.jpg", "", "diagram", "diagram.png --pages 0", "diagram.png --letters xyz"].map(|call| desk.run(call).code);
+    let codes = [
+        "diagram.png",
+        "diagram sheet.jpg",
+        "",
+        "diagram",
+        "diagram.png --pages 0",
+        "diagram.png --letters xyz",
+    ]
+    .map(|call| desk.run(call).code);
     assert_eq!(codes, [0, 1, 2, 2, 2, 2]);
 }
 
@@ -38,13 +62,25 @@ fn every_output_format() {
     let desk = Desk::with(&[]);
     desk.copy("diagram.png", "=a.png");
     let out = |format: &str| desk.run(&format!("diagram =a.png -f {format}")).out;
-    assert!(out("pgn").contains("[Event \"=a.png, diagram 1\"]") && out("pgn").contains(&format!("[FEN \"{DIAGRAM}\"]")));
+    assert!(
+        out("pgn").contains("[Event \"=a.png, diagram 1\"]")
+            && out("pgn").contains(&format!("[FEN \"{DIAGRAM}\"]"))
+    );
     assert!(out("epd").ends_with(" w k - id \"=a.png, diagram 1\"; c0 \"sure\";\n"));
     assert!(out("csv").lines().nth(1).unwrap().starts_with("diagram,'=a.png,1,1,sure,"));
-    assert_eq!(out("lichess").trim(), format!("https://lichess.org/analysis/standard/{}", DIAGRAM.replace(' ', "_")));
+    assert_eq!(
+        out("lichess").trim(),
+        format!("https://lichess.org/analysis/standard/{}", DIAGRAM.replace(' ', "_"))
+    );
     assert!(out("board").contains("8 · · · ♜ ♚ ♝ · ♜"));
     assert_eq!(desk.run("=a.png --draw drawn").code, 0);
-    assert!(scanmate::image::open(desk.path("drawn/=a.read.png")).unwrap().to_rgb8().pixels().any(|pixel| pixel.0 == [16, 128, 64]));
+    assert!(
+        scanmate::image::open(desk.path("drawn/=a.read.png"))
+            .unwrap()
+            .to_rgb8()
+            .pixels()
+            .any(|pixel| pixel.0 == [16, 128, 64])
+    );
 }
 
 #[test]
@@ -54,13 +90,19 @@ fn an_output_file_is_whole_or_untouched_and_never_an_input() {
     assert_eq!(desk.run("diagram.png -o out.fen").code, 0);
     assert_eq!(desk.run("missing.png -o out.fen").code, 1);
     assert_eq!(desk.read("out.fen").trim(), DIAGRAM);
-    assert_eq!(["in/game.pgn -o in/../in/game.pgn", "in -o in/game.pgn"].map(|call| desk.run(call).code), [2, 2]);
+    assert_eq!(
+        ["in/game.pgn -o in/../in/game.pgn", "in -o in/game.pgn"].map(|call| desk.run(call).code),
+        [2, 2]
+    );
     assert_eq!(desk.read("in/game.pgn"), "1. e4 e5");
 }
 
 #[test]
 fn outside_text_cannot_steer_the_terminal() {
-    let run = Desk::with(&[]).pipe("text - missing\u{1b}[2J", "[Event \"a\u{202e}\u{1b}b\"] 1. e4 {\u{9b}31m} e5".as_bytes());
+    let run = Desk::with(&[]).pipe(
+        "text - missing\u{1b}[2J",
+        "[Event \"a\u{202e}\u{1b}b\"] 1. e4 {\u{9b}31m} e5".as_bytes(),
+    );
     assert!(!(run.out + &run.err).contains(['\u{1b}', '\u{9b}', '\u{202e}']));
 }
 
@@ -84,5 +126,8 @@ fn completions_and_a_man_page() {
 #[test]
 fn the_scanner_can_be_shared_between_threads() {
     let scanner = scanmate::Scanner::new();
-    assert_eq!(std::thread::scope(|scope| scope.spawn(|| scanner.text("1. e4 e5").len()).join().unwrap()), 1);
+    assert_eq!(
+        std::thread::scope(|scope| scope.spawn(|| scanner.text("1. e4 e5").len()).join().unwrap()),
+        1
+    );
 }

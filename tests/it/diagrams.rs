@@ -29,10 +29,20 @@ fn a_diagram_becomes_a_fen() {
 #[test]
 fn every_format_and_depth_reads_alike() {
     let plain = picture("diagram.png");
-    let mut files: Vec<Vec<u8>> = [ImageFormat::Jpeg, ImageFormat::WebP, ImageFormat::Tiff, ImageFormat::Bmp, ImageFormat::Gif].map(|format| encoded(&plain.to_rgb8().into(), format)).into();
+    let mut files: Vec<Vec<u8>> = [
+        ImageFormat::Jpeg,
+        ImageFormat::WebP,
+        ImageFormat::Tiff,
+        ImageFormat::Bmp,
+        ImageFormat::Gif,
+    ]
+    .map(|format| encoded(&plain.to_rgb8().into(), format))
+    .into();
     files.push(encoded(&plain.to_luma16().into(), ImageFormat::Png));
     let grey = plain.to_luma8();
-    let ink_on_nothing = RgbaImage::from_fn(grey.width(), grey.height(), |x, y| Rgba([0, 0, 0, 255 - grey.get_pixel(x, y)[0]]));
+    let ink_on_nothing = RgbaImage::from_fn(grey.width(), grey.height(), |x, y| {
+        Rgba([0, 0, 0, 255 - grey.get_pixel(x, y)[0]])
+    });
     files.push(encoded(&ink_on_nothing.into(), ImageFormat::Png));
     files.extend(["cmyk.jpg", "diagram.heic"].map(|name| std::fs::read(fixture(name)).unwrap()));
     for (index, bytes) in files.into_iter().enumerate() {
@@ -43,7 +53,8 @@ fn every_format_and_depth_reads_alike() {
 #[test]
 fn corners_are_those_of_the_picture_as_exif_turns_it() {
     let mut jpeg = encoded(&picture("diagram.png").rotate270(), ImageFormat::Jpeg);
-    let turn_clockwise = b"\xff\xe1\x00\x22Exif\0\0MM\0*\0\0\0\x08\0\x01\x01\x12\0\x03\0\0\0\x01\0\x06\0\0\0\0\0\0";
+    let turn_clockwise =
+        b"\xff\xe1\x00\x22Exif\0\0MM\0*\0\0\0\x08\0\x01\x01\x12\0\x03\0\0\0\x01\0\x06\0\0\0\0\0\0";
     jpeg.splice(2..2, *turn_clockwise);
     let [x, y] = decode(jpeg).corners[0];
     assert!(x.abs_diff(50) <= 3 && y.abs_diff(36) <= 3, "{x} {y}");
@@ -63,7 +74,10 @@ fn a_small_board_is_found_on_a_large_desktop_and_a_half_one_is_not() {
     let small = picture("diagram.png").thumbnail(260, 260);
     imageops::replace(&mut desktop, &small, 1500, 700);
     imageops::replace(&mut desktop, &small, -130, 200);
-    assert_eq!(read(desktop).iter().map(|diagram| diagram.fen.to_string()).collect::<Vec<_>>(), [DIAGRAM]);
+    assert_eq!(
+        read(desktop).iter().map(|diagram| diagram.fen.to_string()).collect::<Vec<_>>(),
+        [DIAGRAM]
+    );
 }
 
 #[test]
@@ -71,10 +85,20 @@ fn pages_give_their_boards_in_order_with_captions_and_coordinates() {
     let desk = Desk::with(&["puzzles.pdf", "puzzles.tif"]);
     for file in ["puzzles.pdf", "puzzles.tif"] {
         let found = desk.run(&format!("diagram --format json {file}")).json();
-        let fields = |at: usize| ["fen", "number", "white_at_bottom", "facing_from", "turn_from"].map(|name| found[at][name].to_string()).join(" ");
+        let fields = |at: usize| {
+            ["fen", "number", "white_at_bottom", "facing_from", "turn_from"]
+                .map(|name| found[at][name].to_string())
+                .join(" ")
+        };
         assert_eq!(found.len(), 2);
-        assert_eq!(fields(0), r#""4kb1r/p2n1ppp/4q3/4p1B1/4P3/1Q6/PPP2PPP/2KR4 w k - 0 1" 1 true "coordinates" "caption""#);
-        assert_eq!(fields(1), r#""6k1/5ppp/8/8/8/8/r4PPP/6K1 b - - 0 1" 2 false "coordinates" "caption""#);
+        assert_eq!(
+            fields(0),
+            r#""4kb1r/p2n1ppp/4q3/4p1B1/4P3/1Q6/PPP2PPP/2KR4 w k - 0 1" 1 true "coordinates" "caption""#
+        );
+        assert_eq!(
+            fields(1),
+            r#""6k1/5ppp/8/8/8/8/r4PPP/6K1 b - - 0 1" 2 false "coordinates" "caption""#
+        );
         assert_eq!(desk.run(&format!("diagram --pages 2 {file}")).code, 1);
     }
 }
@@ -88,7 +112,9 @@ fn a_marker_or_a_highlight_says_who_moves() {
 
     // The queen has come from f3 to b3.
     let mut lit = picture("diagram.png").to_rgb8();
-    for (.., pixel) in lit.enumerate_pixels_mut().filter(|(x, y, _)| matches!((x.wrapping_sub(50) / 54, y.wrapping_sub(36) / 54), (1 | 5, 5))) {
+    for (.., pixel) in lit.enumerate_pixels_mut().filter(|(x, y, _)| {
+        matches!((x.wrapping_sub(50) / 54, y.wrapping_sub(36) / 54), (1 | 5, 5))
+    }) {
         pixel[2] /= 2;
     }
     let diagram = read(lit.into()).remove(0);
@@ -101,7 +127,10 @@ fn a_position_against_the_rules_is_printed_with_its_reason() {
     let empty = kingless.crop_imm(50, 36 + 7 * 54, 54, 54);
     imageops::replace(&mut kingless, &empty, 50 + 2 * 54, 36 + 7 * 54);
     let diagram = read(kingless).remove(0);
-    assert_eq!((diagram.status, diagram.notes), (Status::Check, vec!["White has no king".to_owned()]));
+    assert_eq!(
+        (diagram.status, diagram.notes),
+        (Status::Check, vec!["White has no king".to_owned()])
+    );
 }
 
 #[test]

@@ -8,7 +8,12 @@ use crate::support::*;
 fn assert_reads(texts: &[&str], moves: &str) {
     for text in texts {
         let game = game(text);
-        assert_eq!((sans(&game.moves).as_str(), game.status), (moves, Status::Sure), "{text}: {:?}", game.reasons());
+        assert_eq!(
+            (sans(&game.moves).as_str(), game.status),
+            (moves, Status::Sure),
+            "{text}: {:?}",
+            game.reasons()
+        );
     }
 }
 
@@ -51,7 +56,10 @@ fn styles() {
 fn promotions_and_en_passant() {
     for promotion in ["gxh8=Q", "gxh8Q", "gxh8(Q)", "gxh8/Q", "gh=Q", "g7h8q"] {
         for passant in ["exf6 e.p.", "exf6e.p.", "ef ep", "exf6"] {
-            assert_reads(&[&format!("1. e4 a6 2. e5 f5 3. {passant} Nc6 4. fxg7 a5 5. {promotion} Rb8")], "e4 a6 e5 f5 exf6 Nc6 fxg7 a5 gxh8=Q Rb8");
+            assert_reads(
+                &[&format!("1. e4 a6 2. e5 f5 3. {passant} Nc6 4. fxg7 a5 5. {promotion} Rb8")],
+                "e4 a6 e5 f5 exf6 Nc6 fxg7 a5 gxh8=Q Rb8",
+            );
         }
     }
 }
@@ -64,14 +72,25 @@ fn a_pinned_twin_needs_no_disambiguation() {
 #[test]
 fn symbols_become_nags_and_a_draw_offer_a_comment() {
     let game = game("1. e4! e5?! 2. Nf3 += Nc6 ⩱ 3. Bb5± a6 (=) 4. Ba4+- Nf6∞ $140");
-    assert_eq!(game.moves.iter().map(|ply| ply.nags.clone()).collect::<Vec<_>>(), [vec![1], vec![6], vec![14], vec![15], vec![16], vec![], vec![18], vec![13, 140]]);
+    assert_eq!(
+        game.moves.iter().map(|ply| ply.nags.clone()).collect::<Vec<_>>(),
+        [vec![1], vec![6], vec![14], vec![15], vec![16], vec![], vec![18], vec![13, 140]]
+    );
     assert_eq!((game.moves[5].comment.as_str(), game.result.as_str()), ("Draw offered.", "*"));
 }
 
 #[test]
 fn results() {
-    let draws = ["½-½", "0.5-0.5", "1/2", "1/2–1/2", "Remis", "tablas", "ничья"].map(|ending| (ending, "1/2-1/2"));
-    let wins = [("1:0", "1-0"), ("0 – 1", "0-1"), ("Resigns.", "1-0"), ("und Weiß gab auf.", "0-1"), ("les Noirs abandonnent", "1-0"), ("", "*")];
+    let draws = ["½-½", "0.5-0.5", "1/2", "1/2–1/2", "Remis", "tablas", "ничья"]
+        .map(|ending| (ending, "1/2-1/2"));
+    let wins = [
+        ("1:0", "1-0"),
+        ("0 – 1", "0-1"),
+        ("Resigns.", "1-0"),
+        ("und Weiß gab auf.", "0-1"),
+        ("les Noirs abandonnent", "1-0"),
+        ("", "*"),
+    ];
     for (ending, result) in draws.into_iter().chain(wins) {
         assert_eq!(game(&format!("1. e4 e5 2. Nf3 {ending}")).result, result, "{ending}");
     }
@@ -84,8 +103,15 @@ fn results() {
 fn own_letters_and_a_start_position() {
     let mut options = Options::default();
     options.letters = Some("Ki,Qu,To,Lo,Ho".parse().unwrap());
-    options.start = Some("4k3/8/8/8/8/8/8/R3K1N1 b - - 0 40".parse::<Fen>().unwrap().into_position(CastlingMode::Standard).unwrap());
-    let game = Scanner::new().with_options(options).text("40... Kid7 41. Toa7+ Kid6 42. Hof3").remove(0);
+    options.start = Some(
+        "4k3/8/8/8/8/8/8/R3K1N1 b - - 0 40"
+            .parse::<Fen>()
+            .unwrap()
+            .into_position(CastlingMode::Standard)
+            .unwrap(),
+    );
+    let game =
+        Scanner::new().with_options(options).text("40... Kid7 41. Toa7+ Kid6 42. Hof3").remove(0);
     assert_eq!((sans(&game.moves).as_str(), game.status), ("Kd7 Ra7+ Kd6 Nf3", Status::Sure));
     assert!("KQRB".parse::<scanmate::Letters>().is_err());
 }

@@ -23,7 +23,14 @@ fn truth(played: &[(Chess, Move)]) -> Vec<SanPlus> {
 }
 
 fn numbered(words: impl Iterator<Item = String>) -> String {
-    words.enumerate().map(|(ply, word)| if ply % 2 == 0 { format!("{}. {word} ", ply / 2 + 1) } else { word + " " }).collect()
+    words
+        .enumerate()
+        .map(
+            |(ply, word)| {
+                if ply % 2 == 0 { format!("{}. {word} ", ply / 2 + 1) } else { word + " " }
+            },
+        )
+        .collect()
 }
 
 /// Every ply is the true one or is marked, and the first that is not offers the true one.
@@ -33,19 +40,36 @@ fn assert_reads_back(text: &str, truth: &[SanPlus]) {
     assert_eq!(read.moves.len(), truth.len(), "{text}: {:?}", read.notes);
     assert!(read.verdict != scanmate::Verdict::Inconsistent, "{text}: {:?}", read.notes);
     let wrong = || read.moves.iter().zip(truth).filter(|(ply, san)| ply.san.san != san.san);
-    assert!(wrong().next().is_none_or(|(ply, san)| ply.status == Status::Check && ply.alternatives.contains(san)), "{text}: {}", sans(&read.moves));
+    assert!(
+        wrong()
+            .next()
+            .is_none_or(|(ply, san)| ply.status == Status::Check && ply.alternatives.contains(san)),
+        "{text}: {}",
+        sans(&read.moves)
+    );
 }
 
 #[test]
 fn any_game_in_any_letters_and_style_reads_back() {
     let mut dice = Rng::with_seed(1);
     for letters in Letters::all() {
-        for (long, capture, check) in [("", "x", "+"), ("-long", ":", ""), ("", "", "†"), ("", "×", "")] {
+        for (long, capture, check) in
+            [("", "x", "+"), ("-long", ":", ""), ("", "", "†"), ("", "×", "")]
+        {
             let truth = truth(&random_game(&mut dice, 120));
             let english = game(&numbered(truth.iter().map(ToString::to_string)));
-            let mut writer = Writer::new(Vec::new(), Format::Score(format!("{}{long}", letters.code()).parse().unwrap()));
+            let mut writer = Writer::new(
+                Vec::new(),
+                Format::Score(format!("{}{long}", letters.code()).parse().unwrap()),
+            );
             writer.write(&Finding::Game(english)).unwrap();
-            assert_reads_back(&String::from_utf8(writer.into_inner()).unwrap().replace('x', capture).replace('+', check), &truth);
+            assert_reads_back(
+                &String::from_utf8(writer.into_inner())
+                    .unwrap()
+                    .replace('x', capture)
+                    .replace('+', check),
+                &truth,
+            );
         }
     }
 }
@@ -53,11 +77,16 @@ fn any_game_in_any_letters_and_style_reads_back() {
 fn descriptive(position: &Chess, played: Move, spanish: bool) -> String {
     let name = |role: Role| if spanish { ["P", "C", "A", "T", "D", "R"] } else { ["P", "Kt", "B", "R", "Q", "K"] }[usize::from(role) - 1];
     let file = |file: File| if spanish { ["TD", "CD", "AD", "D", "R", "AR", "CR", "TR"] } else { ["QR", "QKt", "QB", "Q", "K", "KB", "KKt", "KR"] }[file as usize];
-    let (rank, promotion) = (position.turn().relative_rank(played.to().rank()), played.promotion().map(|role| format!("={}", name(role))).unwrap_or_default());
+    let (rank, promotion) = (
+        position.turn().relative_rank(played.to().rank()),
+        played.promotion().map(|role| format!("={}", name(role))).unwrap_or_default(),
+    );
     match played.capture() {
         _ if played.is_castle() => San::from_move(position, played).to_string(),
         Some(victim) => format!("{}x{}{promotion}", name(played.role()), name(victim)),
-        None if spanish => format!("{}{rank}{}{promotion}", name(played.role()), file(played.to().file())),
+        None if spanish => {
+            format!("{}{rank}{}{promotion}", name(played.role()), file(played.to().file()))
+        }
         None => format!("{}-{}{rank}{promotion}", name(played.role()), file(played.to().file())),
     }
 }
@@ -74,7 +103,10 @@ fn any_game_in_descriptive_uci_or_bare_algebraic_reads_back() {
             &|_, played| San::disambiguate(played, &Default::default()).to_string(),
         ];
         for style in styles {
-            assert_reads_back(&numbered(played.iter().map(|(position, played)| style(position, *played))), &truth(&played));
+            assert_reads_back(
+                &numbered(played.iter().map(|(position, played)| style(position, *played))),
+                &truth(&played),
+            );
         }
     }
 }
@@ -83,8 +115,14 @@ fn any_game_in_descriptive_uci_or_bare_algebraic_reads_back() {
 fn fillings(position: &Chess, words: &[Option<San>]) -> Vec<Vec<Move>> {
     let Some((word, rest)) = words.split_first() else { return vec![Vec::new()] };
     // A capture need not be written as one.
-    let fits = |played: &Move| word.is_none_or(|san| san.matches(*played) || matches!(san, San::Normal { role, file, rank, to, promotion, .. } if role != Role::Pawn && San::Normal { role, file, rank, to, promotion, capture: true }.matches(*played)));
-    let continued = |played: Move| fillings(&position.clone().play(played).unwrap(), rest).into_iter().map(move |line| [vec![played], line].concat());
+    let fits = |played: &Move| {
+        word.is_none_or(|san| san.matches(*played) || matches!(san, San::Normal { role, file, rank, to, promotion, .. } if role != Role::Pawn && San::Normal { role, file, rank, to, promotion, capture: true }.matches(*played)))
+    };
+    let continued = |played: Move| {
+        fillings(&position.clone().play(played).unwrap(), rest)
+            .into_iter()
+            .map(move |line| [vec![played], line].concat())
+    };
     position.legal_moves().into_iter().filter(fits).flat_map(continued).collect()
 }
 
@@ -92,13 +130,17 @@ fn fillings(position: &Chess, words: &[Option<San>]) -> Vec<Vec<Move>> {
 fn a_gap_has_the_verdict_of_brute_force() {
     let mut options = Options::default();
     options.letters = Some("en".parse().unwrap());
-    let (scanner, mut dice, mut sure) = (Scanner::new().with_options(options), Rng::with_seed(3), 0);
+    let (scanner, mut dice, mut sure) =
+        (Scanner::new().with_options(options), Rng::with_seed(3), 0);
     for round in 0..150 {
-        let mut words: Vec<Option<San>> = truth(&random_game(&mut dice, 24)).into_iter().map(|san| Some(san.san)).collect();
+        let mut words: Vec<Option<San>> =
+            truth(&random_game(&mut dice, 24)).into_iter().map(|san| Some(san.san)).collect();
         let gaps: Vec<usize> = (0..1 + round % 2).map(|_| dice.usize(..words.len())).collect();
         gaps.iter().for_each(|&gap| words[gap] = None);
-        let text = numbered(words.iter().map(|word| word.map_or("_".into(), |san| san.to_string())));
-        let (read, all): (Game, _) = (scanner.text(&text).remove(0), fillings(&Chess::default(), &words));
+        let text =
+            numbered(words.iter().map(|word| word.map_or("_".into(), |san| san.to_string())));
+        let (read, all): (Game, _) =
+            (scanner.text(&text).remove(0), fillings(&Chess::default(), &words));
         assert_eq!(read.status == Status::Sure, all.len() == 1, "{text}");
         for gap in gaps {
             let is_unique = all.iter().all(|line| line[gap] == all[0][gap]);
@@ -121,9 +163,17 @@ fn mangled_text_never_panics_and_always_gives_legal_moves() {
         }
         text.truncate(dice.usize(1..2 * text.len() + 1));
         let text: String = text.into_iter().collect();
-        let games = std::panic::catch_unwind(|| Scanner::new().text(&text)).unwrap_or_else(|_| panic!("{text:?}"));
+        let games = std::panic::catch_unwind(|| Scanner::new().text(&text))
+            .unwrap_or_else(|_| panic!("{text:?}"));
         for game in games {
-            assert!(game.moves.iter().enumerate().all(|(at, ply)| ply.san.san.to_move(&game.position_before(at)).is_ok()), "{text:?}");
+            assert!(
+                game.moves.iter().enumerate().all(|(at, ply)| ply
+                    .san
+                    .san
+                    .to_move(&game.position_before(at))
+                    .is_ok()),
+                "{text:?}"
+            );
         }
     }
 }

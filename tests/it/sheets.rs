@@ -5,14 +5,21 @@ use crate::support::*;
 
 fn sheet(picture: DynamicImage) -> Scoresheet {
     let scanner = Scanner::new();
-    scanner.scoresheet(vec![scanner.sheet_page(&Page::new(picture).unwrap()).unwrap().unwrap()]).unwrap()
+    scanner
+        .scoresheet(vec![scanner.sheet_page(&Page::new(picture).unwrap()).unwrap().unwrap()])
+        .unwrap()
 }
 
 /// The English sheet with the cell of one ply painted over.
 fn without_ply(ply: usize) -> DynamicImage {
     let mut page = picture("sheet.jpg");
-    let [[left, top], _, [right, bottom], _] = sheet(page.clone()).game().moves[ply].places[0].corners;
-    let paper = page.crop_imm(500, 180, 8, 8).resize_exact((right - left) as u32, (bottom - top) as u32, imageops::FilterType::Nearest);
+    let [[left, top], _, [right, bottom], _] =
+        sheet(page.clone()).game().moves[ply].places[0].corners;
+    let paper = page.crop_imm(500, 180, 8, 8).resize_exact(
+        (right - left) as u32,
+        (bottom - top) as u32,
+        imageops::FilterType::Nearest,
+    );
     imageops::replace(&mut page, &paper, left.into(), top.into());
     page
 }
@@ -22,7 +29,10 @@ fn the_search_tells_english_from_german() {
     let desk = Desk::with(&["sheet.jpg", "sheet-de.jpg"]);
     for (file, locale) in [("sheet.jpg", "en"), ("sheet-de.jpg", "de")] {
         let game = desk.run(&format!("sheet -f json {file} --tag Event=Opera")).json().remove(0);
-        assert_eq!((json_sans(&game).as_str(), &game["locale"], &game["result"], &game["tags"]["Event"]), (OPERA, &locale.into(), &"1-0".into(), &"Opera".into()));
+        assert_eq!(
+            (json_sans(&game).as_str(), &game["locale"], &game["result"], &game["tags"]["Event"]),
+            (OPERA, &locale.into(), &"1-0".into(), &"Opera".into())
+        );
     }
 }
 
@@ -38,7 +48,10 @@ fn any_rotation_gives_the_same_game() {
 fn pages_and_copies_come_in_any_order() {
     let desk = Desk::with(&["sheet.jpg", "sheet-de.jpg", "long-1.jpg", "long-2.jpg"]);
     let long = desk.run("sheet --one-game -f json long-2.jpg long-1.jpg").json().remove(0);
-    assert_eq!((json_sans(&long).as_str(), &long["sources"][0]["file"]), (IMMORTAL, &"long-1.jpg".into()));
+    assert_eq!(
+        (json_sans(&long).as_str(), &long["sources"][0]["file"]),
+        (IMMORTAL, &"long-1.jpg".into())
+    );
     let both = desk.run("sheet --one-game -f json sheet-de.jpg sheet.jpg").json().remove(0);
     assert_eq!(json_sans(&both), OPERA);
     assert_eq!(both["moves"][10]["places"].as_array().unwrap().len(), 2);
@@ -47,16 +60,30 @@ fn pages_and_copies_come_in_any_order() {
 #[test]
 fn the_header_names_the_players_through_the_pairings() {
     let desk = Desk::with(&["sheet.jpg", "sheet-de.jpg"]);
-    desk.write("pairings.csv", "Round,Board,White,Black\n3,11,Anderssen,Kieseritzky\n3,12,Morphy,Isouard\n");
-    let game = desk.run("sheet --one-game -f json sheet.jpg sheet-de.jpg --players pairings.csv").json().remove(0);
-    assert_eq!(["Round", "Board", "White"].map(|tag| game["tags"][tag].as_str()), [Some("3"), Some("12"), Some("Morphy")], "{}", game["unsure_tags"]);
+    desk.write(
+        "pairings.csv",
+        "Round,Board,White,Black\n3,11,Anderssen,Kieseritzky\n3,12,Morphy,Isouard\n",
+    );
+    let game = desk
+        .run("sheet --one-game -f json sheet.jpg sheet-de.jpg --players pairings.csv")
+        .json()
+        .remove(0);
+    assert_eq!(
+        ["Round", "Board", "White"].map(|tag| game["tags"][tag].as_str()),
+        [Some("3"), Some("12"), Some("Morphy")],
+        "{}",
+        game["unsure_tags"]
+    );
 }
 
 #[test]
 fn a_ply_that_nobody_wrote_is_worked_out_but_not_sure() {
     let sheet = sheet(without_ply(10));
     assert_eq!(sans(&sheet.game().moves), OPERA);
-    assert_eq!((sheet.game().moves[10].status, sheet.game().status), (Status::Check, Status::Check));
+    assert_eq!(
+        (sheet.game().moves[10].status, sheet.game().status),
+        (Status::Check, Status::Check)
+    );
 }
 
 #[test]
@@ -65,12 +92,23 @@ fn a_correction_settles_its_ply_and_a_wrong_one_changes_nothing() {
     assert!(sheet.correct(&Correction::Set(10, "Bh7".parse().unwrap())).is_err());
     let typed = sheet.game().read_move(10, "Lc4").unwrap();
     sheet.correct(&Correction::Set(10, typed)).unwrap();
-    assert_eq!((sans(&sheet.game().moves).as_str(), sheet.game().moves[10].status), (OPERA, Status::Sure));
+    assert_eq!(
+        (sans(&sheet.game().moves).as_str(), sheet.game().moves[10].status),
+        (OPERA, Status::Sure)
+    );
 }
 
 #[test]
 fn a_continuation_alone_is_reported_and_not_made_up() {
     let sheet = sheet(picture("long-2.jpg"));
-    assert!(sheet.game().moves.iter().all(|ply| ply.status == Status::Check), "{:?}", sheet.game().moves);
-    assert!(sheet.game().notes.iter().any(|note| note.contains("earlier page is missing")), "{:?}", sheet.game().notes);
+    assert!(
+        sheet.game().moves.iter().all(|ply| ply.status == Status::Check),
+        "{:?}",
+        sheet.game().moves
+    );
+    assert!(
+        sheet.game().notes.iter().any(|note| note.contains("earlier page is missing")),
+        "{:?}",
+        sheet.game().notes
+    );
 }

@@ -32,15 +32,22 @@ fn corrections_survive_a_rescan_with_other_models() {
     store.edit(&scanner, ids[0], &Edit::Position(bare.parse().unwrap(), true)).unwrap();
     for &id in &ids[1..] {
         store.edit(&scanner, id, &Edit::Tag("White".into(), "Morphy, Paul".into())).unwrap();
-        store.edit(&scanner, id, &Edit::Moves(Correction::Set(32, "Rd7".parse().unwrap()))).unwrap();
+        store
+            .edit(&scanner, id, &Edit::Moves(Correction::Set(32, "Rd7".parse().unwrap())))
+            .unwrap();
     }
     sql(&desk, "UPDATE pages SET reader = 'an older model'");
     let found = desk.run(call).json();
     assert_eq!((found.len(), &found[0]["fen"]), (3, &bare.into()));
     for game in &found[1..] {
-        assert_eq!((json_sans(game), &game["tags"]["White"]), (OPERA.replace("Rd8#", "Rd7"), &"Morphy, Paul".into()));
+        assert_eq!(
+            (json_sans(game), &game["tags"]["White"]),
+            (OPERA.replace("Rd8#", "Rd7"), &"Morphy, Paul".into())
+        );
     }
-    assert!(matches!(store.undo(&scanner, ids[1]).unwrap().finding, Finding::Game(game) if sans(&game.moves) == OPERA));
+    assert!(
+        matches!(store.undo(&scanner, ids[1]).unwrap().finding, Finding::Game(game) if sans(&game.moves) == OPERA)
+    );
 }
 
 #[test]
@@ -61,7 +68,8 @@ fn sheets_split_or_joined_by_hand_stay_so() {
 fn a_killed_run_resumes_with_nothing_lost_or_doubled() {
     let desk = Desk::with(&[]);
     let png = std::fs::read(fixture("diagram.png")).unwrap();
-    (0..30).for_each(|number| desk.write(&format!("in/{number}.png"), [&png[..], &[number]].concat()));
+    (0..30)
+        .for_each(|number| desk.write(&format!("in/{number}.png"), [&png[..], &[number]].concat()));
     let mut child = desk.command("diagram in --store s.db").spawn().unwrap();
     BufReader::new(child.stdout.as_mut().unwrap()).read_line(&mut String::new()).unwrap();
     child.kill().unwrap();
@@ -89,8 +97,14 @@ fn a_store_of_format_1_opens_whole() {
     desk.copy("format-1.db", "s.db");
     let store = Store::open(&desk.path("s.db")).unwrap();
     let entries = store.entries().unwrap();
-    assert!(matches!(&entries[0].finding, Finding::Diagram(diagram) if diagram.fen.to_string() == DIAGRAM));
-    assert!(matches!(&entries[1].finding, Finding::Game(game) if game.tags["White"] == "Anderssen" && game.moves.len() == 10));
-    assert!(matches!(store.undo(&Scanner::new(), entries[1].id).unwrap().finding, Finding::Game(game) if game.moves.len() == 32));
+    assert!(
+        matches!(&entries[0].finding, Finding::Diagram(diagram) if diagram.fen.to_string() == DIAGRAM)
+    );
+    assert!(
+        matches!(&entries[1].finding, Finding::Game(game) if game.tags["White"] == "Anderssen" && game.moves.len() == 10)
+    );
+    assert!(
+        matches!(store.undo(&Scanner::new(), entries[1].id).unwrap().finding, Finding::Game(game) if game.moves.len() == 32)
+    );
     assert!(store.page(&entries[0].pages[0]).is_ok());
 }

@@ -34,15 +34,28 @@ fn what_is_past_a_limit_is_refused_within_a_memory_cap() {
     let directory = bomb.windows(4).position(|magic| magic == b"PK\x01\x02").unwrap();
     bomb[directory + 24..][..4].copy_from_slice(&3_000_000_000_u32.to_le_bytes());
     desk.write("huge.zip", bomb);
-    let capped = Command::new("sh").args(["-c", "ulimit -d 300000; exec \"$0\" --jobs 1 .", env!("CARGO_BIN_EXE_scanmate")]).current_dir(desk.path("")).output().unwrap();
+    let capped = Command::new("sh")
+        .args(["-c", "ulimit -d 300000; exec \"$0\" --jobs 1 .", env!("CARGO_BIN_EXE_scanmate")])
+        .current_dir(desk.path(""))
+        .output()
+        .unwrap();
     let errors = String::from_utf8(capped.stderr).unwrap();
-    assert!(capped.status.code() == Some(1) && ["limit of 260 megapixels", "larger than 1 GiB", "100 times its size"].iter().all(|cause| errors.contains(cause)), "{errors}");
+    assert!(
+        capped.status.code() == Some(1)
+            && ["limit of 260 megapixels", "larger than 1 GiB", "100 times its size"]
+                .iter()
+                .all(|cause| errors.contains(cause)),
+        "{errors}"
+    );
 }
 
 #[test]
 fn deep_nesting_is_kept_as_a_comment() {
     let game = game(&format!("1. e4 {}{} e5", "(1. d4 ".repeat(5000), ")".repeat(5000)));
-    assert_eq!((sans(&game.moves).as_str(), game.notes), ("e4 e5", vec!["variations nested deeper than 64 were kept as comments".to_owned()]));
+    assert_eq!(
+        (sans(&game.moves).as_str(), game.notes),
+        ("e4 e5", vec!["variations nested deeper than 64 were kept as comments".to_owned()])
+    );
 }
 
 #[test]
@@ -50,7 +63,10 @@ fn link_loops_and_names_that_are_not_utf8() {
     let desk = Desk::with(&[]);
     desk.copy("diagram.png", "in/a.png");
     std::os::unix::fs::symlink(desk.path("in"), desk.path("in/loop")).unwrap();
-    let odd = std::fs::copy(fixture("diagram.png"), desk.path("in").join(std::ffi::OsStr::from_bytes(b"caf\xe9.png")));
+    let odd = std::fs::copy(
+        fixture("diagram.png"),
+        desk.path("in").join(std::ffi::OsStr::from_bytes(b"caf\xe9.png")),
+    );
     let run = desk.run("diagram in");
     assert_eq!((run.code, run.out.lines().count()), (0, 1 + usize::from(odd.is_ok())));
 }
@@ -72,7 +88,13 @@ fn a_closed_pipe_is_quiet_and_a_full_disk_is_not() {
 fn ctrl_c_keeps_what_is_finished_and_spares_the_old_file() {
     let desk = Desk::with(&["diagram.png"]);
     desk.write("out.fen", "old");
-    let mut child = desk.command(&format!("diagram -o out.fen diagram.png missing.png {}", "diagram.png ".repeat(3000))).spawn().unwrap();
+    let mut child = desk
+        .command(&format!(
+            "diagram -o out.fen diagram.png missing.png {}",
+            "diagram.png ".repeat(3000)
+        ))
+        .spawn()
+        .unwrap();
     let mut errors = BufReader::new(child.stderr.take().unwrap());
     errors.read_line(&mut String::new()).unwrap();
     Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap();

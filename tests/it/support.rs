@@ -27,7 +27,13 @@ pub fn sans(moves: &[Ply]) -> String {
 }
 
 pub fn json_sans(game: &Value) -> String {
-    game["moves"].as_array().unwrap().iter().map(|ply| ply["san"].as_str().unwrap()).collect::<Vec<_>>().join(" ")
+    game["moves"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|ply| ply["san"].as_str().unwrap())
+        .collect::<Vec<_>>()
+        .join(" ")
 }
 
 /// The only game in `text`.
@@ -80,7 +86,10 @@ impl Desk {
     /// The binary with arguments that hold no spaces.
     pub fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_scanmate"));
-        command.args(arguments.split_whitespace()).current_dir(self.0.path()).env_remove("RUST_BACKTRACE");
+        command
+            .args(arguments.split_whitespace())
+            .current_dir(self.0.path())
+            .env_remove("RUST_BACKTRACE");
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         command
     }

@@ -13,24 +13,47 @@ fn doubtful(game: &scanmate::Game) -> Vec<usize> {
 #[test]
 fn a_later_move_settles_an_earlier_one() {
     let open = game("1. d4 d5 2. Nf3 Nf6 3. Nd2 e6");
-    assert_eq!((open.verdict, doubtful(&open), open.moves[4].alternatives.len()), (Verdict::Ambiguous, vec![4], 1));
+    assert_eq!(
+        (open.verdict, doubtful(&open), open.moves[4].alternatives.len()),
+        (Verdict::Ambiguous, vec![4], 1)
+    );
     let settled = game("1. d4 d5 2. Nf3 Nf6 3. Nd2 e6 4. Nc3");
-    assert_eq!((settled.verdict, settled.moves[4].san.to_string()), (Verdict::Unique, "Nfd2".into()));
+    assert_eq!(
+        (settled.verdict, settled.moves[4].san.to_string()),
+        (Verdict::Unique, "Nfd2".into())
+    );
 }
 
 #[test]
 fn two_letter_sets_that_both_fit_are_both_shown() {
     let game = game("1. e4 e5 2. Ke2");
-    assert_eq!((game.verdict, doubtful(&game), sans(&game.moves).as_str()), (Verdict::Ambiguous, vec![2], "e4 e5 Ke2"));
+    assert_eq!(
+        (game.verdict, doubtful(&game), sans(&game.moves).as_str()),
+        (Verdict::Ambiguous, vec![2], "e4 e5 Ke2")
+    );
     assert!(game.other_readings.iter().any(|other| other.moves[2].to_string() == "Ne2"));
 }
 
 #[test]
 fn repairs_are_offered_and_marked() {
-    for (from, to, plies) in [("Bc4", "Bc5", vec![10]), ("Qb3", "Qb", vec![12]), ("Bc4 ", "", vec![10]), ("Qe7", "Qe7 Qe7", vec![14]), ("Qb3 Qe7", "Qe7 Qb3", vec![12, 13])] {
+    for (from, to, plies) in [
+        ("Bc4", "Bc5", vec![10]),
+        ("Qb3", "Qb", vec![12]),
+        ("Bc4 ", "", vec![10]),
+        ("Qe7", "Qe7 Qe7", vec![14]),
+        ("Qb3 Qe7", "Qe7 Qb3", vec![12, 13]),
+    ] {
         let game = game(&OPERA.replacen(from, to, 1));
-        assert_eq!((sans(&game.moves).as_str(), game.verdict), (OPERA, Verdict::Inconsistent), "{to}");
-        assert!(plies.iter().all(|ply| doubtful(&game).contains(ply)) && doubtful(&game).len() <= 3, "{to}: {:?}", doubtful(&game));
+        assert_eq!(
+            (sans(&game.moves).as_str(), game.verdict),
+            (OPERA, Verdict::Inconsistent),
+            "{to}"
+        );
+        assert!(
+            plies.iter().all(|ply| doubtful(&game).contains(ply)) && doubtful(&game).len() <= 3,
+            "{to}: {:?}",
+            doubtful(&game)
+        );
     }
 }
 
@@ -38,7 +61,10 @@ fn repairs_are_offered_and_marked() {
 fn without_a_credible_repair_the_rest_is_kept_as_a_comment() {
     let game = game("1. e4 e5 2. Bc4 Nc6 3. Nd5");
     assert_eq!((sans(&game.moves).as_str(), game.status), ("e4 e5 Bc4 Nc6", Status::Check));
-    assert_eq!((game.notes, game.moves[3].comment.as_str()), (vec!["3. Nd5: no knight reaches d5".to_owned()], "Not read: 3. Nd5"));
+    assert_eq!(
+        (game.notes, game.moves[3].comment.as_str()),
+        (vec!["3. Nd5: no knight reaches d5".to_owned()], "Not read: 3. Nd5")
+    );
 }
 
 #[test]
@@ -59,27 +85,50 @@ fn the_final_position_fills_a_gap() {
 
 #[test]
 fn prose_is_not_the_main_line() {
-    let game = game("Morphy - Isouard, Paris 1858\n\n1. e4 e5\n2. Nf3 d6\n\nIf now 3. Bc4 Be7 4. d3, then d5 is weak. Nc3 is slow.\n\n3. d4 Bg4\n4. dxe5\n\nAfter 4... dxe5 5. Qxd8+ a pawn falls.");
-    assert_eq!((sans(&game.moves).as_str(), game.tags["Site"].as_str()), ("e4 e5 Nf3 d6 d4 Bg4 dxe5", "Paris"));
+    let game = game(
+        "Morphy - Isouard, Paris 1858\n\n1. e4 e5\n2. Nf3 d6\n\nIf now 3. Bc4 Be7 4. d3, then d5 is weak. Nc3 is slow.\n\n3. d4 Bg4\n4. dxe5\n\nAfter 4... dxe5 5. Qxd8+ a pawn falls.",
+    );
+    assert_eq!(
+        (sans(&game.moves).as_str(), game.tags["Site"].as_str()),
+        ("e4 e5 Nf3 d6 d4 Bg4 dxe5", "Paris")
+    );
     assert_eq!(sans(&game.moves[4].variations[0].moves), "Bc4 Be7 d3");
     assert_eq!(sans(&game.moves[6].variations[0].moves), "dxe5 dxe5 Qxd8+");
 }
 
 #[test]
 fn several_games_each_in_its_own_language() {
-    for text in ["1. e4 e5 2. Sf3 1-0 1. d4 Cf6 0-1", "First\n1. e4 e5 2. Sf3\n\nSecond\n1. d4 Cf6", "[Event \"a\"]\ne4 e5 Sf3\n[Event \"b\"]\nd4 Cf6"] {
-        assert_eq!(Scanner::new().text(text).iter().map(|game| sans(&game.moves)).collect::<Vec<_>>(), ["e4 e5 Nf3", "d4 Nf6"], "{text}");
+    for text in [
+        "1. e4 e5 2. Sf3 1-0 1. d4 Cf6 0-1",
+        "First\n1. e4 e5 2. Sf3\n\nSecond\n1. d4 Cf6",
+        "[Event \"a\"]\ne4 e5 Sf3\n[Event \"b\"]\nd4 Cf6",
+    ] {
+        assert_eq!(
+            Scanner::new().text(text).iter().map(|game| sans(&game.moves)).collect::<Vec<_>>(),
+            ["e4 e5 Nf3", "d4 Nf6"],
+            "{text}"
+        );
     }
 }
 
 #[test]
 fn encodings_and_line_ends() {
     let text = "1.\u{a0}e4 e5\r2. Кf3 Кc6\r\n3. Сb5 a6 4. 0—0 Фe7";
-    let utf16 = |order: fn(u16) -> [u8; 2], mark: &str| format!("{mark}{text}").encode_utf16().flat_map(order).collect::<Vec<u8>>();
-    let files = [format!("\u{feff}{text}").into_bytes(), utf16(u16::to_le_bytes, "\u{feff}"), utf16(u16::to_be_bytes, ""), encoding_rs::WINDOWS_1251.encode(text).0.into()];
+    let utf16 = |order: fn(u16) -> [u8; 2], mark: &str| {
+        format!("{mark}{text}").encode_utf16().flat_map(order).collect::<Vec<u8>>()
+    };
+    let files = [
+        format!("\u{feff}{text}").into_bytes(),
+        utf16(u16::to_le_bytes, "\u{feff}"),
+        utf16(u16::to_be_bytes, ""),
+        encoding_rs::WINDOWS_1251.encode(text).0.into(),
+    ];
     for bytes in files {
         let game = Scanner::new().text_file(&bytes).unwrap().remove(0);
-        assert_eq!((sans(&game.moves).as_str(), game.status), ("e4 e5 Nf3 Nc6 Bb5 a6 O-O Qe7", Status::Sure));
+        assert_eq!(
+            (sans(&game.moves).as_str(), game.status),
+            ("e4 e5 Nf3 Nc6 Bb5 a6 O-O Qe7", Status::Sure)
+        );
     }
 }
 
@@ -118,14 +167,32 @@ fn pgn_is_in_export_format_and_reads_back() {
     let desk = Desk::with(&[]);
     let pgn = desk.pipe("text -", text.as_bytes()).out;
     let roster = "[Event \"?\"]\n[Site \"?\"]\n[Date \"????.??.??\"]\n[Round \"?\"]\n[White \"A \\\"B\\\"\"]\n[Black \"?\"]\n[Result \"1-0\"]\n[ECO \"C20\"]\n\n";
-    assert_eq!(pgn, format!("{roster}{{Start}} 1. e4 e5 (1... c5 2. Nf3 (2. c3 {{slow}}) 2... d6) 2. Nf3 $1 {{a ) brace}}\n2... Nc6 1-0\n\n"));
+    assert_eq!(
+        pgn,
+        format!(
+            "{roster}{{Start}} 1. e4 e5 (1... c5 2. Nf3 (2. c3 {{slow}}) 2... d6) 2. Nf3 $1 {{a ) brace}}\n2... Nc6 1-0\n\n"
+        )
+    );
     assert_eq!(desk.pipe("text -", pgn.as_bytes()).out, pgn);
-    assert_eq!(Reader::new(pgn.as_bytes()).read_game(&mut MainLine).unwrap().unwrap(), "e4 e5 Nf3 Nc6");
+    assert_eq!(
+        Reader::new(pgn.as_bytes()).read_game(&mut MainLine).unwrap().unwrap(),
+        "e4 e5 Nf3 Nc6"
+    );
 }
 
 #[test]
 fn scores_for_people() {
-    for (notation, score) in [("de", "1. e4 d5 2. exd5 Sf6! *"), ("figurine", "1. e4 d5 2. exd5 ♘f6! *"), ("fr-long", "1. e2-e4 d7-d5 2. e4xd5 Cg8-f6! *")] {
-        assert_eq!(Desk::with(&[]).pipe(&format!("text - --notation {notation}"), b"1. e4 d5 2. exd5 Nf6!").out.trim(), score);
+    for (notation, score) in [
+        ("de", "1. e4 d5 2. exd5 Sf6! *"),
+        ("figurine", "1. e4 d5 2. exd5 ♘f6! *"),
+        ("fr-long", "1. e2-e4 d7-d5 2. e4xd5 Cg8-f6! *"),
+    ] {
+        assert_eq!(
+            Desk::with(&[])
+                .pipe(&format!("text - --notation {notation}"), b"1. e4 d5 2. exd5 Nf6!")
+                .out
+                .trim(),
+            score
+        );
     }
 }

@@ -51,10 +51,15 @@ impl Glance {
     /// The chance that the cell is what a writer put down by a slip for `role` to `to`.
     fn slip(&self, role: Role, to: Square) -> f32 {
         let (own, at) = (&self.named[usize::from(role) - 1], usize::from(to));
-        let near = |index: usize| if Square::new(index as u32).distance(to) == 1 { 1.0 } else { 0.25 };
-        let in_line: f32 = (0..8).flat_map(|n| [at & 56 | n, at & 7 | n << 3]).map(|index| own[index] * near(index)).sum();
+        let near =
+            |index: usize| if Square::new(index as u32).distance(to) == 1 { 1.0 } else { 0.25 };
+        let in_line: f32 = (0..8)
+            .flat_map(|n| [at & 56 | n, at & 7 | n << 3])
+            .map(|index| own[index] * near(index))
+            .sum();
         let other_piece: f32 = self.named.iter().map(|squares| squares[at]).sum();
-        SLIP * (in_line + 0.6 * other_piece) + MIRROR * (own[at ^ 56] + 0.5 * own[at ^ 7] + 0.1 * own[at ^ 63])
+        SLIP * (in_line + 0.6 * other_piece)
+            + MIRROR * (own[at ^ 56] + 0.5 * own[at ^ 7] + 0.1 * own[at ^ 63])
     }
 }
 
@@ -71,7 +76,11 @@ impl Fit {
     pub fn written(&self, gives_check: bool, omits_check: f32) -> f32 {
         const FALSE_CHECK: f32 = 0.01;
         let Endings { plain, check } = self.written;
-        if gives_check { (1.0 - omits_check) * check + omits_check * plain } else { plain + FALSE_CHECK * check }
+        if gives_check {
+            (1.0 - omits_check) * check + omits_check * plain
+        } else {
+            plain + FALSE_CHECK * check
+        }
     }
 }
 
@@ -95,8 +104,19 @@ pub(crate) struct Copy<'a> {
 
 impl<'a> Copy<'a> {
     pub fn new(lattices: &'a [Lattice], alphabet: &'static Alphabet, style: Style<'a>) -> Self {
-        let cells = lattices.iter().map(|lattice| Cell { trie: Trie::new(lattice), glance: None, fits: Vec::new() }).collect();
-        Self { style, alphabet, suffixes: Suffixes::new(alphabet), lattices, cells, numbers: FxHashMap::default(), spellings: Vec::new() }
+        let cells = lattices
+            .iter()
+            .map(|lattice| Cell { trie: Trie::new(lattice), glance: None, fits: Vec::new() })
+            .collect();
+        Self {
+            style,
+            alphabet,
+            suffixes: Suffixes::new(alphabet),
+            lattices,
+            cells,
+            numbers: FxHashMap::default(),
+            spellings: Vec::new(),
+        }
     }
 
     pub fn len(&self) -> usize {
@@ -120,15 +140,22 @@ impl<'a> Copy<'a> {
         let Self { alphabet, suffixes, cells, .. } = self;
         let trie = &mut cells[cell].trie;
         let mut named = Box::new([[0.0; 64]; 6]);
-        let mut move_like = ["0-0", "0-0-0"].map(|text| trie.beginning(&alphabet.encode(text))).into_iter().fold(0.0, f32::max);
+        let mut move_like = ["0-0", "0-0-0"]
+            .map(|text| trie.beginning(&alphabet.encode(text)))
+            .into_iter()
+            .fold(0.0, f32::max);
         match self.style.script {
             Script::Algebraic(letters) => {
-                let files = shakmaty::File::ALL.map(|file| alphabet.class(letters.of_file(file)).unwrap_or(1));
+                let files = shakmaty::File::ALL
+                    .map(|file| alphabet.class(letters.of_file(file)).unwrap_or(1));
                 let ranks = alphabet.encode("12345678");
                 for (role, squares) in Role::ALL.into_iter().zip(named.iter_mut()) {
                     for head in heads(alphabet, letters, role, &files, trie) {
                         for (at, probability) in squares.iter_mut().enumerate() {
-                            let Endings { plain, check } = trie.score(&[&head[..], &[files[at % 8], ranks[at / 8]]].concat(), suffixes);
+                            let Endings { plain, check } = trie.score(
+                                &[&head[..], &[files[at % 8], ranks[at / 8]]].concat(),
+                                suffixes,
+                            );
                             *probability += plain + check;
                         }
                     }
@@ -136,22 +163,41 @@ impl<'a> Copy<'a> {
                 move_like += named.iter().flatten().sum::<f32>();
             }
             Script::Descriptive(_) => {
-                let heads = ["P", "K", "Q", "R", "B", "N", "Kt", "QR", "KR", "QN", "KN"].into_iter().flat_map(|piece| ["-", "x"].map(|link| format!("{piece}{link}")));
+                let heads = ["P", "K", "Q", "R", "B", "N", "Kt", "QR", "KR", "QN", "KN"]
+                    .into_iter()
+                    .flat_map(|piece| ["-", "x"].map(|link| format!("{piece}{link}")));
                 move_like += heads.map(|head| trie.beginning(&alphabet.encode(&head))).sum::<f32>();
             }
         }
         // A square after anything at all is a move too, if a garbled one.
         let (lattice, ranks) = (&self.lattices[cell], alphabet.encode("12345678"));
-        let after_files = alphabet.encode("abcdefgh").into_iter().map(|file| lattice.extend(&lattice.start(1.0), file)).filter(|prefix| prefix.as_beginning() > 0.01);
-        let garbled: f64 = after_files.map(|prefix| ranks.iter().map(|&rank| lattice.extend(&prefix, rank).as_beginning()).sum::<f64>()).sum();
+        let after_files = alphabet
+            .encode("abcdefgh")
+            .into_iter()
+            .map(|file| lattice.extend(&lattice.start(1.0), file))
+            .filter(|prefix| prefix.as_beginning() > 0.01);
+        let garbled: f64 = after_files
+            .map(|prefix| {
+                ranks.iter().map(|&rank| lattice.extend(&prefix, rank).as_beginning()).sum::<f64>()
+            })
+            .sum();
         let blank = self.lattices[cell].start(0.0).probability() as f32;
-        Glance { named, blank, move_like: move_like.max(0.7 * garbled.min(1.0) as f32).min(1.0 - blank) }
+        Glance {
+            named,
+            blank,
+            move_like: move_like.max(0.7 * garbled.min(1.0) as f32).min(1.0 - blank),
+        }
     }
 
     pub(super) fn fit(&mut self, cell: usize, played: Played) -> Fit {
         let number = *self.numbers.entry(played).or_insert_with(|| {
             let spellings = self.style.script.spell(played, &self.style.habits);
-            self.spellings.push(spellings.into_iter().map(|(text, weight)| (self.alphabet.encode(&text), weight)).collect());
+            self.spellings.push(
+                spellings
+                    .into_iter()
+                    .map(|(text, weight)| (self.alphabet.encode(&text), weight))
+                    .collect(),
+            );
             self.spellings.len() - 1
         });
         if let Some(&Some(known)) = self.cells[cell].fits.get(number) {
@@ -162,7 +208,10 @@ impl<'a> Copy<'a> {
         let mut written = Endings::default();
         for (classes, weight) in &self.spellings[number] {
             let Endings { plain, check } = trie.score(classes, &self.suffixes);
-            written = Endings { plain: written.plain + weight * plain, check: written.check + weight * check };
+            written = Endings {
+                plain: written.plain + weight * plain,
+                check: written.check + weight * check,
+            };
         }
         fits.resize(fits.len().max(number + 1), None);
         *fits[number].insert(Fit { written, slip })
@@ -172,19 +221,47 @@ impl<'a> Copy<'a> {
     pub fn letter_fit(&mut self, letters: &Letters) -> Option<f32> {
         let pieces = Role::ALL[1..].iter().map(|&role| letters.of(role));
         let files = shakmaty::File::ALL.map(|file| letters.of_file(file).to_string());
-        if !pieces.clone().chain(files.iter().map(String::as_str)).flat_map(str::chars).all(|symbol| self.alphabet.class(symbol).is_some()) {
+        if !pieces
+            .clone()
+            .chain(files.iter().map(String::as_str))
+            .flat_map(str::chars)
+            .all(|symbol| self.alphabet.class(symbol).is_some())
+        {
             return None;
         }
-        let heads = pieces.chain([""]).flat_map(|piece| ["", "x", ":"].map(|link| [piece, link].concat()));
-        let beginnings: Vec<Vec<Class>> = heads.flat_map(|head| files.iter().map(move |file| [head.as_str(), file].concat())).map(|text| self.alphabet.encode(&text)).collect();
-        Some(self.cells.iter_mut().map(|cell| (0.02 + beginnings.iter().map(|classes| cell.trie.beginning(classes)).sum::<f32>()).ln()).sum())
+        let heads =
+            pieces.chain([""]).flat_map(|piece| ["", "x", ":"].map(|link| [piece, link].concat()));
+        let beginnings: Vec<Vec<Class>> = heads
+            .flat_map(|head| files.iter().map(move |file| [head.as_str(), file].concat()))
+            .map(|text| self.alphabet.encode(&text))
+            .collect();
+        Some(
+            self.cells
+                .iter_mut()
+                .map(|cell| {
+                    (0.02
+                        + beginnings
+                            .iter()
+                            .map(|classes| cell.trie.beginning(classes))
+                            .sum::<f32>())
+                    .ln()
+                })
+                .sum(),
+        )
     }
 }
 
 /// What may stand before the target square in a move of `role`, as far as the cell supports it.
-fn heads(alphabet: &Alphabet, letters: &Letters, role: Role, files: &[Class; 8], trie: &mut Trie) -> Vec<Vec<Class>> {
+fn heads(
+    alphabet: &Alphabet,
+    letters: &Letters,
+    role: Role,
+    files: &[Class; 8],
+    trie: &mut Trie,
+) -> Vec<Vec<Class>> {
     let piece = alphabet.encode(if role == Role::Pawn { "" } else { letters.of(role) });
     let origins = std::iter::once(&[][..]).chain(files.chunks(1));
-    let all = origins.flat_map(|origin| ["", "x"].map(|link| [&piece, origin, &alphabet.encode(link)].concat()));
+    let all = origins
+        .flat_map(|origin| ["", "x"].map(|link| [&piece, origin, &alphabet.encode(link)].concat()));
     all.filter(|head| head.is_empty() || trie.beginning(head) > 5e-3).collect()
 }

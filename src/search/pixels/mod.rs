@@ -54,7 +54,8 @@ impl<'a> Pixels<'a> {
     pub fn new(copies: Vec<Copy<'a>>, slots: Vec<Slot>) -> Self {
         let mut pixels = Self { copies, tails: vec![0.0; slots.len() + 1], slots };
         for slot in (0..pixels.slots.len()).rev() {
-            pixels.tails[slot] = pixels.tails[slot + 1] + pixels.cost_without_ply(slot, [TAIL_MOVE, TAIL_INK, 1.0]);
+            pixels.tails[slot] =
+                pixels.tails[slot + 1] + pixels.cost_without_ply(slot, [TAIL_MOVE, TAIL_INK, 1.0]);
         }
         pixels
     }
@@ -69,29 +70,53 @@ impl<'a> Pixels<'a> {
 
     /// The cost of a slot, given the likelihoods of a move, other ink and a blank in it.
     fn cost_without_ply(&mut self, slot: usize, likelihoods: [f32; 3]) -> f32 {
-        self.slots[slot].cells.iter().map(|&(copy, cell, _)| -mixed(&mut self.copies[copy], cell, likelihoods).ln()).sum()
+        self.slots[slot]
+            .cells
+            .iter()
+            .map(|&(copy, cell, _)| -mixed(&mut self.copies[copy], cell, likelihoods).ln())
+            .sum()
     }
 
     /// The probability that a slot holds a move, by the copy that shows it best.
     pub fn move_like(&mut self, slot: usize) -> f32 {
-        self.slots[slot].cells.iter().map(|&(copy, cell, _)| self.copies[copy].glance(cell).move_like).fold(0.0, f32::max)
+        self.slots[slot]
+            .cells
+            .iter()
+            .map(|&(copy, cell, _)| self.copies[copy].glance(cell).move_like)
+            .fold(0.0, f32::max)
     }
 
     /// For each cell of `slot`, the probability that it spells `played`.
     pub fn support(&mut self, slot: usize, position: &Chess, played: Move) -> Vec<f32> {
         let spelled = Played::among(played, position.turn(), &position.legal_moves());
-        self.slots[slot].cells.iter().map(|&(copy, cell, _)| self.copies[copy].fit(cell, spelled).written(true, 0.5) * 2.0).collect()
+        self.slots[slot]
+            .cells
+            .iter()
+            .map(|&(copy, cell, _)| self.copies[copy].fit(cell, spelled).written(true, 0.5) * 2.0)
+            .collect()
     }
 
     /// Offers each of `moves` as the ply in the slot `reads`.
-    fn plays(&mut self, cursor: Cursor, moves: &[(Played, bool, f32)], (reads, swap): (usize, Swap), extra: f32, out: &mut Vec<Step>) {
+    fn plays(
+        &mut self,
+        cursor: Cursor,
+        moves: &[(Played, bool, f32)],
+        (reads, swap): (usize, Swap),
+        extra: f32,
+        out: &mut Vec<Step>,
+    ) {
         let cells = &self.slots[reads].cells;
         let turn = cursor.state.position.turn();
-        let in_wrong_column = cursor.slot == reads && cells.iter().all(|&(.., column)| column == Some(!turn));
+        let in_wrong_column =
+            cursor.slot == reads && cells.iter().all(|&(.., column)| column == Some(!turn));
         let extra = extra + if in_wrong_column { WRONG_COLUMN } else { 0.0 };
         let least = (extra - cursor.budget).exp();
-        let floor = |copy: &mut Copy, cell: usize| mixed(copy, cell, [WRONG_MOVE, ILLEGIBLE, LEFT_BLANK]) + if cells.len() > 1 { NOT_IN_THIS_COPY } else { 0.0 };
-        let floors: Vec<f32> = cells.iter().map(|&(copy, cell, _)| floor(&mut self.copies[copy], cell)).collect();
+        let floor = |copy: &mut Copy, cell: usize| {
+            mixed(copy, cell, [WRONG_MOVE, ILLEGIBLE, LEFT_BLANK])
+                + if cells.len() > 1 { NOT_IN_THIS_COPY } else { 0.0 }
+        };
+        let floors: Vec<f32> =
+            cells.iter().map(|&(copy, cell, _)| floor(&mut self.copies[copy], cell)).collect();
         for &(spelled, gives_check, share) in moves.iter().filter(|(.., share)| *share >= least) {
             let (mut likelihood, mut is_written) = (share, false);
             for (&(copy, cell, _), floor) in cells.iter().zip(&floors) {
@@ -104,7 +129,11 @@ impl<'a> Pixels<'a> {
             }
             if likelihood >= least {
                 let action = Action::Play { played: spelled.played, reads: reads as u32, swap };
-                out.push(Step { action, cost: extra - likelihood.ln(), repair: !is_written || reads != cursor.slot });
+                out.push(Step {
+                    action,
+                    cost: extra - likelihood.ln(),
+                    repair: !is_written || reads != cursor.slot,
+                });
             }
         }
     }
@@ -112,7 +141,9 @@ impl<'a> Pixels<'a> {
 
 fn mixed(copy: &mut Copy, cell: usize, [a_move, other_ink, nothing]: [f32; 3]) -> f32 {
     let glance = copy.glance(cell);
-    glance.move_like * a_move + (1.0 - glance.move_like - glance.blank).max(0.0) * other_ink + glance.blank * nothing
+    glance.move_like * a_move
+        + (1.0 - glance.move_like - glance.blank).max(0.0) * other_ink
+        + glance.blank * nothing
 }
 
 impl Evidence for Pixels<'_> {
@@ -130,7 +161,10 @@ impl Evidence for Pixels<'_> {
         }
         let (position, legal) = (&state.position, state.position.legal_moves());
         let checks = Checks::new(position);
-        let moves: Vec<_> = Played::all(&legal, position.turn()).zip(prior::policy(state, &legal)).map(|(spelled, share)| (spelled, checks.by(spelled.played), share)).collect();
+        let moves: Vec<_> = Played::all(&legal, position.turn())
+            .zip(prior::policy(state, &legal))
+            .map(|(spelled, share)| (spelled, checks.by(spelled.played), share))
+            .collect();
         self.plays(cursor, &moves, swap.reads(slot), 0.0, out);
         if swap != Swap::None {
             return;
@@ -140,7 +174,11 @@ impl Evidence for Pixels<'_> {
         if budget > UNWRITTEN {
             // A ply must be missing from every copy to have no slot.
             let cost = UNWRITTEN * self.slots[slot].cells.len() as f32;
-            out.extend(moves.iter().map(|&(spelled, _, share)| Step { action: Action::Unwritten(spelled.played), cost: cost - share.ln(), repair: true }));
+            out.extend(moves.iter().map(|&(spelled, _, share)| Step {
+                action: Action::Unwritten(spelled.played),
+                cost: cost - share.ln(),
+                repair: true,
+            }));
         }
         if budget > SWAPPED && slot + 1 < self.slots.len() {
             self.plays(cursor, &moves, (slot + 1, Swap::BackOne), SWAPPED, out);
@@ -158,12 +196,20 @@ struct Checks<'a> {
 
 impl<'a> Checks<'a> {
     fn new(position: &'a Chess) -> Self {
-        let (king, occupied) = (position.board().king_of(!position.turn()), position.board().occupied());
-        Self { position, lines: king.map_or(Bitboard::EMPTY, |king| attacks::queen_attacks(king, occupied)), jumps: king.map_or(Bitboard::EMPTY, attacks::knight_attacks) }
+        let (king, occupied) =
+            (position.board().king_of(!position.turn()), position.board().occupied());
+        Self {
+            position,
+            lines: king.map_or(Bitboard::EMPTY, |king| attacks::queen_attacks(king, occupied)),
+            jumps: king.map_or(Bitboard::EMPTY, attacks::knight_attacks),
+        }
     }
 
     fn by(&self, played: Move) -> bool {
-        let might = (self.lines | self.jumps).contains(played.to()) || played.from().is_some_and(|from| self.lines.contains(from)) || played.is_castle() || played.is_en_passant();
+        let might = (self.lines | self.jumps).contains(played.to())
+            || played.from().is_some_and(|from| self.lines.contains(from))
+            || played.is_castle()
+            || played.is_en_passant();
         might && crate::notation::Sign::Check.holds(self.position, played)
     }
 }

@@ -15,7 +15,13 @@ fn effort(width: usize) -> Effort {
 }
 
 /// The script in which the first `slots` of one copy read best as a game.
-pub(crate) fn choose_script<'a>(lattices: &[Lattice], alphabet: &'static Alphabet, slots: &[Slot], start: &State, letters: Option<&'a [Letters]>) -> Script<'a> {
+pub(crate) fn choose_script<'a>(
+    lattices: &[Lattice],
+    alphabet: &'static Alphabet,
+    slots: &[Slot],
+    start: &State,
+    letters: Option<&'a [Letters]>,
+) -> Script<'a> {
     const TRIAL_SLOTS: usize = 44;
     const MOST_TRIALS: usize = 6;
     let mut copy = Copy::new(lattices, alphabet, Style::default());
@@ -28,7 +34,12 @@ pub(crate) fn choose_script<'a>(lattices: &[Lattice], alphabet: &'static Alphabe
     }
     fits.sort_by(|a, b| b.1.total_cmp(&a.1));
     let best = fits.first().map_or(f32::MIN, |&(_, fit)| fit);
-    let mut trials: Vec<Script> = fits.iter().take(MOST_TRIALS).filter(|(_, fit)| *fit > best - 6.0).map(|&(script, _)| script).collect();
+    let mut trials: Vec<Script> = fits
+        .iter()
+        .take(MOST_TRIALS)
+        .filter(|(_, fit)| *fit > best - 6.0)
+        .map(|&(script, _)| script)
+        .collect();
     // Descriptive moves fit no letter set: a rank or a dash follows the piece.
     if best < -1.2 * copy.len() as f32 || trials.is_empty() {
         trials.extend(Script::all(Some(&[])));
@@ -38,22 +49,47 @@ pub(crate) fn choose_script<'a>(lattices: &[Lattice], alphabet: &'static Alphabe
         copy.restyle(Style::new(script));
         let mut pixels = Pixels::new(vec![copy], slots[..slots.len().min(TRIAL_SLOTS)].to_vec());
         // What counts is how much better the cells are explained as a game than as no game.
-        let gain = search(&mut pixels, start, effort(12)).map(|reading| reading.cost + (reading.stopped_at..pixels.slots.len()).map(|slot| 4.0 * (1.0 - pixels.move_like(slot))).sum::<f32>());
-        chosen = [chosen, (gain.unwrap_or(f32::MAX) + rarity(rank), script)].into_iter().min_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or(chosen);
+        let gain = search(&mut pixels, start, effort(12)).map(|reading| {
+            reading.cost
+                + (reading.stopped_at..pixels.slots.len())
+                    .map(|slot| 4.0 * (1.0 - pixels.move_like(slot)))
+                    .sum::<f32>()
+        });
+        chosen = [chosen, (gain.unwrap_or(f32::MAX) + rarity(rank), script)]
+            .into_iter()
+            .min_by(|a, b| a.0.total_cmp(&b.0))
+            .unwrap_or(chosen);
         copy = pixels.copies.remove(0);
     }
     chosen.1
 }
 
 /// The best reading, searched with a beam of at most `widest`.
-pub(crate) fn solve(pixels: &mut Pixels, start: &State, constraints: &Constraints, widest: usize) -> Option<Reading> {
+pub(crate) fn solve(
+    pixels: &mut Pixels,
+    start: &State,
+    constraints: &Constraints,
+    widest: usize,
+) -> Option<Reading> {
     let mut best: Option<Reading> = None;
     for width in WIDTHS.into_iter().filter(|&width| width <= widest) {
-        let found = search(&mut Constrained { evidence: pixels, constraints, first_ply: start.ply() }, start, effort(width));
-        best = [found, best].into_iter().flatten().min_by(|a, b| (a.cost - 0.01).total_cmp(&b.cost));
+        let found = search(
+            &mut Constrained { evidence: pixels, constraints, first_ply: start.ply() },
+            start,
+            effort(width),
+        );
+        let is_no_better =
+            found.as_ref().zip(best.as_ref()).is_some_and(|(new, old)| new.cost > old.cost - 0.01);
+        best =
+            [found, best].into_iter().flatten().min_by(|a, b| (a.cost - 0.01).total_cmp(&b.cost));
         let Some(reading) = &best else { continue };
-        let unread = (reading.stopped_at..pixels.slots.len()).filter(|&slot| pixels.move_like(slot) > 0.5).count();
-        if unread + reading.choices.iter().filter(|choice| choice.repair).count() == 0 {
+        let unread = (reading.stopped_at..pixels.slots.len())
+            .filter(|&slot| pixels.move_like(slot) > 0.5)
+            .count();
+        // A single repair that a wider beam could not improve on is most likely the writer's own slip.
+        if unread + reading.choices.iter().filter(|choice| choice.repair).count()
+            <= usize::from(is_no_better)
+        {
             break;
         }
     }

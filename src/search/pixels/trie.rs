@@ -28,10 +28,30 @@ pub(super) struct Suffixes {
 
 impl Suffixes {
     pub fn new(alphabet: &Alphabet) -> Self {
-        let encoded = |list: &[(&str, f64)]| list.iter().map(|&(text, weight)| (alphabet.encode(text), weight)).collect();
+        let encoded = |list: &[(&str, f64)]| {
+            list.iter().map(|&(text, weight)| (alphabet.encode(text), weight)).collect()
+        };
         Self {
-            plain: encoded(&[("", 1.0), ("!", 0.1), ("?", 0.1), (".", 0.1), (":", 0.05), ("(=)", 0.1), ("=", 0.05), ("ep", 0.02)]),
-            check: encoded(&[("+", 1.0), ("#", 0.5), ("++", 0.3), ("ch", 0.3), ("t", 0.2), ("x", 0.05), ("+!", 0.1), ("mate", 0.1)]),
+            plain: encoded(&[
+                ("", 1.0),
+                ("!", 0.1),
+                ("?", 0.1),
+                (".", 0.1),
+                (":", 0.05),
+                ("(=)", 0.1),
+                ("=", 0.05),
+                ("ep", 0.02),
+            ]),
+            check: encoded(&[
+                ("+", 1.0),
+                ("#", 0.5),
+                ("++", 0.3),
+                ("ch", 0.3),
+                ("t", 0.2),
+                ("x", 0.05),
+                ("+!", 0.1),
+                ("mate", 0.1),
+            ]),
         }
     }
 }
@@ -44,7 +64,11 @@ pub(super) struct Trie<'a> {
 
 impl<'a> Trie<'a> {
     pub fn new(lattice: &'a Lattice) -> Self {
-        Self { lattice, nodes: vec![(lattice.start(STRAY_BEFORE), None)], children: FxHashMap::default() }
+        Self {
+            lattice,
+            nodes: vec![(lattice.start(STRAY_BEFORE), None)],
+            children: FxHashMap::default(),
+        }
     }
 
     fn walk(&mut self, mut node: u32, classes: &[Class]) -> Option<u32> {
@@ -75,9 +99,21 @@ impl<'a> Trie<'a> {
             return known;
         }
         let beginning = self.nodes[node as usize].0.as_beginning();
-        let (stray, endings) = (STRAY_AFTER * beginning, if beginning < FAINT { 1 } else { usize::MAX });
-        let mut sum = |list: &[(Vec<Class>, f64)]| list.iter().take(endings).filter_map(|(suffix, weight)| self.walk(node, suffix).map(|end| weight * self.nodes[end as usize].0.probability())).sum::<f64>();
-        let endings = Endings { plain: (sum(&suffixes.plain) + stray) as f32, check: sum(&suffixes.check) as f32 };
+        let (stray, endings) =
+            (STRAY_AFTER * beginning, if beginning < FAINT { 1 } else { usize::MAX });
+        let mut sum = |list: &[(Vec<Class>, f64)]| {
+            list.iter()
+                .take(endings)
+                .filter_map(|(suffix, weight)| {
+                    self.walk(node, suffix)
+                        .map(|end| weight * self.nodes[end as usize].0.probability())
+                })
+                .sum::<f64>()
+        };
+        let endings = Endings {
+            plain: (sum(&suffixes.plain) + stray) as f32,
+            check: sum(&suffixes.check) as f32,
+        };
         self.nodes[node as usize].1 = Some(endings);
         endings
     }

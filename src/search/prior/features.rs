@@ -9,8 +9,17 @@ pub const HIDDEN: usize = 64;
 pub const VECTORS: usize = MOVERS + 2 * 6 * 64;
 const MOVERS: usize = 12 * 64 + 2 * 64 + 1;
 /// The sizes of the tables of scalar weights, in the order of [`Scene::weights`].
-const TABLES: [usize; 6] = [6 * 64 * 64, 6 * 7 * 7 * 2, 6 * 7 * 2 * 2, 6 * 8 * 2 * 2 * 2, 6 * 7 * 3 * 2, 7];
-pub const WEIGHTS: usize = TABLES[0] + TABLES[1] + TABLES[2] + TABLES[3] + TABLES[4] + TABLES[5];
+const TABLES: [usize; 6] =
+    [6 * 64 * 64, 6 * 7 * 7 * 2, 6 * 7 * 2 * 2, 6 * 8 * 2 * 2 * 2, 6 * 7 * 3 * 2, 7];
+const STARTS: [usize; 7] = {
+    let (mut starts, mut table) = ([0; 7], 0);
+    while table < 6 {
+        starts[table + 1] = starts[table] + TABLES[table];
+        table += 1;
+    }
+    starts
+};
+pub const WEIGHTS: usize = STARTS[6];
 /// Weights are stored as 16-bit multiples of this.
 pub const QUANTUM: f32 = 1.0 / 2048.0;
 
@@ -53,16 +62,30 @@ impl<'a> Scene<'a> {
 
     /// The vectors whose sum, cut off at zero, is the hidden layer.
     pub fn inputs(&self) -> impl Iterator<Item = usize> {
-        let kind = |piece: shakmaty::Piece| usize::from(piece.role) - 1 + 6 * usize::from(piece.color != self.position.turn());
-        let pieces = self.position.board().iter().map(move |(square, piece)| kind(piece) * 64 + self.index(square));
-        let last = self.last.into_iter().flat_map(|last| [12 * 64 + self.index(last.to()), 13 * 64 + self.index(last.from().unwrap_or(last.to()))]);
+        let kind = |piece: shakmaty::Piece| {
+            usize::from(piece.role) - 1 + 6 * usize::from(piece.color != self.position.turn())
+        };
+        let pieces = self
+            .position
+            .board()
+            .iter()
+            .map(move |(square, piece)| kind(piece) * 64 + self.index(square));
+        let last = self.last.into_iter().flat_map(|last| {
+            [
+                12 * 64 + self.index(last.to()),
+                13 * 64 + self.index(last.from().unwrap_or(last.to())),
+            ]
+        });
         pieces.chain(last).chain([MOVERS - 1])
     }
 
     /// The vectors whose products with the hidden layer add to a move's score.
     pub fn outputs(&self, played: Move) -> [usize; 2] {
         let row = MOVERS + (usize::from(played.role()) - 1) * 64;
-        [row + self.index(played.to()), row + 6 * 64 + self.index(played.from().unwrap_or(played.to()))]
+        [
+            row + self.index(played.to()),
+            row + 6 * 64 + self.index(played.from().unwrap_or(played.to())),
+        ]
     }
 
     /// The scalar weights that add to a move's score: its path, its safety, what it escapes,
@@ -70,29 +93,46 @@ impl<'a> Scene<'a> {
     pub fn weights(&self, played: Move) -> [usize; 6] {
         let (board, role) = (self.position.board(), usize::from(played.role()) - 1);
         let (from, to) = (played.from().unwrap_or(played.to()), played.to());
-        let attacker = |square: Square| self.threats.iter().position(|reach| reach.contains(square)).map_or(0, |at| at + 1);
+        let attacker = |square: Square| {
+            self.threats.iter().position(|reach| reach.contains(square)).map_or(0, |at| at + 1)
+        };
         let is_push = played.role() == Role::Pawn && !played.is_capture();
         let defended = self.cover[usize::from(!is_push)].contains(to);
         let safe = usize::from(attacker(to) == 0 || (defended && attacker(to) > role));
-        let reach = attacks::attacks(to, played.role().of(self.position.turn()), board.occupied().without(from)) & self.position.them();
-        let dearest = Role::ALL.into_iter().rfind(|&victim| reach.intersects(board.by_role(victim)));
-        let (distance, chased, recapture) = self.last.map_or((7, false, false), |last| (last.to().distance(to) as usize, board.attacks_from(last.to()).contains(from), last.is_capture()));
+        let reach = attacks::attacks(
+            to,
+            played.role().of(self.position.turn()),
+            board.occupied().without(from),
+        ) & self.position.them();
+        let dearest =
+            Role::ALL.into_iter().rfind(|&victim| reach.intersects(board.by_role(victim)));
+        let (distance, chased, recapture) = self.last.map_or((7, false, false), |last| {
+            (
+                last.to().distance(to) as usize,
+                board.attacks_from(last.to()).contains(from),
+                last.is_capture(),
+            )
+        });
         let places = [
             (role * 64 + self.index(from)) * 64 + self.index(to),
             ((role * 7 + number(played.capture())) * 7 + attacker(to)) * 2 + usize::from(defended),
-            ((role * 7 + attacker(from)) * 2 + usize::from(self.cover[0].contains(from))) * 2 + safe,
-            (((role * 8 + distance) * 2 + usize::from(chased)) * 2 + usize::from(recapture)) * 2 + safe,
+            ((role * 7 + attacker(from)) * 2 + usize::from(self.cover[0].contains(from))) * 2
+                + safe,
+            (((role * 8 + distance) * 2 + usize::from(chased)) * 2 + usize::from(recapture)) * 2
+                + safe,
             ((role * 7 + number(dearest)) * 3 + reach.count().saturating_sub(1).min(2)) * 2 + safe,
             number(played.promotion()),
         ];
-        std::array::from_fn(|table| TABLES[..table].iter().sum::<usize>() + places[table])
+        std::array::from_fn(|table| STARTS[table] + places[table])
     }
 }
 
 pub fn dot(a: &[f32; HIDDEN], b: &[f32; HIDDEN]) -> f32 {
     let mut lanes = [0.0; 8];
-    for (a, b) in a.chunks_exact(8).zip(b.chunks_exact(8)) {
-        (0..8).for_each(|lane| lanes[lane] += a[lane] * b[lane]);
+    for (a, b) in a.as_chunks::<8>().0.iter().zip(b.as_chunks::<8>().0) {
+        for lane in 0..8 {
+            lanes[lane] += a[lane] * b[lane];
+        }
     }
     lanes.iter().sum()
 }
@@ -106,15 +146,20 @@ pub struct Network {
 impl Network {
     pub fn hidden(&self, scene: &Scene) -> [f32; HIDDEN] {
         let mut sum = [0.0; HIDDEN];
-        scene.inputs().for_each(|row| sum.iter_mut().zip(&self.vectors[row]).for_each(|(sum, value)| *sum += value));
+        scene.inputs().for_each(|row| {
+            sum.iter_mut().zip(&self.vectors[row]).for_each(|(sum, value)| *sum += value)
+        });
         sum.map(|value: f32| value.max(0.0))
     }
 
     /// The probability of each of the `legal` moves.
     pub fn policy(&self, scene: &Scene, hidden: &[f32; HIDDEN], legal: &[Move]) -> Vec<f32> {
         let score = |&played: &Move| {
-            let learned: f32 = scene.outputs(played).iter().map(|&row| dot(hidden, &self.vectors[row])).sum();
-            (learned + scene.weights(played).iter().map(|&at| self.weights[at]).sum::<f32>()).clamp(-40.0, 40.0).exp()
+            let learned: f32 =
+                scene.outputs(played).iter().map(|&row| dot(hidden, &self.vectors[row])).sum();
+            (learned + scene.weights(played).iter().map(|&at| self.weights[at]).sum::<f32>())
+                .clamp(-40.0, 40.0)
+                .exp()
         };
         let mut odds: Vec<f32> = legal.iter().map(score).collect();
         let total: f32 = odds.iter().sum();

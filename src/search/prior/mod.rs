@@ -24,13 +24,25 @@ struct Prior {
 
 /// `prior.bin` is little-endian 16-bit words: the vectors, the weights, then four a book entry.
 static PRIOR: LazyLock<Prior> = LazyLock::new(|| {
-    let words: Vec<u16> = include_bytes!("../../../models/prior.bin").chunks_exact(2).map(|pair| u16::from_le_bytes([pair[0], pair[1]])).collect();
+    let words: Vec<u16> = include_bytes!("../../../models/prior.bin")
+        .chunks_exact(2)
+        .map(|pair| u16::from_le_bytes([pair[0], pair[1]]))
+        .collect();
     let (vectors, rest) = words.split_at(VECTORS * HIDDEN);
     let (weights, book) = rest.split_at(WEIGHTS);
     let value = |word: &u16| f32::from(word.cast_signed()) * QUANTUM;
     Prior {
-        network: Network { vectors: vectors.chunks(HIDDEN).map(|row| std::array::from_fn(|at| value(&row[at]))).collect(), weights: weights.iter().map(value).collect() },
-        book: book.chunks_exact(4).map(|entry| (u32::from(entry[0]) << 16 | u32::from(entry[1]), entry[2], entry[3])).collect(),
+        network: Network {
+            vectors: vectors
+                .chunks(HIDDEN)
+                .map(|row| std::array::from_fn(|at| value(&row[at])))
+                .collect(),
+            weights: weights.iter().map(value).collect(),
+        },
+        book: book
+            .chunks_exact(4)
+            .map(|entry| (u32::from(entry[0]) << 16 | u32::from(entry[1]), entry[2], entry[3]))
+            .collect(),
     }
 });
 
@@ -41,12 +53,16 @@ pub(crate) fn policy(state: &State, legal: &[Move]) -> Vec<f32> {
     let mut shares = network.policy(&scene, &network.hidden(&scene), legal);
     if state.ply() < BOOK_PLIES {
         let Zobrist32(hash) = state.position.zobrist_hash(EnPassantMode::Legal);
-        let entries = &book[book.partition_point(|entry| entry.0 < hash)..book.partition_point(|entry| entry.0 <= hash)];
+        let entries = &book[book.partition_point(|entry| entry.0 < hash)
+            ..book.partition_point(|entry| entry.0 <= hash)];
         let games: f32 = entries.iter().map(|entry| f32::from(entry.2)).sum();
         // However well known a position is, the book leaves room for moves that it has not seen.
         let trust = 0.85 * games / (games + NETWORK_GAMES);
         for (share, &played) in shares.iter_mut().zip(legal) {
-            let seen = entries.iter().find(|entry| entry.1 == book_code(played)).map_or(0.0, |entry| f32::from(entry.2) / games);
+            let seen = entries
+                .iter()
+                .find(|entry| entry.1 == book_code(played))
+                .map_or(0.0, |entry| f32::from(entry.2) / games);
             *share += (seen - *share) * trust;
         }
     }
