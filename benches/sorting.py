@@ -47,7 +47,7 @@ def main() -> int:
         ):
             origins[str(shutil.copy(file, mixed / f"{number}{file.suffix}"))] = file
         found = scan(mixed, "--store", store).findings
-        query = "SELECT name, substr(seen, 3, instr(seen, '\":') - 3) FROM pages JOIN files ON hash = file"
+        query = "SELECT name, key FROM pages JOIN files ON hash = file, json_each(seen)"
         routed = {
             origins[name]: READERS[kind] for name, kind in sqlite3.connect(store).execute(query)
         }

@@ -42,7 +42,7 @@ def main() -> int:
         ]
         for game in label["games"]:
             best = max(
-                (compare(game, plies) for plies in [*read, []]),
+                (compare(game, plies) for plies in read or [list[Json]()]),
                 key=lambda count: count["main right"],
             )
             counts[label["file"]].update(best)

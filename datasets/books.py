@@ -112,8 +112,9 @@ def typeset(dice: Dice, design: Design, played: list[list[str]], pdf: Path) -> l
     """Writes a book to `pdf`, and gives its games."""
     parts = [_game(dice, design, moves, number) for number, moves in enumerate(played, 1)]
     source = (
-        rf"\documentclass[{'twocolumn' if design.columns == 2 else ''}]{{article}}\usepackage[T1]{{fontenc}}"
-        rf"\usepackage[paperwidth={9 + 4.5 * design.columns}cm,paperheight=22cm,margin=1.8cm]{{geometry}}"
+        rf"\documentclass[{'twocolumn' if design.columns == 2 else ''}]{{article}}"
+        rf"\usepackage[T1]{{fontenc}}\usepackage[paperwidth={9 + 4.5 * design.columns}cm,"
+        r"paperheight=22cm,margin=1.8cm]{geometry}"
         rf"\usepackage{{{design.font},xskak}}\sloppy\begin{{document}}"
         + "\n\n".join(text for text, _ in parts)
         + r"\end{document}"

@@ -92,7 +92,7 @@ def composed(dice: Dice, material: Path, blanks: list[Array], held_out: bool) ->
         stamp(
             ink, hand.ink(hand.signature(), ROW * 2, 1)[:, :width], dice.around(cell), -ROW * 2, 0.6
         )
-    pressure = 1 + dice.clouds(*ink.shape, dice.scale(2, 25)) * dice.uniform(0.05, 0.35)
+    pressure = 1 + dice.clouds_over(ink, dice.scale(2, 25)) * dice.uniform(0.05, 0.35)
     strength = dice.uniform(0.15, 0.35) if pen > 1 and dice.chance(0.12) else dice.uniform(0.45, 1)
     cell_picture = paper * (1 - np.clip(ink * pressure, 0, 1) * strength)
     return _photographed(dice, cell_picture), text

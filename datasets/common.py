@@ -42,6 +42,9 @@ class Dice(random.Random):
         coarse = self.noise(int(height / grain) + 2, int(width / grain) + 2)
         return cv2.resize(coarse, (width, height), interpolation=cv2.INTER_CUBIC)
 
+    def clouds_over(self, picture: Array, grain: float) -> Array:
+        return self.clouds(picture.shape[0], picture.shape[1], grain)
+
 
 @cache
 def _noise_field() -> Array:

@@ -101,7 +101,7 @@ def photographed(dice: Dice, page: Array) -> Array:
     frame = degrade.box(0, 0, *page.shape[::-1])
     view = degrade.viewpoint(dice, frame, degrade.turned(frame * 0.94 + 30, 0.015), 6)
     page = cv2.warpPerspective(page, view, page.shape[::-1], borderValue=0.45)
-    return page * (0.9 + 0.03 * dice.clouds(*page.shape, 700))
+    return page * (0.9 + 0.03 * dice.clouds_over(page, 700))
 
 
 def book_page(material: Path) -> Array:

@@ -175,7 +175,7 @@ class Printer:
         if short > 6 and self.strips[-1][1]:
             side = max(4, min((short - 1) * pitch, form.columns[-1][1] - form.columns[-2][0]) // 8)
             board = boards.draw(dice, self.material, np.full((8, 8), 12), side, True)
-            y = form.top + (self.rows - short + 0.5) * pitch
+            y = form.top + (self.rows - short) * pitch + pitch // 2
             stamp(form.page, np.ones_like(board), form.columns[-2][0], y, board)
         self._fields(pitch * 0.3, form.top - heading - dice.choice([0, dice.random() * pitch]))
         self._fields(form.top + self.rows * pitch, len(form.page) - pitch * 0.3)

@@ -47,7 +47,7 @@ def photographed(dice: Dice, page: Array, zoom: float) -> tuple[Array, Array]:
     centres = np.dstack(np.meshgrid(np.arange(2, width, STRIDE), np.arange(2, height, STRIDE)))
     where = cv2.perspectiveTransform(centres.astype(np.float32), back)
     if dice.chance(0.6):
-        bends = [dice.clouds(*where.shape[:2], dice.uniform(25, 70)) for _ in "xy"]
+        bends = [dice.clouds_over(where, dice.uniform(25, 70)) for _ in "xy"]
         where += np.dstack([bends[0], np.abs(bends[1])]) * dice.uniform(0, 6)
     scene = scenes.clutter(dice, height, width)
     full = cv2.resize(where, (width, height), interpolation=cv2.INTER_LINEAR) - 0.5
@@ -57,7 +57,7 @@ def photographed(dice: Dice, page: Array, zoom: float) -> tuple[Array, Array]:
         scene *= 1 - dice.uniform(0.1, 0.35) * np.exp(-fold * dice.uniform(20, 150))
     if dice.chance(0.85):
         scene = degrade.sensor(dice, degrade.light(dice, scene), 0.65)
-    return scene, where * np.float32([page.shape[1] / columns, len(page) / rows])
+    return scene, where * np.array([page.shape[1] / columns, len(page) / rows], np.float32)
 
 
 def sample(dice: Dice, material: Path) -> tuple[Array, Array]:

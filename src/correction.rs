@@ -5,7 +5,7 @@ use shakmaty::san::San;
 use shakmaty::{CastlingMode, Chess, Position};
 
 use crate::error::{Error, Result};
-use crate::finding::Game;
+use crate::finding::{Game, Status};
 use crate::notation::symbols::{fold, tidy};
 use crate::notation::{Case, Script};
 use crate::search::{Constraints, Pin, move_label};
@@ -48,8 +48,8 @@ impl Correction {
         }
         let mut new = constraints.clone();
         let later = new.pins.split_off(&at);
-        // Whoever corrects a ply has followed the game up to it.
-        new.settled = game.moves[..at].iter().map(|ply| ply.san.san).collect();
+        new.settled =
+            game.moves[..at].iter().map(|ply| (ply.san.san, ply.status == Status::Sure)).collect();
         new.length = new.length.filter(|&length| length > at);
         match *self {
             Self::Set(_, san) => {
@@ -130,6 +130,7 @@ impl Game {
 }
 
 /// The position of a FEN, forgiving what does not stand in the way of play.
+#[expect(clippy::result_large_err, reason = "shakmaty's error carries the position")]
 pub(crate) fn lenient_position(fen: shakmaty::fen::Fen) -> Result<Chess> {
     let mode = CastlingMode::detect(fen.as_setup());
     let position = fen

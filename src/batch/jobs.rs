@@ -69,13 +69,11 @@ impl Batch<'_> {
             !named_as_text && super::sources::ENDINGS.contains(&ending.as_str());
         let is_text = !is_document
             && (self.kind == Kind::Text || self.kind == Kind::Any && !named_as_document);
-        if !input.is_named
-            && (if self.kind == Kind::Text {
-                is_document || !named_as_text
-            } else {
-                !is_document && !named_as_document && !(is_text && named_as_text)
-            })
-        {
+        let is_wanted = match self.kind {
+            Kind::Text => is_text && named_as_text,
+            _ => is_document || named_as_document || (is_text && named_as_text),
+        };
+        if !input.is_named && !is_wanted {
             return Ok(vec![(label.clone(), Task::Skip)]);
         }
         if self.kind == Kind::Text && is_document {

@@ -36,6 +36,7 @@ pub enum Kind {
 /// What a running batch reports.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
+#[expect(clippy::large_enum_variant, reason = "nearly every event that is kept is a finding")]
 pub enum Event {
     /// A finding, or an input that could not be read. These come in input order.
     Found(Finding),

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use scanmate::shakmaty::fen::Fen;
-use scanmate::shakmaty::{Board, CastlingMode, Chess, Color};
+use scanmate::shakmaty::{Board, CastlingMode, Chess, Color, PositionError};
 use scanmate::{Letters, Notation};
 
 const EXAMPLES: &str = "\
@@ -169,7 +169,7 @@ fn position(text: &str) -> Result<Chess, String> {
     let fen: Fen = text.parse().map_err(|error| format!("{error}"))?;
     let mode = CastlingMode::detect(fen.as_setup());
     fen.into_position::<Chess>(mode)
-        .or_else(|error| error.ignore_too_much_material())
+        .or_else(PositionError::ignore_too_much_material)
         .map_err(|error| error.to_string())
 }
 

@@ -47,7 +47,8 @@ fn dispatch(cli: &Cli) -> Result<Exit, Stop> {
         Some(Command::Export { file }) => return scan::export(file, &cli.output),
         Some(Command::Completions { shell }) => {
             return print(|text| {
-                Ok(clap_complete::generate(*shell, &mut Cli::command(), "scanmate", text))
+                clap_complete::generate(*shell, &mut Cli::command(), "scanmate", text);
+                Ok(())
             });
         }
         Some(Command::Man) => {

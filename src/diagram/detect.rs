@@ -133,7 +133,7 @@ fn is_chequered(page: &Pyramid, frame: &Frame) -> bool {
                 .sum::<f32>()
         };
         let falling_is_lighter = patch(0, 0) + patch(2, 2) > patch(2, 0) + patch(0, 2);
-        if falling_is_lighter == (junction % 2 == 0) { 1 } else { -1 }
+        if falling_is_lighter == junction.is_multiple_of(2) { 1 } else { -1 }
     };
     (0..49).map(vote).sum::<i32>().abs() >= 23
 }

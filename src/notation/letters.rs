@@ -10,6 +10,8 @@ use crate::error::Error;
 
 const ROLES: [Role; 5] = [Role::King, Role::Queen, Role::Rook, Role::Bishop, Role::Knight];
 
+type Spelling = (Role, Vec<char>);
+
 /// A set of piece letters.
 ///
 /// ```
@@ -29,7 +31,7 @@ pub struct Letters {
     /// Every spelling, the usual one of each role first.
     spellings: Vec<(Role, String)>,
     /// The same without look-alikes, for reading.
-    pub(super) folded: Vec<(Role, Vec<char>)>,
+    pub(super) folded: Vec<Spelling>,
     /// The letters for a to h, where a language has its own.
     local_files: Option<[char; 8]>,
     uses_local_files: bool,
@@ -149,7 +151,7 @@ impl Letters {
         &self,
         used: &[char],
         has_gaps: bool,
-    ) -> Option<(Vec<&(Role, Vec<char>)>, [char; 8])> {
+    ) -> Option<(Vec<&Spelling>, [char; 8])> {
         let occurs = |symbol: &char| used.contains(symbol) || symbol.is_ascii_lowercase();
         let is_known = |&symbol: &char| {
             matches!(symbol, 'q' | 'r' | 'n')

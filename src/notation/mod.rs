@@ -25,6 +25,16 @@ pub(crate) enum Script<'a> {
     Descriptive(Tongue),
 }
 
+impl PartialEq for Script<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Algebraic(own), Self::Algebraic(other)) => std::ptr::eq(*own, *other),
+            (Self::Descriptive(own), Self::Descriptive(other)) => own == other,
+            _ => false,
+        }
+    }
+}
+
 impl<'a> Script<'a> {
     /// The scripts that a score in `letters` may be in, or in any letters; the commonest first.
     pub fn all(letters: Option<&'a [Letters]>) -> impl Iterator<Item = Self> {

@@ -132,7 +132,7 @@ impl Movetext {
         glyph: &dyn Fn(u8) -> String,
     ) {
         for ply in moves {
-            if state.ply() % 2 == 0 || !self.follows_white {
+            if state.ply().is_multiple_of(2) || !self.follows_white {
                 self.word(&move_label(state.ply()));
             }
             self.follows_white = true;

@@ -10,8 +10,9 @@ use scanmate::{
 use serde::Deserialize;
 use serde_json::json;
 
-use super::http::{Reply, parameter};
+use super::http::parameter;
 use super::view;
+use super::wire::Reply;
 
 /// Pictures are sent at no larger size than this.
 const LONGEST_SIDE: u32 = 2600;

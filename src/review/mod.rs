@@ -4,15 +4,15 @@ mod api;
 mod guard;
 mod http;
 mod view;
+mod wire;
 
 use std::io::{self, IsTerminal, Write};
-use std::net::{IpAddr, Ipv4Addr, SocketAddr};
+use std::net::{IpAddr, Ipv4Addr, SocketAddr, TcpListener};
 use std::process::{Command, Stdio};
 
 use qrcode::QrCode;
 use qrcode::render::unicode::Dense1x2;
 use scanmate::{Batch, Scanner, Store};
-use tiny_http::Server;
 
 use self::api::Api;
 use self::guard::Guard;
@@ -20,8 +20,8 @@ use crate::cli::{Exit, Stop, say};
 
 /// Where corrections are kept when no `--store` is given.
 pub const DEFAULT_STORE: &str = "scanmate.db";
-/// Enough that pictures load while an upload is being read.
-const THREADS: usize = 4;
+/// Connections that are served at once. A browser opens six, some of which it leaves idle.
+const THREADS: usize = 32;
 
 /// Serves until the process is ended. With `listen`, other machines may connect if they have the token.
 pub fn serve(
@@ -32,10 +32,9 @@ pub fn serve(
     opens_browser: bool,
 ) -> Result<Exit, Stop> {
     let wanted = listen.unwrap_or((Ipv4Addr::LOCALHOST, 0).into());
-    let server = Server::http(wanted).map_err(|error| {
-        Stop::failure(format!("cannot listen on {wanted}"), io::Error::other(error))
-    })?;
-    let bound = server.server_addr().to_ip().unwrap_or(wanted);
+    let server = TcpListener::bind(wanted)
+        .map_err(|error| Stop::failure(format!("cannot listen on {wanted}"), error))?;
+    let bound = server.local_addr().unwrap_or(wanted);
     let guard = Guard::new(bound.port(), listen.is_some()).map_err(|error| {
         Stop::failure("cannot make a token", io::Error::other(error.to_string()))
     })?;
@@ -67,7 +66,11 @@ pub fn serve(
     std::thread::scope(|scope| {
         for _ in 0..THREADS {
             let _ = std::thread::Builder::new().stack_size(16 << 20).spawn_scoped(scope, || {
-                server.incoming_requests().for_each(|request| http::answer(request, &guard, &api))
+                // A browser that has gone away needs no answer.
+                server
+                    .incoming()
+                    .flatten()
+                    .for_each(|stream| drop(http::answer(&stream, &guard, &api)))
             });
         }
     });

@@ -20,8 +20,8 @@ pub(crate) struct Pin {
 pub(crate) struct Constraints {
     /// By the ply's index in the game, so that they outlive a new reading of the page.
     pub pins: BTreeMap<usize, Pin>,
-    /// The plies before the latest correction, which stay as they are but keep their doubts.
-    pub settled: Vec<San>,
+    /// The plies before the latest correction, and whether each was sure. They stay as they are.
+    pub settled: Vec<(San, bool)>,
     /// Slots that hold no ply.
     pub struck: BTreeSet<usize>,
     /// How many plies the game has, if a person has cut it short.
@@ -29,6 +29,11 @@ pub(crate) struct Constraints {
 }
 
 impl Constraints {
+    /// Whether a ply was in doubt when a later one was corrected. Passing over it does not vouch for it.
+    pub fn leaves_in_doubt(&self, ply: usize) -> bool {
+        self.settled.get(ply).is_some_and(|&(_, was_sure)| !was_sure)
+    }
+
     /// Pins a whole game: each move, and whether it is unwritten.
     pub fn fix(&mut self, moves: impl Iterator<Item = (San, bool)>) {
         self.pins = moves.map(|(san, unwritten)| Pin { san, unwritten }).enumerate().collect();
@@ -51,8 +56,8 @@ impl<E: Evidence> Evidence for Constrained<'_, E> {
     fn steps(&mut self, cursor: Cursor, out: &mut Vec<Step>) {
         /// What it costs to pin a move that the evidence does not offer at all.
         const UNSEEN: f32 = 14.0;
-        /// What it costs to change a ply that a person has passed over without objection.
-        const UNSETTLING: f32 = 12.0;
+        /// What it costs to change a doubtful ply that a person has passed over without objection.
+        const UNSETTLING: f32 = 8.0;
         let Constraints { pins, settled, struck, length } = self.constraints;
         let ply = cursor.state.ply() - self.first_ply;
         let step = |action: Action, cost: f32| Step { action, cost, repair: false };
@@ -74,13 +79,14 @@ impl<E: Evidence> Evidence for Constrained<'_, E> {
             out.retain(|step| !matches!(step.action, Action::Stop));
         }
         let Some(pin) = pin else {
-            let strays = |step: &&mut Step| {
-                step.action
-                    .played()
-                    .zip(settled.get(ply))
-                    .is_some_and(|(played, san)| !san.matches(played))
-            };
-            return out.iter_mut().filter(strays).for_each(|step| step.cost += UNSETTLING);
+            let Some(&(san, was_sure)) = settled.get(ply) else { return };
+            let strays =
+                |step: &Step| step.action.played().is_some_and(|played| !san.matches(played));
+            out.retain(|step| !(was_sure && strays(step)));
+            return out
+                .iter_mut()
+                .filter(|step| strays(step))
+                .for_each(|step| step.cost += UNSETTLING);
         };
         let legal = cursor.state.position.legal_moves();
         let Some(&played) = legal.iter().find(|&&played| pin.san.matches(played)) else {

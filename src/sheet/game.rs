@@ -1,16 +1,17 @@
 //! The game on a scoresheet, from one copy or both, and a person's corrections to it.
 
+use std::sync::Arc;
+
 use shakmaty::Position;
 
-use super::align::{Gist, align};
+use super::ink::Ink;
 use super::page::SheetPage;
-use super::{adapt, group, tags};
+use super::{group, tags};
 use crate::correction::Correction;
 use crate::error::{Error, Result};
 use crate::finding::{Game, Place, Status, Verdict};
-use crate::infer::{Alphabet, Lattice};
 use crate::options::Options;
-use crate::search::pixels::{self, Copy, Pixels, Slot, Style};
+use crate::search::pixels::{self, Pixels};
 use crate::search::{Constraints, Reading, State, move_label};
 
 /// The widest beam for a first reading, and for the answer to a correction.
@@ -25,6 +26,7 @@ pub struct Scoresheet {
     options: Options,
     /// Each copy's pages, in playing order.
     copies: Vec<Vec<SheetPage>>,
+    ink: Arc<Ink>,
     constraints: Constraints,
     game: Game,
     /// The slot that holds each ply of `game`.
@@ -38,9 +40,11 @@ impl Scoresheet {
         pages: Vec<SheetPage>,
         constraints: Constraints,
     ) -> Result<Self> {
+        let copies = group::into_copies(pages);
         let mut sheet = Self {
+            ink: Arc::new(Ink::new(&copies, &options.start_state(), options.letter_sets())),
             options: options.clone(),
-            copies: group::into_copies(pages),
+            copies,
             constraints,
             game: Game::default(),
             slots: Vec::new(),
@@ -79,55 +83,15 @@ impl Scoresheet {
 
     fn search(&mut self, widest: usize) -> Result<()> {
         let start = self.options.start_state();
-        let lattices: Vec<Vec<Lattice>> = self
-            .copies
-            .iter()
-            .map(|pages| pages.iter().flat_map(|page| page.lattices.clone()).collect())
-            .collect();
-        let slots = lined_up(&lattices);
-        let letters = self.options.letter_sets();
-        let copies = lattices.iter().map(|cells| {
-            let script = pixels::choose_script(
-                cells,
-                Alphabet::ink(),
-                &lined_up(std::slice::from_ref(cells)),
-                &start,
-                letters.as_deref(),
-            );
-            Copy::new(cells, Alphabet::ink(), Style::new(script))
-        });
-        let mut first = Pixels::new(copies.collect(), slots.clone());
-        let rough = pixels::solve(&mut first, &start, &self.constraints, 48);
-
-        let adapted: Vec<(Style, Vec<Lattice>)> = (lattices.iter().zip(&first.copies).enumerate())
-            .map(|(index, (cells, copy))| {
-                rough.as_ref().map_or_else(
-                    || (copy.style, cells.clone()),
-                    |rough| adapt::to_writer(index, cells, copy.style, &slots, &start, rough),
-                )
-            })
-            .collect();
-        let mut second = Pixels::new(
-            adapted
-                .iter()
-                .map(|(style, cells)| Copy::new(cells, Alphabet::ink(), *style))
-                .collect(),
-            slots,
-        );
-        let reading = pixels::solve(&mut second, &start, &self.constraints, widest)
+        let mut evidence = self.ink.evidence();
+        let reading = pixels::solve(&mut evidence, &start, &self.constraints, widest)
             .ok_or_else(|| Error::Invalid("no legal game fits these corrections".into()))?;
-        self.game = self.describe(&mut second, &lattices, &start, &reading);
+        self.game = self.describe(&mut evidence, &start, &reading);
         self.slots = reading.choices.iter().map(|choice| choice.slot).collect();
         Ok(())
     }
 
-    fn describe(
-        &self,
-        pixels: &mut Pixels,
-        lattices: &[Vec<Lattice>],
-        start: &State,
-        reading: &Reading,
-    ) -> Game {
+    fn describe(&self, pixels: &mut Pixels, start: &State, reading: &Reading) -> Game {
         let pages = || self.copies.iter().flatten();
         let mut places = self.copies.iter().map(|_| Vec::new()).collect::<Vec<Vec<Place>>>();
         let copy_of_page = self
@@ -138,8 +102,7 @@ impl Scoresheet {
         for ((source, page), copy) in pages().enumerate().zip(copy_of_page) {
             places[copy].extend(page.corners.iter().map(|&corners| Place { source, corners }));
         }
-        let text =
-            |&(copy, cell, _): &(usize, usize, _)| lattices[copy][cell].text(Alphabet::ink());
+        let text = |&(copy, cell, _): &(usize, usize, _)| self.ink.text(copy, cell);
 
         let mut game = Game {
             sources: pages().map(|page| page.source.clone()).collect(),
@@ -150,7 +113,11 @@ impl Scoresheet {
         let mut state = start.clone();
         for (index, choice) in reading.choices.iter().enumerate() {
             let pinned = self.constraints.pins.contains_key(&index);
-            let mut ply = choice.to_ply(pinned || pixels::is_sure(&reading.choices, index));
+            let mut ply = choice.to_ply(
+                pinned
+                    || (pixels::is_sure(&reading.choices, index)
+                        && !self.constraints.leaves_in_doubt(index)),
+            );
             if let Some(slot) = choice.slot {
                 let cells = pixels.slots()[slot].cells.clone();
                 ply.places = cells.iter().map(|&(copy, cell, _)| places[copy][cell]).collect();
@@ -213,27 +180,11 @@ impl Scoresheet {
         game.result = reading.end.position.outcome().to_string();
         game.tags = self.options.tags.clone();
         tags::add(&mut game, pages().flat_map(|page| &page.header), &self.options.players);
+        let all_full =
+            self.copies.iter().all(|pages| pages.last().is_some_and(|page| page.is_full));
+        if all_full && game.result == "*" && reading.stopped_at == pixels.slots().len() {
+            game.notes.push("the moves fill the sheet: a further page may be missing".into());
+        }
         game.assessed()
     }
-}
-
-/// The slots of all copies: each further copy is aligned with the first.
-fn lined_up(copies: &[Vec<Lattice>]) -> Vec<Slot> {
-    let cell = |copy: usize, cell: usize| (copy, cell, Some(SheetPage::column(cell)));
-    let mut slots: Vec<Slot> =
-        (0..copies[0].len()).map(|at| Slot { cells: vec![cell(0, at)] }).collect();
-    for (copy, cells) in copies.iter().enumerate().skip(1) {
-        let known: Vec<Gist> =
-            slots.iter().map(|slot| Gist::of(&copies[slot.cells[0].0][slot.cells[0].1])).collect();
-        let (_, pairs) = align(&known, &cells.iter().map(Gist::of).collect::<Vec<_>>());
-        let joint = |(old, new): (Option<usize>, Option<usize>)| Slot {
-            cells: old
-                .into_iter()
-                .flat_map(|old| slots[old].cells.clone())
-                .chain(new.map(|at| cell(copy, at)))
-                .collect(),
-        };
-        slots = pairs.into_iter().map(joint).collect();
-    }
-    slots
 }

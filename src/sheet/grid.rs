@@ -134,6 +134,8 @@ fn paired(columns: &[Column]) -> (f32, Vec<Block>) {
     let mut best: Vec<(f32, Vec<Block>)> = vec![(0.0, Vec::new()); 2];
     for (at, pair) in columns.windows(2).enumerate() {
         let (merit, block) = block(&pair[0], &pair[1]);
+        // Of an odd number of columns, the one that a picture cuts off is rarely the first.
+        let merit = if at == 0 { 1.5 * merit } else { merit };
         let with = (best[at].0 + merit, [&best[at].1[..], &[block]].concat());
         best.push(if with.0 > best[at + 1].0 { with } else { best[at + 1].clone() });
     }

@@ -8,6 +8,7 @@ mod game;
 mod grid;
 mod group;
 mod header;
+mod ink;
 mod numbers;
 mod page;
 mod tags;

@@ -96,11 +96,11 @@ fn any_game_in_descriptive_uci_or_bare_algebraic_reads_back() {
     let mut dice = Rng::with_seed(2);
     for _ in 0..40 {
         let played = random_game(&mut dice, 70);
-        let styles: [&dyn Fn(&Chess, Move) -> String; 4] = [
-            &|position, played| descriptive(position, played, false),
-            &|position, played| descriptive(position, played, true),
-            &|_, played| played.to_uci(CastlingMode::Standard).to_string(),
-            &|_, played| San::disambiguate(played, &Default::default()).to_string(),
+        let styles: [fn(&Chess, Move) -> String; 4] = [
+            |position, played| descriptive(position, played, false),
+            |position, played| descriptive(position, played, true),
+            |_, played| played.to_uci(CastlingMode::Standard).to_string(),
+            |_, played| San::disambiguate(played, &Default::default()).to_string(),
         ];
         for style in styles {
             assert_reads_back(

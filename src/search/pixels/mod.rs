@@ -12,7 +12,7 @@ use shakmaty::{Bitboard, Chess, Color, Move, Position, attacks};
 pub(crate) use self::copy::{Copy, Style};
 pub(crate) use self::solve::{choose_script, is_sure, solve};
 use super::{Action, Cursor, Evidence, Step, Swap, prior};
-use crate::notation::Played;
+use crate::notation::{Played, Sign};
 
 const ANY_MOVE: f32 = 1.0 / 400.0;
 /// A ply's cell shows some other move, nothing legible, or nothing at all.
@@ -30,6 +30,7 @@ const TAIL_INK: f32 = 4e-4;
 const NOT_IN_THIS_COPY: f32 = 0.002 * ANY_MOVE;
 
 const UNWRITTEN: f32 = 6.5;
+const SHORT_OF_MATE: f32 = 2.5;
 const SWAPPED: f32 = 7.0;
 /// For each ply in the other side's column.
 const WRONG_COLUMN: f32 = 1.0;
@@ -153,18 +154,27 @@ impl Evidence for Pixels<'_> {
 
     fn steps(&mut self, cursor: Cursor, out: &mut Vec<Step>) {
         let Cursor { state, slot, swap, budget } = cursor;
-        if swap == Swap::None {
-            out.push(Step { action: Action::Stop, cost: self.tails[slot], repair: false });
-        }
+        let stop = |cost: f32| {
+            (swap == Swap::None).then_some(Step { action: Action::Stop, cost, repair: false })
+        };
         if slot == self.slots.len() {
-            return;
+            return out.extend(stop(0.0));
         }
         let (position, legal) = (&state.position, state.position.legal_moves());
         let checks = Checks::new(position);
-        let moves: Vec<_> = Played::all(&legal, position.turn())
+        let mut moves: Vec<_> = Played::all(&legal, position.turn())
             .zip(prior::policy(state, &legal))
             .map(|(spelled, share)| (spelled, checks.by(spelled.played), share))
             .collect();
+        // The prior cannot see a mate, but players do, and games seldom end one move short of it.
+        let mut short_of_mate = 0.0;
+        for (.., share) in moves
+            .iter_mut()
+            .filter(|(spelled, check, _)| *check && Sign::Mate.holds(position, spelled.played))
+        {
+            (*share, short_of_mate) = (share.max(0.7), SHORT_OF_MATE);
+        }
+        out.extend(stop(self.tails[slot] + short_of_mate));
         self.plays(cursor, &moves, swap.reads(slot), 0.0, out);
         if swap != Swap::None {
             return;
@@ -210,6 +220,6 @@ impl<'a> Checks<'a> {
             || played.from().is_some_and(|from| self.lines.contains(from))
             || played.is_castle()
             || played.is_en_passant();
-        might && crate::notation::Sign::Check.holds(self.position, played)
+        might && Sign::Check.holds(self.position, played)
     }
 }

@@ -1,0 +1,202 @@
+//! Makes a game of one main line and the text around it.
+
+use std::ops::Range;
+
+use shakmaty::fen::Fen;
+use shakmaty::{Chess, EnPassantMode, Position};
+
+use super::runs::{Entry, Run};
+use super::token::Kind;
+use super::tree::Tree;
+use super::{Score, chain, heading, solve};
+use crate::correction::lenient_position;
+use crate::error::{Error, Result};
+use crate::finding::{Game, Tags, Verdict};
+use crate::notation::Letters;
+use crate::options::Options;
+use crate::search::{State, move_label};
+
+/// No game is longer; more moves than this in one line are left unread.
+const MOST_PLIES: usize = 20_000;
+
+pub(super) fn start_of(options: &Options, tags: &Tags) -> Result<State> {
+    let Some(fen) = tags.get("FEN") else { return Ok(options.start_state()) };
+    let position = fen
+        .trim()
+        .parse::<Fen>()
+        .map_err(|error| Error::Invalid(error.to_string()))
+        .and_then(lenient_position);
+    position
+        .map(State::new)
+        .map_err(|error| Error::Invalid(format!("the FEN tag \"{fen}\" cannot be used: {error}")))
+}
+
+/// One game's share of the text.
+pub(super) struct Part<'a> {
+    pub runs: Vec<&'a Run>,
+    pub tokens: Range<usize>,
+    pub tags: Tags,
+}
+
+pub(super) fn game(
+    score: &Score,
+    options: &Options,
+    letters: Option<&[Letters]>,
+    Part { runs, tokens, mut tags }: Part,
+    start: &Result<State>,
+) -> Option<Game> {
+    let entries: Vec<Entry> =
+        runs.iter().flat_map(|run| &run.entries).take(MOST_PLIES).copied().collect();
+    let first = runs.first().map_or(tokens.end, |run| run.tokens.start);
+    let line = score.main_line(
+        &entries,
+        runs.first().and_then(|run| run.first_ply()),
+        start.as_ref().cloned().unwrap_or_else(|_| State::new(Chess::default())),
+        score.span(tokens.clone()).end,
+    );
+    let mut solved = match score.print {
+        Some(print) => print.main_line(&line, score.span(tokens.start..first), letters)?,
+        None => solve::main_line(
+            if start.is_ok() { &line.words } else { &[] },
+            line.tongue,
+            &line.start,
+            letters,
+            options.end.as_ref(),
+        ),
+    };
+    let (begin, end) = (solved.states[0].clone(), solved.states[solved.states.len() - 1].clone());
+    let mut notes = std::mem::take(&mut solved.notes);
+    if let Err(error) = start {
+        (notes, solved.verdict) = (vec![error.to_string()], Verdict::Inconsistent);
+    } else if let Some(ply) = line.first_ply.filter(|&ply| {
+        ply > begin.ply() + 3
+            && begin.ply() == 0
+            && solved.verdict == Verdict::Inconsistent
+            && begin.position == Chess::default()
+    }) {
+        solved = solve::main_line(&[], None, &begin, letters, None);
+        (notes, solved.verdict) = (
+            vec![format!(
+                "the moves start at {} and the position before it is not given",
+                move_label(ply)
+            )],
+            Verdict::Inconsistent,
+        );
+    } else if solved.verdict == Verdict::Unique {
+        notes.extend(skipped_numbers(&entries));
+    }
+    if entries.last().is_some_and(|last| score.has_null_move_after(last.token)) {
+        notes.push("a null move (--) at the end was left out".into());
+    }
+    if entries.len() == MOST_PLIES {
+        notes.push(format!("a game is read up to {MOST_PLIES} plies"));
+    }
+    if solved.plies.is_empty() && line.first_ply.is_none() && tags.is_empty() {
+        return None;
+    }
+
+    // A move that had to be taken from the prose to bridge a gap may be only a note's.
+    if chain::has_the_habit(score, runs.iter().copied()) {
+        let is_borrowed = |token: usize| {
+            runs.iter().any(|run| {
+                !run.leads && run.tokens.contains(&token) && !chain::is_set_apart(score, run)
+            })
+        };
+        let borrowed = solved
+            .plies
+            .iter_mut()
+            .zip(&solved.slots)
+            .filter(|(_, slot)| slot.is_some_and(|slot| is_borrowed(entries[slot].token)));
+        borrowed.for_each(|(ply, _)| ply.status = crate::Status::Check);
+    }
+
+    // What could not be read is kept as it was written.
+    let unread = entries.get(solved.stopped_at).map(|entry| {
+        entry.token
+            - usize::from(
+                entry.is_numbered && matches!(score.tokens[entry.token - 1].kind, Kind::Number(_)),
+            )
+    });
+    let (locale, verdict, other_readings) = (
+        solved.script.code().to_owned(),
+        solved.verdict,
+        std::mem::take(&mut solved.other_readings),
+    );
+    let (mut main, tree_notes) =
+        Tree::grow(score, solved, &entries, tokens.start..unread.unwrap_or(tokens.end));
+    if let Some(unread) = unread {
+        let comment = main.moves.last_mut().map_or(&mut main.comment, |ply| &mut ply.comment);
+        *comment = format!("{comment} Not read: {}", score.passage(unread..tokens.end))
+            .trim_start()
+            .into();
+    }
+    notes.extend(tree_notes);
+
+    let stated = tags.shift_remove("Result");
+    tags.retain(|name, _| name != "FEN" && name != "SetUp");
+    if tags.is_empty() {
+        let heading = score.tokens[tokens.start..first]
+            .split(|token| token.is_break())
+            .filter_map(|line| Some(score.phrase(line.first()?.span.start..line.last()?.span.end)));
+        tags = heading::tags(
+            &heading.rev().take(8).collect::<Vec<_>>().into_iter().rev().collect::<Vec<_>>(),
+        );
+    }
+    tags.extend(options.tags.clone());
+    let result = result(score, entries.last(), tokens, &end, stated.as_deref());
+    let start = (begin.position != Chess::default() || begin.ply() > 0)
+        .then(|| Fen::from_position(&begin.position, EnPassantMode::Legal));
+    Some(
+        Game {
+            verdict,
+            locale,
+            start,
+            tags,
+            result,
+            comment: main.comment,
+            moves: main.moves,
+            other_readings,
+            notes,
+            ..Game::default()
+        }
+        .assessed(),
+    )
+}
+
+/// A wrong number is a slip; numbers that jump ahead and stay ahead may hide a missing move.
+fn skipped_numbers(entries: &[Entry]) -> Option<String> {
+    let leads: Vec<(usize, usize)> = entries
+        .iter()
+        .enumerate()
+        .filter(|(_, entry)| entry.is_numbered)
+        .filter_map(|(index, entry)| Some((index, entry.ply?)))
+        .collect();
+    let lead = |&(index, ply): &(usize, usize)| ply as isize - index as isize;
+    let jump =
+        leads.iter().rposition(|numbered| lead(numbered) != leads.last().map_or(0, lead))? + 1;
+    (lead(&leads[jump]) >= lead(&leads[0]) + 2 && leads.len() - jump >= 2).then(|| {
+        format!("the numbers jump to {}: a move may be missing", move_label(leads[jump].1))
+    })
+}
+
+fn result(
+    score: &Score,
+    last: Option<&Entry>,
+    tokens: Range<usize>,
+    end: &State,
+    stated: Option<&str>,
+) -> String {
+    let after = last.map_or(tokens.start, |entry| entry.token);
+    let in_figures = score.tokens[after..tokens.end]
+        .iter()
+        .rev()
+        .find_map(|token| if let Kind::Result(result) = token.kind { Some(result) } else { None });
+    let in_words = last.and_then(|entry| score.announced_result(entry.token, end.position.turn()));
+    let by_rule =
+        Some(end.position.outcome().as_str()).filter(|_| end.position.legal_moves().is_empty());
+    let known = [in_figures, stated, in_words, by_rule]
+        .into_iter()
+        .flatten()
+        .find(|result| ["1-0", "0-1", "1/2-1/2"].contains(result));
+    known.unwrap_or("*").to_owned()
+}
