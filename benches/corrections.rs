@@ -1,7 +1,7 @@
 //! Plays a person who corrects the first wrong ply of each scoresheet until its game is right.
 //!
 //! Usage: `cargo bench --bench corrections -- FOLDER`, where the folder holds `labels.jsonl`.
-//! It fails if a game takes more than three corrections on average.
+//! It fails if a game takes more than three corrections on average. Times are only reported.
 
 use std::error::Error;
 use std::path::Path;

@@ -36,8 +36,9 @@ def _ink_bank(material: Path, writer: int) -> tuple[list[Array], list[Array], Ar
     dice = Dice(writer)
     hand, pen = Hand(dice, material), dice.choice([1, 1, 1, 1, 2])
     moves = [hand.ink(hand.strokes(scribbles.move(dice)), 20, pen) for _ in range(14)]
-    texts = [" ".join(scribbles.header_value(dice) for _ in range(1 + n % 2)) for n in range(5)]
-    values = [hand.ink(hand.strokes(text), 20, pen) for text in [*texts, str(dice.randint(1, 9))]]
+    texts = [" ".join(scribbles.header_value(dice) for _ in range(1 + n % 2)) for n in range(4)]
+    texts += [str(dice.randint(1, 9)), str(dice.randint(10, 60)), dice.choice(["1-0", "0-1"])]
+    values = [hand.ink(hand.strokes(text), 20, pen) for text in texts]
     return moves, values, hand.ink(hand.signature(), 50, pen)
 
 
@@ -96,6 +97,8 @@ class Printer:
         dice, page = self.dice, self.form.page
         pitch, boxed = self.pitch * dice.uniform(0.95, 1.8), dice.chance(0.5)
         right, raised = page.shape[1] - self.side, dice.chance(0.3)
+        apart = dice.choice([0, self.pitch // 2])
+        bottom -= dice.choice([0, 0, 2]) * dice.random() * self.pitch
         while bottom - pitch > top:
             y, bottom = bottom, bottom - pitch
             if dice.chance(0.2):
@@ -116,8 +119,8 @@ class Printer:
                 label = label.upper() if dice.chance(0.4) else label
                 box = self._print(label, left + 4, y - pitch * (0.75 if raised else 0.4))
                 self.form.printed.append(box)
-                self._frame(left if boxed else box[2], bottom if boxed else y, end, y)
-                x = box[2] + dice.uniform(0.2, 1.2) * self.pitch
+                self._frame(left if boxed else box[2], bottom if boxed else y, end - apart, y)
+                x = box[2] + dice.uniform(0.2, 2) * self.pitch
                 if dice.chance(0.7) and end - x > self.pitch:
                     value, baseline = dice.choice(self.values), y - pitch * dice.uniform(0.05, 0.25)
                     self.form.written.append(self._write(value, x, baseline, end - x))

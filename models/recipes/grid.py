@@ -53,6 +53,7 @@ class Grid(Recipe):
         size = CROP // grids.STRIDE
         spare = (n - size for n in maps.shape[1:])
         top, left = (int(np.clip(dice.randint(-10, n + 10), 0, n)) for n in spare)
+        top *= dice.chance(0.7)  # the header is a small part of a page
         scene = scene[top * grids.STRIDE :, left * grids.STRIDE :][:CROP, :CROP]
         maps = maps[:, top : top + size, left : left + size].astype(np.float32)
         if dice.chance(0.1):
@@ -68,7 +69,7 @@ class Grid(Recipe):
         mask_losses = F.binary_cross_entropy_with_logits(
             out[:, masks], maps[:, masks], reduction="none"
         )
-        mask_loss = (mask_losses.mean((0, 2, 3)) * torch.tensor([2, 2, 2, 3])).sum()
+        mask_loss = (mask_losses.mean((0, 2, 3)) * torch.tensor([2, 2, 5, 7])).sum()
         row_loss = ((out[:, 2:4] - maps[:, 2:4]).square().sum(1) * cell).mean()
         found, core = out[:, 1] > 0, maps[:, 1] > 0
         return mask_loss + 1.5 * row_loss, (

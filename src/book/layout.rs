@@ -7,6 +7,8 @@ use crate::vision::Bounds;
 
 /// A gutter between columns is at least this wide and this tall.
 const GUTTER: (f32, f32) = (0.8, 8.0);
+/// A gap of no more area than this is a river of spaces that happen to line up.
+const RIVER: f32 = 18.0;
 /// Anything narrower than this is a column of a table, and is read across.
 const NARROWEST_COLUMN: f32 = 9.5;
 
@@ -181,11 +183,13 @@ fn gutter(words: &[Group], capital: f32) -> Option<Bounds> {
             top = top.max(next);
         }
     }
+    found.retain(|gutter| gutter.width() * gutter.height() > RIVER * capital * capital);
+    // A table's inner gaps are about as tall as the gutter beside it, but narrower.
     let tallest = found.iter().map(Bounds::height).fold(0.0, f32::max);
-    found
-        .into_iter()
-        .filter(|gutter| gutter.height() > 0.85 * tallest)
-        .max_by(|a, b| a.width().total_cmp(&b.width()))
+    found.retain(|gutter| gutter.height() > 0.85 * tallest);
+    let widest = *found.iter().max_by(|a, b| a.width().total_cmp(&b.width()))?;
+    let is_same = |gutter: &Bounds| gutter.left < widest.right && widest.left < gutter.right;
+    found.into_iter().filter(is_same).max_by(|a, b| a.height().total_cmp(&b.height()))
 }
 
 /// The width that about half of the rows reach, weighed by their height. `words` come from the top down.

@@ -177,8 +177,9 @@ impl<'a> Volume<'a> {
         let script = pixels::choose_script(&lattices, Alphabet::print(), &slots, start, letters);
         let mut pixels =
             Pixels::new(vec![Copy::new(&lattices, Alphabet::print(), Style::new(script))], slots);
-        let mut reading = pixels::solve(&mut pixels, start, &Constraints::default(), 1500)
-            .unwrap_or_else(|| crate::search::Reading::empty(start));
+        let mut reading =
+            pixels::solve(&mut pixels, start, &Constraints::default(), pixels::THOROUGH)
+                .unwrap_or_else(|| crate::search::Reading::empty(start));
         let mut solved =
             Solved::new(script, start, &reading, |index| pixels::is_sure(&reading.choices, index));
 

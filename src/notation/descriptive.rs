@@ -173,7 +173,12 @@ impl Cursor<'_> {
     fn ends_here(mut self) -> bool {
         let runs_on = self.text.get(self.at).is_some_and(|next| next.is_alphanumeric())
             && self.clone().take(&["ch", "db", "dis", "mat", "e.p", "ep"]).is_none();
-        let starts_a_move = self.attempt(|ahead| ahead.link().and_then(|_| ahead.role())).is_some();
+        // The next move may be in the other language than the one that is being tried.
+        let starts_a_move = [Tongue::English, Tongue::Spanish].into_iter().any(|tongue| {
+            Self { tongue, ..self }
+                .attempt(|ahead| ahead.link().and_then(|_| ahead.role()))
+                .is_some()
+        });
         !runs_on
             && !starts_a_move
             && (self.tongue == Tongue::English

@@ -49,13 +49,16 @@ pub(crate) struct Constrained<'a, E> {
 }
 
 impl<E: Evidence> Evidence for Constrained<'_, E> {
+    /// Empty slots follow the written ones, so that any number of pinned moves can be added.
     fn slot_count(&self) -> usize {
-        self.evidence.slot_count()
+        self.evidence.slot_count() + self.constraints.pins.len()
     }
 
     fn steps(&mut self, cursor: Cursor, out: &mut Vec<Step>) {
         /// What it costs to pin a move that the evidence does not offer at all.
         const UNSEEN: f32 = 14.0;
+        /// The same after the last slot.
+        const APPENDED: f32 = 3.0;
         /// What it costs to change a doubtful ply that a person has passed over without objection.
         const UNSETTLING: f32 = 8.0;
         let Constraints { pins, settled, struck, length } = self.constraints;
@@ -68,8 +71,11 @@ impl<E: Evidence> Evidence for Constrained<'_, E> {
             return out.extend((cursor.swap == Swap::None).then_some(step(Action::Skip, 0.0)));
         }
         let pin = pins.get(&ply);
+        let written = self.evidence.slot_count();
+        let is_past_the_end = cursor.slot >= written;
         self.evidence.steps(
             Cursor {
+                slot: cursor.slot.min(written),
                 budget: if pin.is_some() || ply < settled.len() { f32::MAX } else { cursor.budget },
                 ..cursor
             },
@@ -96,8 +102,17 @@ impl<E: Evidence> Evidence for Constrained<'_, E> {
             step.action.played().is_none_or(|other| pin.san.matches(other)) && !pin.unwritten
         });
         if cursor.swap == Swap::None {
-            out.push(step(Action::Unwritten(played), if pin.unwritten { 0.0 } else { UNSEEN }));
-            if !pin.unwritten && cursor.slot < self.slot_count() {
+            let cost = if pin.unwritten {
+                0.0
+            } else if is_past_the_end {
+                APPENDED
+            } else {
+                UNSEEN
+            };
+            out.push(step(Action::Unwritten(played), cost));
+            if is_past_the_end {
+                out.extend((cursor.slot < self.slot_count()).then_some(step(Action::Skip, 0.0)));
+            } else if !pin.unwritten {
                 out.push(step(
                     Action::Play { played, reads: cursor.slot as u32, swap: Swap::None },
                     UNSEEN,

@@ -11,12 +11,11 @@ use crate::correction::Correction;
 use crate::error::{Error, Result};
 use crate::finding::{Game, Place, Status, Verdict};
 use crate::options::Options;
-use crate::search::pixels::{self, Pixels};
+use crate::search::pixels::{self, Pixels, THOROUGH};
 use crate::search::{Constraints, Reading, State, move_label};
 
-/// The widest beam for a first reading, and for the answer to a correction.
-const THOROUGH: usize = usize::MAX;
-const PROMPT: usize = 300;
+/// The answer to a correction keeps about this many readings, summed over the plies that are still open.
+const PROMPT: usize = 6000;
 
 /// The pages of one game, and the game that they show.
 ///
@@ -76,15 +75,16 @@ impl Scoresheet {
             return Ok(());
         }
         let before = std::mem::replace(&mut self.constraints, constraints);
-        self.search(PROMPT)
+        let open = self.ink.slot_count().saturating_sub(self.constraints.settled.len());
+        self.search(&[(PROMPT / (open + 1)).clamp(32, 150)])
             .or_else(|_| self.search(THOROUGH))
             .inspect_err(|_| self.constraints = before)
     }
 
-    fn search(&mut self, widest: usize) -> Result<()> {
+    fn search(&mut self, widths: &[usize]) -> Result<()> {
         let start = self.options.start_state();
         let mut evidence = self.ink.evidence();
-        let reading = pixels::solve(&mut evidence, &start, &self.constraints, widest)
+        let reading = pixels::solve(&mut evidence, &start, &self.constraints, widths)
             .ok_or_else(|| Error::Invalid("no legal game fits these corrections".into()))?;
         self.game = self.describe(&mut evidence, &start, &reading);
         self.slots = reading.choices.iter().map(|choice| choice.slot).collect();
@@ -182,7 +182,7 @@ impl Scoresheet {
         tags::add(&mut game, pages().flat_map(|page| &page.header), &self.options.players);
         let all_full =
             self.copies.iter().all(|pages| pages.last().is_some_and(|page| page.is_full));
-        if all_full && game.result == "*" && reading.stopped_at == pixels.slots().len() {
+        if all_full && game.result == "*" && reading.stopped_at >= pixels.slots().len() {
             game.notes.push("the moves fill the sheet: a further page may be missing".into());
         }
         game.assessed()

@@ -123,7 +123,7 @@ fn read_maps(model: &Model, picture: Plane, place: impl Fn(Point) -> Point) -> R
         .into_iter()
         .map(|block| block.into_iter().map(|row| row.map(on_page)).collect());
     let words = |map: &Plane| {
-        let blobs = map.blobs(0.0).into_iter().filter(|blob| blob.area >= 3);
+        let blobs = map.blobs(-0.5).into_iter().filter(|blob| blob.area >= 3);
         blobs.map(|blob| on_page(blob.bounds().quad())).collect()
     };
     Ok(Grid { blocks: blocks.collect(), printed: words(&maps[4]), written: words(&maps[5]) })

@@ -25,7 +25,7 @@ fn fluency(pages: &[&SheetPage], most: usize) -> f32 {
     let script = pixels::choose_script(&cells, Alphabet::ink(), &slots, &start, None);
     let mut pixels =
         Pixels::new(vec![Copy::new(&cells, Alphabet::ink(), Style::new(script))], slots);
-    pixels::solve(&mut pixels, &start, &Constraints::default(), 48)
+    pixels::solve(&mut pixels, &start, &Constraints::default(), pixels::ROUGH)
         .map_or(0.0, |reading| pixels.cost_of_no_game() - reading.cost)
 }
 

@@ -5,15 +5,14 @@ use super::align::{Gist, align};
 use super::page::SheetPage;
 use crate::infer::{Alphabet, Lattice};
 use crate::notation::{Habits, Letters, Script};
-use crate::search::pixels::{self, Copy, Pixels, Slot, Style};
+use crate::search::pixels::{self, Copy, Glance, Pixels, Slot, Style};
 use crate::search::{Constraints, State};
-
-/// The beam of the first pass, which only has to show how each player writes.
-const ROUGH: usize = 48;
 
 /// One copy's cells, and its writer's ways.
 struct Hand {
     lattices: Vec<Lattice>,
+    /// Kept, so that a correction is answered at once.
+    glances: Vec<Glance>,
     /// The place of its script in [`Script::all`].
     script: usize,
     habits: Habits,
@@ -44,14 +43,16 @@ impl Ink {
             Copy::new(cells, Alphabet::ink(), Style::new(script))
         });
         let mut first = Pixels::new(copies.collect(), slots.clone());
-        let rough = pixels::solve(&mut first, start, &Constraints::default(), ROUGH);
+        let rough = pixels::solve(&mut first, start, &Constraints::default(), pixels::ROUGH);
         let hand = |(index, (cells, copy)): (usize, (&Vec<Lattice>, &Copy))| {
             let (style, lattices) = match &rough {
                 Some(rough) => adapt::to_writer(index, cells, copy.style, &slots, start, rough),
                 None => (copy.style, cells.clone()),
             };
             let script = Script::all(letters.as_deref()).position(|script| script == style.script);
+            let mut adapted = Copy::new(&lattices, Alphabet::ink(), style);
             Hand {
+                glances: (0..lattices.len()).map(|cell| adapted.glance(cell).clone()).collect(),
                 lattices,
                 script: script.unwrap_or(0),
                 habits: style.habits,
@@ -63,17 +64,23 @@ impl Ink {
     }
 
     pub fn evidence(&self) -> Pixels<'_> {
-        let copies = self.hands.iter().map(|Hand { lattices, script, habits, omits_check }| {
-            let script = Script::all(self.letters.as_deref())
-                .nth(*script)
-                .unwrap_or(Style::default().script);
-            Copy::new(
-                lattices,
-                Alphabet::ink(),
-                Style { script, habits: *habits, omits_check: *omits_check },
-            )
-        });
+        let copies =
+            self.hands.iter().map(|Hand { lattices, glances, script, habits, omits_check }| {
+                let script = Script::all(self.letters.as_deref())
+                    .nth(*script)
+                    .unwrap_or(Style::default().script);
+                Copy::new(
+                    lattices,
+                    Alphabet::ink(),
+                    Style { script, habits: *habits, omits_check: *omits_check },
+                )
+                .with_glances(glances)
+            });
         Pixels::new(copies.collect(), self.slots.clone())
+    }
+
+    pub fn slot_count(&self) -> usize {
+        self.slots.len()
     }
 
     /// What a cell looks like, chess apart.

@@ -193,6 +193,11 @@ impl Lexer<'_> {
         {
             return (Some(Kind::Result(result)), at + length);
         }
+        // OCR drops spaces: "would be3...Nh6".
+        let letters = self.skip(at, char::is_lowercase);
+        if letters > at + 1 && self.char(at + 1) != 'x' && self.is_glued_number(letters) {
+            return (Some(Kind::Word), letters);
+        }
         if let Some((kind, end)) = self
             .descriptive(at)
             .or_else(|| self.spaced_castling(at))
@@ -217,6 +222,16 @@ impl Lexer<'_> {
             return (Some(Kind::Maybe(Written { end, sign, tongue: None })), after);
         }
         (Some(Kind::Word), end)
+    }
+
+    /// Whether a move number, with its move right after it, starts at `at` though no space comes before.
+    fn is_glued_number(&self, at: usize) -> bool {
+        let digits = at
+            + self.folded[at..].iter().take(3).take_while(|symbol| symbol.is_ascii_digit()).count();
+        let dots = self.skip(digits, |symbol| symbol == '.');
+        digits > at
+            && matches!(dots - digits, 1 | 3)
+            && (self.char(dots).is_alphabetic() || is_figurine(self.char(dots)))
     }
 
     fn descriptive(&self, at: usize) -> Option<(Kind, usize)> {
@@ -266,7 +281,9 @@ impl Lexer<'_> {
                 .map_or(0, |length| length + 1);
         }
         (at + 1..=word_end).find_map(|end| {
-            let goes_on = self.char(end).is_ascii_digit() || (end - at < 2 && end < word_end);
+            let meets_a_number = self.char(end - 1).is_ascii_digit() && self.is_glued_number(end);
+            let goes_on = (self.char(end).is_ascii_digit() && !meets_a_number)
+                || (end - at < 2 && end < word_end);
             if goes_on || !looks_algebraic(&self.folded[at..end]) {
                 return None;
             }
@@ -274,6 +291,7 @@ impl Lexer<'_> {
             let meets_a_figurine = is_figurine(self.char(after))
                 && !matches!(self.char(after - 1), '1' | '8' | '=' | '/' | '(');
             let is_all = meets_a_figurine
+                || meets_a_number
                 || after >= word_end
                 || self.folded[after..word_end]
                     .iter()

@@ -99,6 +99,15 @@ fn a_correction_settles_its_ply_and_a_wrong_one_changes_nothing() {
 }
 
 #[test]
+fn a_game_can_be_played_on_past_its_sheet() {
+    let mut sheet = sheet(picture("long-1.jpg"));
+    for (ply, san) in IMMORTAL.split_whitespace().enumerate().skip(32) {
+        sheet.correct(&Correction::Set(ply, sheet.game().read_move(ply, san).unwrap())).unwrap();
+    }
+    assert_eq!(sans(&sheet.game().moves), IMMORTAL);
+}
+
+#[test]
 fn a_continuation_alone_is_reported_and_not_made_up() {
     let sheet = sheet(picture("long-2.jpg"));
     assert!(

@@ -119,6 +119,15 @@ impl<'a> Copy<'a> {
         }
     }
 
+    /// Takes what an earlier copy of the same cells and style saw.
+    pub fn with_glances(mut self, glances: &[Glance]) -> Self {
+        self.cells
+            .iter_mut()
+            .zip(glances)
+            .for_each(|(cell, glance)| cell.glance = Some(glance.clone()));
+        self
+    }
+
     pub fn len(&self) -> usize {
         self.cells.len()
     }

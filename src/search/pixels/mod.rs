@@ -9,8 +9,8 @@ mod trie;
 
 use shakmaty::{Bitboard, Chess, Color, Move, Position, attacks};
 
-pub(crate) use self::copy::{Copy, Style};
-pub(crate) use self::solve::{choose_script, is_sure, solve};
+pub(crate) use self::copy::{Copy, Glance, Style};
+pub(crate) use self::solve::{ROUGH, THOROUGH, choose_script, is_sure, solve};
 use super::{Action, Cursor, Evidence, Step, Swap, prior};
 use crate::notation::{Played, Sign};
 

@@ -7,8 +7,9 @@ use crate::search::{Choice, Constrained, Constraints, Effort, Reading, State, se
 
 /// A ply is `sure` when it is at least this likely, and written as it was played.
 const SURE: f32 = 0.985;
-/// The beam is widened through these steps for as long as the best reading needs repairs.
-const WIDTHS: [usize; 3] = [48, 300, 1500];
+/// The widths of the beam for a first look, and for a full reading.
+pub(crate) const ROUGH: &[usize] = &[48];
+pub(crate) const THOROUGH: &[usize] = &[48, 300, 1500];
 
 fn effort(width: usize) -> Effort {
     Effort { width, margin: 26.0, steps: 2_000_000 }
@@ -64,15 +65,15 @@ pub(crate) fn choose_script<'a>(
     chosen.1
 }
 
-/// The best reading, searched with a beam of at most `widest`.
+/// The best reading, with the beam widened through `widths` for as long as it needs repairs.
 pub(crate) fn solve(
     pixels: &mut Pixels,
     start: &State,
     constraints: &Constraints,
-    widest: usize,
+    widths: &[usize],
 ) -> Option<Reading> {
     let mut best: Option<Reading> = None;
-    for width in WIDTHS.into_iter().filter(|&width| width <= widest) {
+    for &width in widths {
         let found = search(
             &mut Constrained { evidence: pixels, constraints, first_ply: start.ply() },
             start,
