@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use shakmaty::Position;
 use shakmaty::san::San;
 
-use super::{Action, Cursor, Evidence, Step, Swap};
+use super::{Action, Cursor, Effort, Evidence, Reading, State, Step, Swap, search};
 
 /// What a person has said of one ply.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -44,8 +44,22 @@ impl Constraints {
 pub(crate) struct Constrained<'a, E> {
     pub evidence: &'a mut E,
     pub constraints: &'a Constraints,
-    /// [`super::State::ply`] at the start of the game.
+    /// [`State::ply`] at the start of the game.
     pub first_ply: usize,
+}
+
+impl<E: Evidence> Constrained<'_, E> {
+    /// The best reading under the constraints.
+    pub fn search(mut self, start: &State, effort: Effort) -> Option<Reading> {
+        let (mut reading, written) =
+            (search(&mut self, start, effort)?, self.evidence.slot_count());
+        reading
+            .choices
+            .iter_mut()
+            .for_each(|choice| choice.slot = choice.slot.filter(|&slot| slot < written));
+        reading.stopped_at = reading.stopped_at.min(written);
+        Some(reading)
+    }
 }
 
 impl<E: Evidence> Evidence for Constrained<'_, E> {
@@ -102,20 +116,13 @@ impl<E: Evidence> Evidence for Constrained<'_, E> {
             step.action.played().is_none_or(|other| pin.san.matches(other)) && !pin.unwritten
         });
         if cursor.swap == Swap::None {
-            let cost = if pin.unwritten {
-                0.0
-            } else if is_past_the_end {
-                APPENDED
-            } else {
-                UNSEEN
-            };
-            out.push(step(Action::Unwritten(played), cost));
-            if is_past_the_end {
-                out.extend((cursor.slot < self.slot_count()).then_some(step(Action::Skip, 0.0)));
-            } else if !pin.unwritten {
+            if !is_past_the_end {
+                out.push(step(Action::Unwritten(played), if pin.unwritten { 0.0 } else { UNSEEN }));
+            }
+            if cursor.slot < self.slot_count() && (is_past_the_end || !pin.unwritten) {
                 out.push(step(
                     Action::Play { played, reads: cursor.slot as u32, swap: Swap::None },
-                    UNSEEN,
+                    if is_past_the_end { APPENDED } else { UNSEEN },
                 ));
             }
         }

@@ -168,11 +168,15 @@ impl Scoresheet {
             ));
             game.verdict = Verdict::Inconsistent;
         }
-        if let Some(number) =
-            self.copies[0][0].first_number.filter(|&number| number > 10 && game.start.is_none())
+        let first = &self.copies[0][0];
+        if let Some(number) = first
+            .first_number
+            .filter(|&number| number > 10 && !first.opens_game && game.start.is_none())
         {
-            game.notes
-                .push(format!("the sheet starts at move {number}: an earlier page is missing"));
+            game.notes =
+                vec![format!("the sheet starts at move {number}: an earlier page is missing")];
+            // Read from the initial position, its moves would be made up.
+            game.moves.truncate(self.constraints.pins.keys().last().map_or(0, |last| last + 1));
         }
         if pages().any(|page| page.is_cut_off) {
             game.notes.push("the grid is cut off by the edge of the picture".into());
@@ -182,7 +186,7 @@ impl Scoresheet {
         tags::add(&mut game, pages().flat_map(|page| &page.header), &self.options.players);
         let all_full =
             self.copies.iter().all(|pages| pages.last().is_some_and(|page| page.is_full));
-        if all_full && game.result == "*" && reading.stopped_at >= pixels.slots().len() {
+        if all_full && game.result == "*" && reading.stopped_at == pixels.slots().len() {
             game.notes.push("the moves fill the sheet: a further page may be missing".into());
         }
         game.assessed()

@@ -29,9 +29,9 @@ fn fluency(pages: &[&SheetPage], most: usize) -> f32 {
         .map_or(0.0, |reading| pixels.cost_of_no_game() - reading.cost)
 }
 
-/// Whether a page starts a game. Its printed numbers tell if they run on; a second form restarts at 1.
+/// Whether a page starts a game. Its printed numbers cannot tell: a second form restarts at 1.
 pub(super) fn opens_a_game(page: &SheetPage) -> bool {
-    page.first_number.is_none_or(|number| number <= 10) && fluency(&[page], 16) > 6.0
+    fluency(&[page], 16) > 6.0
 }
 
 /// How much better `next` reads after `pages` than as no part of their game.

@@ -106,16 +106,13 @@ pub(super) fn read(
             continue;
         };
         if tag.is_none() {
-            let capitals = Quad::rectangle(0.0, -0.05, 1.0, 1.05).map(|at| label.at(at.x, at.y));
-            *tag = Some(tag_of(
-                &print::read_line(&models.print, page, &print::window(&capitals))?.text(),
-            ));
+            *tag = Some(read_label(models, page, label, row)?);
         }
         if let Some(tag) = tag.flatten().filter(|tag| header.iter().all(|field| field.tag != *tag))
         {
-            let cell = Quad::rectangle(0.0, -0.5, 1.0, 1.4).map(|at| ink.at(at.x, at.y));
-            header
-                .push(Field { tag: tag.into(), ink: cells::read_field(&models.ink, page, &cell)? });
+            header.extend(
+                read_value(models, page, ink, row)?.map(|ink| Field { tag: tag.into(), ink }),
+            );
         }
     }
     let after_the_moves =
@@ -126,6 +123,39 @@ pub(super) fn read(
             .map(|ink| Field { tag: "Result".into(), ink: ink.clone() }),
     );
     Ok(header)
+}
+
+/// `area` at another `height`, and `margin` wider on each side. The model's maps give only a rough size.
+fn resized(area: &Quad, height: f32, margin: f32) -> Quad {
+    let (side, half) = (margin / area.width(), 0.5 * height / area.height());
+    Quad::rectangle(-side, 0.5 - half, 1.0 + side, 0.5 + half).map(|at| area.at(at.x, at.y))
+}
+
+fn read_label(
+    models: &Models,
+    page: &Pyramid,
+    label: &Quad,
+    row: f32,
+) -> Result<Option<&'static str>> {
+    for height in [0.8 * label.height(), 0.28 * row, 0.42 * row] {
+        let window = print::window(&resized(label, height, 0.2 * row));
+        if let Some(tag) = tag_of(&print::read_line(&models.print, page, &window)?.text()) {
+            return Ok(Some(tag));
+        }
+    }
+    Ok(None)
+}
+
+/// The ink of a field, at the size at which it reads most clearly.
+fn read_value(models: &Models, page: &Pyramid, ink: &Quad, row: f32) -> Result<Option<Lattice>> {
+    let mut readings = Vec::new();
+    for height in [row, (1.7 * ink.height()).max(1.3 * row)] {
+        let lattice = cells::read_field(&models.ink, page, &resized(ink, height, 0.45 * row))?;
+        let text = lattice.text(Alphabet::ink());
+        let clarity = lattice.probability(&text, Alphabet::ink()).powf(1.0 / text.len() as f64);
+        readings.extend((!text.is_empty()).then_some((clarity, lattice)));
+    }
+    Ok(readings.into_iter().max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, lattice)| lattice))
 }
 
 /// Joins the words of one field.

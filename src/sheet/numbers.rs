@@ -50,7 +50,7 @@ fn first_number(models: &Models, page: &Pyramid, block: &Block) -> Result<Option
             },
         );
         let window =
-            Quad::rectangle(-reach / cell.width(), -0.05, 0.0, 1.05).map(|at| cell.at(at.x, at.y));
+            Quad::rectangle(-reach / cell.width(), 0.08, 0.0, 0.96).map(|at| cell.at(at.x, at.y));
         let digits: String = print::read_line(&models.print, page, &window)?
             .text()
             .chars()

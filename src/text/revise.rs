@@ -5,7 +5,7 @@ use crate::error::{Error, Result};
 use crate::finding::{Game, Ply, Status, Verdict};
 use crate::notation::{Case, Letters, Script};
 use crate::search::typed::{Typed, Word};
-use crate::search::{Constrained, Constraints, Effort, search};
+use crate::search::{Constrained, Constraints, Effort};
 
 /// `original` under `constraints`, and for each of its plies the original ply that it stands for.
 pub(crate) fn revise(
@@ -20,11 +20,8 @@ pub(crate) fn revise(
     let words: Vec<Word> = texts.iter().map(|text| Word { text, sign: None, ply: None }).collect();
     let (start, script) = (original.state_before(0), Script::Algebraic(Letters::english()));
     let mut evidence = Typed::exact(&words, script, Case::Strict, None).repairing();
-    let reading = search(
-        &mut Constrained { evidence: &mut evidence, constraints, first_ply: start.ply() },
-        &start,
-        Effort { width: 200, ..REPAIRING },
-    );
+    let reading = Constrained { evidence: &mut evidence, constraints, first_ply: start.ply() }
+        .search(&start, Effort { width: 200, ..REPAIRING });
     let reading =
         reading.ok_or_else(|| Error::Invalid("no legal game fits these corrections".into()))?;
     let Solved { plies, slots, states, .. } = Solved::new(script, &start, &reading, |_| false);

@@ -74,11 +74,8 @@ pub(crate) fn solve(
 ) -> Option<Reading> {
     let mut best: Option<Reading> = None;
     for &width in widths {
-        let found = search(
-            &mut Constrained { evidence: pixels, constraints, first_ply: start.ply() },
-            start,
-            effort(width),
-        );
+        let found = Constrained { evidence: pixels, constraints, first_ply: start.ply() }
+            .search(start, effort(width));
         let is_no_better =
             found.as_ref().zip(best.as_ref()).is_some_and(|(new, old)| new.cost > old.cost - 0.01);
         best =
