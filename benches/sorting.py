@@ -58,7 +58,10 @@ def main() -> int:
     for finding, group in zip(found, groups, strict=True):
         for file in group:
             kinds[file].add(finding["type"])
+    # A book's page of diagrams may also print their solutions, and then rightly gives games.
     for file in wanted:
+        if file.parent.name == "page" and routed.get(file) == "book" and kinds[file]:
+            routed[file] = "diagram"
         if routed.get(file, "book") == "book" and "game" not in kinds[file]:
             routed[file] = "diagram" if kinds[file] else "none"
     astray = [file for file in wanted if routed.get(file, wanted[file]) != wanted[file]]

@@ -7,6 +7,7 @@ use crate::book::{self, PrintedPage};
 use crate::error::Result;
 use crate::finding::{Diagram, Game, Source};
 use crate::input::Page;
+use crate::options::Options;
 use crate::scanner::Scanner;
 use crate::sheet::SheetPage;
 use crate::vision::{Plane, View};
@@ -46,7 +47,7 @@ impl Seen {
 
 /// `is_alone` says that the page is a picture of its own, and not one of a document's.
 pub(super) fn read(scanner: &Scanner, kind: Kind, page: &Page, is_alone: bool) -> Result<Seen> {
-    /// With fewer handwritten moves than this, a grid is taken for a table.
+    /// With fewer printed moves than this, a picture is not a page of a book.
     const FEWEST_MOVES: usize = 6;
     let nothing = |what: &str| {
         Seen::Nothing(format!(
@@ -76,10 +77,16 @@ pub(super) fn read(scanner: &Scanner, kind: Kind, page: &Page, is_alone: bool) -
             } else {
                 scanner.sheet_page(page)?
             };
-            if let Some(sheet) =
-                sheet.filter(|sheet| sheet.move_count() >= FEWEST_MOVES && sheet.is_handwritten())
-            {
-                return Ok(Seen::Sheet(sheet));
+            if let Some(sheet) = sheet.filter(SheetPage::holds_moves) {
+                // A printed table of moves is a grid too. Only print is read without any doubt.
+                let upright = Options {
+                    rotation: scanner.options.rotation.or(Some(0)),
+                    ..scanner.options.clone()
+                };
+                let printed = book::read_page(&scanner.models, &upright, page, diagrams)?;
+                let is_printed =
+                    printed.clear_move_count() >= FEWEST_MOVES.max(sheet.move_count() / 4);
+                return Ok(if is_printed { Seen::Print(printed) } else { Seen::Sheet(sheet) });
             }
             let printed =
                 book::read_page(&scanner.models, &scanner.options, page, diagrams.clone())?;

@@ -93,6 +93,11 @@ impl PrintedPage {
         self.words.len()
     }
 
+    /// How many of those words are printed beyond doubt.
+    pub(crate) fn clear_move_count(&self) -> usize {
+        self.words.iter().filter(|word| word.lattice.is_none()).count()
+    }
+
     fn add_line(&mut self, page: &Page, line: TextLine, length: &mut usize) {
         /// Print that is this clear is as good as its text.
         const CERTAIN: f64 = 0.998;

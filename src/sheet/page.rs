@@ -44,9 +44,9 @@ impl SheetPage {
         Color::from_white(cell.is_multiple_of(2))
     }
 
-    /// Whether most cells read as moves. In a printed table most read as nothing.
-    pub(crate) fn is_handwritten(&self) -> bool {
-        2 * self.move_count() > self.lattices.len()
+    /// Whether the cells hold a game, or at least mostly moves, and not a table of something else.
+    pub(crate) fn holds_moves(&self) -> bool {
+        self.opens_game || (self.move_count() >= 4 && 3 * self.move_count() > self.lattices.len())
     }
 
     /// How many cells look like moves.
