@@ -78,14 +78,14 @@ pub(super) fn read(scanner: &Scanner, kind: Kind, page: &Page, is_alone: bool) -
                 scanner.sheet_page(page)?
             };
             if let Some(sheet) = sheet.filter(SheetPage::holds_moves) {
-                // A printed table of moves is a grid too. Only print is read without any doubt.
+                // A printed table of moves is a grid too. Of print, most moves read beyond doubt.
                 let upright = Options {
                     rotation: scanner.options.rotation.or(Some(0)),
                     ..scanner.options.clone()
                 };
                 let printed = book::read_page(&scanner.models, &upright, page, diagrams)?;
                 let is_printed =
-                    printed.clear_move_count() >= FEWEST_MOVES.max(sheet.move_count() / 4);
+                    printed.clear_move_count() >= FEWEST_MOVES.max(sheet.move_count() / 2);
                 return Ok(if is_printed { Seen::Print(printed) } else { Seen::Sheet(sheet) });
             }
             let printed =

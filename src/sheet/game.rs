@@ -15,7 +15,7 @@ use crate::search::pixels::{self, Pixels, THOROUGH};
 use crate::search::{Constraints, Reading, State, move_label};
 
 /// The answer to a correction keeps about this many readings, summed over the plies that are still open.
-const PROMPT: usize = 6000;
+const PROMPT: usize = 4500;
 
 /// The pages of one game, and the game that they show.
 ///
@@ -76,7 +76,7 @@ impl Scoresheet {
         }
         let before = std::mem::replace(&mut self.constraints, constraints);
         let open = self.ink.slot_count().saturating_sub(self.constraints.settled.len());
-        self.search(&[(PROMPT / (open + 1)).clamp(32, 150)])
+        self.search(&[(PROMPT / (open + 1)).clamp(32, 120)])
             .or_else(|_| self.search(THOROUGH))
             .inspect_err(|_| self.constraints = before)
     }
