@@ -38,7 +38,7 @@ class Network(nn.Module):
 
 
 class Grid(Recipe):
-    minutes, batch, uses = 25, 8, 4
+    minutes, batch, uses = 31, 8, 4
     shape, free_axes = (1, 1, 512, 384), (0, 2, 3)
 
     def network(self) -> nn.Module:

@@ -31,7 +31,7 @@ class Network(nn.Module):
 
 
 class Print(Recipe):
-    minutes, batch = 25, 32
+    minutes, batch = 22, 32
     shape, free_axes = (1, 1, print_lines.HEIGHT, print_lines.WIDTH), (0, 3)
 
     def network(self) -> nn.Module:

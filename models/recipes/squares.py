@@ -56,7 +56,7 @@ class Network(nn.Module):
 
 
 class Squares(Recipe):
-    minutes, batch = 40, 16
+    minutes, batch = 55, 16
     shape, free_axes = (1, 1, 288, 288), (0, 2, 3)
 
     def network(self) -> nn.Module:
