@@ -14,9 +14,10 @@ pub(super) enum Task {
     Page(Arc<Document>),
     Text(Arc<Vec<u8>>),
     Fail(Error),
-    /// A file in a folder that is nothing to read.
-    Skip,
 }
+
+/// A file in a folder that is nothing to read has no task.
+pub(super) type Job = (Label, Option<Task>);
 
 /// Where a job stands in the batch.
 #[derive(Clone)]
@@ -43,7 +44,7 @@ pub(crate) fn guarded<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
 }
 
 impl Batch<'_> {
-    pub(super) fn jobs(&self, file: usize, input: &Input) -> Vec<(Label, Task)> {
+    pub(super) fn jobs(&self, file: usize, input: &Input) -> Vec<Job> {
         let label = Label {
             id: PageId::default(),
             source: Source::new(&input.name, None),
@@ -51,12 +52,11 @@ impl Batch<'_> {
             done: (file + 1) as f64,
             is_alone: true,
         };
-        guarded(|| self.try_jobs(input, &label)).unwrap_or_else(|error| {
-            vec![(label, if input.is_expected() { Task::Fail(error) } else { Task::Skip })]
-        })
+        guarded(|| self.try_jobs(input, &label))
+            .unwrap_or_else(|error| vec![(label, input.is_expected().then_some(Task::Fail(error)))])
     }
 
-    fn try_jobs(&self, input: &Input, label: &Label) -> Result<Vec<(Label, Task)>> {
+    fn try_jobs(&self, input: &Input, label: &Label) -> Result<Vec<Job>> {
         let bytes = input.read()?;
         let is_document = Document::recognises(&bytes);
         let ending = input
@@ -74,7 +74,7 @@ impl Batch<'_> {
             _ => is_document || named_as_document || (is_text && named_as_text),
         };
         if !input.is_named && !is_wanted {
-            return Ok(vec![(label.clone(), Task::Skip)]);
+            return Ok(vec![(label.clone(), None)]);
         }
         if self.kind == Kind::Text && is_document {
             return Err(Error::Unreadable("it is a picture or a PDF, not a text".into()));
@@ -85,7 +85,7 @@ impl Batch<'_> {
         let Some(document) = document else {
             return Ok(vec![(
                 Label { id: PageId { file, page: 0 }, ..label.clone() },
-                Task::Text(bytes),
+                Some(Task::Text(bytes)),
             )]);
         };
         let count = document.page_count();
@@ -102,7 +102,7 @@ impl Batch<'_> {
                     done,
                     is_alone: count == 1,
                 },
-                Task::Page(document.clone()),
+                Some(Task::Page(document.clone())),
             )
         };
         let jobs: Vec<_> =
@@ -114,13 +114,8 @@ impl Batch<'_> {
         }
     }
 
-    /// What a job's page or text shows, and whether the store already knew; `None` if it is skipped.
-    pub(super) fn work(
-        &self,
-        label: &Label,
-        task: Task,
-        reader: &str,
-    ) -> Option<Result<(Seen, bool)>> {
+    /// What a job's page or text shows, and whether the store already knew.
+    pub(super) fn work(&self, label: &Label, task: Task, reader: &str) -> Result<(Seen, bool)> {
         let read = || match task {
             Task::Page(document) => {
                 route::read(self.scanner, self.kind, &document.page(label.id.page)?, label.is_alone)
@@ -129,13 +124,11 @@ impl Batch<'_> {
                 .filter(|games| !games.is_empty())
                 .map_or_else(|| Seen::Nothing("no moves found".into()), Seen::Games)),
             Task::Fail(error) => Err(error),
-            Task::Skip => Ok(Seen::Nothing(String::new())),
         };
         let outcome = guarded(|| match self.store.filter(|_| !label.id.file.is_empty()) {
             Some(store) => store.seen_or(&label.id, reader, read),
             None => Ok((read()?, false)),
         });
-        (!matches!(&outcome, Ok((Seen::Nothing(advice), _)) if advice.is_empty()))
-            .then(|| outcome.map(|(seen, known)| (seen.from(&label.source), known)))
+        outcome.map(|(seen, known)| (seen.from(&label.source), known))
     }
 }

@@ -9,6 +9,7 @@ mod sources;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use self::collate::Collator;
+use self::jobs::Job;
 pub(crate) use self::route::Seen;
 pub use self::sources::Input;
 use crate::error::Result;
@@ -128,8 +129,8 @@ impl<'a> Batch<'a> {
             .enumerate()
             .flat_map(|(file, input)| self.jobs(file, input))
             .take_while(|_| !stop.load(Ordering::Relaxed));
-        let work = |(label, task)| {
-            let outcome = self.work(&label, task, &reader);
+        let work = |(label, task): Job| {
+            let outcome = task.map(|task| self.work(&label, task, &reader));
             (label, outcome)
         };
         ordered::for_each(self.threads, jobs, work, |(label, outcome)| {

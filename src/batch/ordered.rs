@@ -22,24 +22,23 @@ pub(super) fn for_each<J: Send, R: Send>(
         .build()
         .map_err(|error| Error::Invalid(error.to_string()))?;
     let ((to_workers, queue), (to_caller, results)) = (channel::<(usize, J)>(), channel());
+    let ahead = AHEAD * pool.current_num_threads();
     let (queue, work) = (&Mutex::new(queue), &work);
     pool.in_place_scope(move |scope| {
         // Each thread gets one long task. A thread that waits on the inference engine would
         // otherwise steal a second job, and hold two pages at once.
-        let sender = to_caller.clone();
         scope.spawn_broadcast(move |_, _| {
             while let Some((index, job)) = queue.lock().ok().and_then(|queue| queue.recv().ok()) {
                 let result = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| work(job)));
-                if sender.send((index, result)).is_err() {
+                if to_caller.send((index, result)).is_err() {
                     break;
                 }
             }
         });
-        drop(to_caller);
         let (to_workers, results, mut jobs) = (to_workers, results, jobs.fuse());
         let (mut sent, mut delivered, mut waiting) = (0, 0, BTreeMap::new());
         loop {
-            for job in jobs.by_ref().take(delivered + AHEAD * pool_size(threads) - sent) {
+            for job in jobs.by_ref().take(delivered + ahead - sent) {
                 sent += usize::from(to_workers.send((sent, job)).is_ok());
             }
             if delivered == sent {
@@ -52,10 +51,6 @@ pub(super) fn for_each<J: Send, R: Send>(
             }
         }
     })
-}
-
-fn pool_size(threads: usize) -> usize {
-    if threads == 0 { std::thread::available_parallelism().map_or(1, usize::from) } else { threads }
 }
 
 #[cfg(test)]
