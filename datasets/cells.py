@@ -11,7 +11,7 @@ from .hands import Hand
 
 HEIGHT, WIDTH = 48, 144
 ABOVE, BELOW, BESIDE = 0.35, 0.45, 0.1
-"""The margins around a cell, in rows and in cell widths, as in `src/sheet/cells.rs`."""
+"""The margins around a cell, in rows and in cell widths, as in `src/read/sheet/cells.rs`."""
 ROW = 2 * HEIGHT / (1 + ABOVE + BELOW)
 """The height of a row while composing, which is done at twice the final size."""
 

@@ -11,7 +11,7 @@ from .forms import Box, Form, Printer
 
 STRIDE = 4
 CORE = 0.72
-"""The share of a column's width that counts as its core, as in `src/sheet/columns.rs`."""
+"""The share of a column's width that counts as its core, as in `src/read/sheet/columns.rs`."""
 SMALLEST = 288
 
 

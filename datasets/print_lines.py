@@ -14,7 +14,7 @@ from .forms import LABELS
 
 HEIGHT, WIDTH, STRIDE = 32, 256, 4
 BASELINE = 23
-"""With capitals about 16 pixels tall, as in `src/book/lines.rs`."""
+"""With capitals about 16 pixels tall, as in `src/read/book/lines.rs`."""
 SIZE = 40
 FIGURINES = "♔♕♖♗♘"
 HELD_OUT = r"texgyrebonum|Caladea|PTF|Carlito"

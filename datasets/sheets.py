@@ -20,7 +20,7 @@ PITCH = 56
 
 def translated(san: str, locale: str) -> str:
     """A move in the letters of `locale`, from the product's own table."""
-    table = (Path(__file__).parent.parent / "src/notation/letters.tsv").read_text("utf-8")
+    table = (Path(__file__).parent.parent / "src/chess/notation/letters.tsv").read_text("utf-8")
     row = next(line.split("\t") for line in table.splitlines() if line.startswith(f"{locale}\t"))
     letters = {old: new.split("/")[0] for old, new in zip("KQRBN", row[2].split(), strict=True)}
     if locale == "el":

@@ -3,7 +3,7 @@
 //! It reads games from standard input, one a line in SAN. Training takes about two minutes, and
 //! is in Rust so that it shares the product's features.
 
-#[path = "../src/search/prior/features.rs"]
+#[path = "../src/chess/search/prior/features.rs"]
 mod features;
 
 use std::collections::BTreeMap;

@@ -16,55 +16,46 @@
 //! | feature, all on by default | what it adds |
 //! |---|---|
 //! | `pdf` | PDFs as input |
+//! | `ort` | ONNX Runtime as a back end, where `SCANMATE_ORT` names its library |
 //! | `cli` | the `scanmate` command |
 //! | `review` | `scanmate review` |
 #![warn(missing_docs, missing_debug_implementations)]
 
 mod batch;
-mod book;
-mod correction;
-mod ctc;
-mod diagram;
-mod error;
+mod chess;
+mod edit;
 mod finding;
-mod infer;
 mod input;
-mod notation;
-mod odds;
-mod options;
+mod nn;
 mod output;
-mod players;
-mod print;
+mod read;
 mod scanner;
-mod search;
-mod sheet;
-mod shelf;
-mod state;
 mod store;
-mod text;
 mod vision;
 
 pub use image;
 pub use indexmap;
 pub use shakmaty;
 
-pub use self::batch::{Batch, Event, Input, Kind};
-pub use self::book::PrintedPage;
-pub use self::correction::Correction;
-pub use self::error::{Error, Result};
+pub use self::batch::{Batch, Event, Input};
+pub use self::chess::notation::Letters;
+pub use self::edit::correction::Correction;
+pub use self::edit::edits::Edit;
+pub use self::finding::error::{Error, Result};
+pub use self::finding::position::parse_position;
 pub use self::finding::{
-    Candidate, Clue, Corners, Diagram, Doubt, Failure, Finding, Game, Line, OtherReading, Place,
-    Ply, Source, Status, Tags, Verdict,
+    Candidate, Clue, Corners, Diagram, Doubt, Failure, Finding, Game, Line, MoveNumber,
+    OtherReading, Place, Ply, Reason, Source, Status, Tags, Verdict,
 };
 pub use self::input::{Document, Page};
-pub use self::notation::Letters;
-pub use self::options::Options;
 pub use self::output::{Format, Notation, Writer, draw, lichess_link, printable};
-pub use self::players::Players;
+pub use self::read::book::PrintedPage;
+pub use self::read::options::Options;
+pub use self::read::players::Players;
+pub use self::read::route::Kind;
+pub use self::read::sheet::{Scoresheet, SheetPage};
 pub use self::scanner::Scanner;
-pub use self::sheet::{Scoresheet, SheetPage};
-pub use self::state::parse_position;
-pub use self::store::{Blank, Edit, Entry, PageId, Store};
+pub use self::store::{Blank, Entry, PageId, Store};
 
 /// These hold pixels, weights or a database, which would drown a debug message.
 macro_rules! debug_by_name {

@@ -5,14 +5,16 @@ use std::sync::Arc;
 
 use image::GrayImage;
 
-use crate::book::{self, PrintedPage};
-use crate::error::{Error, Result};
+use crate::finding::error::{Error, Result};
 use crate::finding::{Corners, Diagram, Finding, Game};
-use crate::infer::Models;
 use crate::input::Page;
-use crate::options::Options;
-use crate::sheet::{self, Scoresheet, SheetPage};
-use crate::{diagram, text};
+use crate::nn::engine::BuiltIn;
+use crate::nn::model::Backend;
+use crate::read::book::{self, PrintedPage};
+use crate::read::networks::Networks;
+use crate::read::options::Options;
+use crate::read::sheet::{self, Scoresheet, SheetPage};
+use crate::read::{diagram, text};
 
 /// Reads chess from pages and text. It is `Send + Sync`, and cheap to make and to clone.
 ///
@@ -26,8 +28,17 @@ use crate::{diagram, text};
 /// ```
 #[derive(Clone)]
 pub struct Scanner {
-    pub(crate) models: Arc<Models>,
+    pub(crate) networks: Arc<Networks>,
     pub(crate) options: Options,
+}
+
+/// ONNX Runtime if `SCANMATE_ORT` names its shared library, and else the built-in engine.
+fn backend() -> Arc<dyn Backend> {
+    #[cfg(all(feature = "ort", not(target_family = "wasm")))]
+    if let Some(library) = std::env::var_os("SCANMATE_ORT").filter(|path| !path.is_empty()) {
+        return Arc::new(crate::nn::onnx_runtime::OnnxRuntime::new(library.into()));
+    }
+    Arc::new(BuiltIn)
 }
 
 impl Default for Scanner {
@@ -39,7 +50,7 @@ impl Default for Scanner {
 impl Scanner {
     /// A scanner with the built-in models, each loaded when it is first needed.
     pub fn new() -> Self {
-        Self { models: Arc::new(Models::built_in()), options: Options::default() }
+        Self { networks: Arc::new(Networks::built_in(backend())), options: Options::default() }
     }
 
     /// A scanner that takes each model from `folder` if it is there, such as `squares.onnx`.
@@ -48,7 +59,19 @@ impl Scanner {
     ///
     /// If the folder holds no model, or one whose input or output differs from the built-in one's.
     pub fn from_models(folder: &Path) -> Result<Self> {
-        Ok(Self { models: Arc::new(Models::from_folder(folder)?), options: Options::default() })
+        let mut networks = Networks::built_in(backend());
+        let mut all = networks.all_mut();
+        let names: Vec<String> = all.iter().map(|network| network.file_name()).collect();
+        all.retain(|network| folder.join(network.file_name()).exists());
+        if all.is_empty() {
+            let (folder, names) = (folder.display(), names.join(", "));
+            return Err(Error::Invalid(format!("{folder} holds none of {names}")));
+        }
+        for network in all {
+            let onnx = std::fs::read(folder.join(network.file_name()));
+            network.replace(onnx.map_err(|error| network.error(error))?)?;
+        }
+        Ok(Self { networks: Arc::new(networks), options: Options::default() })
     }
 
     /// The same scanner with other options.
@@ -63,8 +86,8 @@ impl Scanner {
     ///
     /// If a model fails.
     pub fn diagrams(&self, page: &Page) -> Result<Vec<Diagram>> {
-        let mut diagrams = diagram::read_page(&self.models, &self.options, page)?;
-        book::read_captions(&self.models, page, &mut diagrams)?;
+        let mut diagrams = diagram::read_page(&self.networks, &self.options, page)?;
+        book::read_captions(&self.networks, page, &mut diagrams)?;
         Ok(diagrams)
     }
 
@@ -74,7 +97,7 @@ impl Scanner {
     ///
     /// If the corners enclose nothing, or a model fails.
     pub fn diagram_at(&self, page: &Page, corners: &Corners) -> Result<Diagram> {
-        diagram::read_at(&self.models, &self.options, page, corners)
+        diagram::read_at(&self.networks, &self.options, page, corners)
     }
 
     /// The ink on one page of a scoresheet, or `None` if the page has no grid with moves in it.
@@ -83,7 +106,7 @@ impl Scanner {
     ///
     /// If a model fails.
     pub fn sheet_page(&self, page: &Page) -> Result<Option<SheetPage>> {
-        sheet::read_page(&self.models, &self.options, page, None)
+        sheet::read_page(&self.networks, &self.options, page, None)
     }
 
     /// The same for a grid that was missed, and lies upright within `corners`.
@@ -92,7 +115,7 @@ impl Scanner {
     ///
     /// If a model fails.
     pub fn sheet_page_at(&self, page: &Page, corners: &Corners) -> Result<Option<SheetPage>> {
-        sheet::read_page(&self.models, &self.options, page, Some(page.quad(corners)))
+        sheet::read_page(&self.networks, &self.options, page, Some(page.quad(corners)))
     }
 
     /// The game on `pages`: all of one game, of one copy or both, in any order.
@@ -126,7 +149,7 @@ impl Scanner {
     /// If a model fails.
     #[doc(hidden)]
     pub fn cells(&self, page: &Page) -> Result<Vec<GrayImage>> {
-        sheet::cut_cells(&self.models, page)
+        sheet::cut_cells(&self.networks, page)
     }
 
     /// The print and the diagrams on one page of a book.
@@ -135,7 +158,7 @@ impl Scanner {
     ///
     /// If a model fails.
     pub fn printed_page(&self, page: &Page) -> Result<PrintedPage> {
-        book::read_page(&self.models, &self.options, page, self.diagrams(page)?)
+        book::read_page(&self.networks, &self.options, page, self.diagrams(page)?)
     }
 
     /// The games on consecutive pages, and the diagrams that belong to none.

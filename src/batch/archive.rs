@@ -8,7 +8,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use zip::ZipArchive;
 
 use super::sources::MAX_FILE_BYTES;
-use crate::error::{Error, Result};
+use crate::finding::error::{Error, Result};
 
 /// The most that an archive may unpack to, in times its own size, unless that is one file's worth.
 const MAX_EXPANSION: u64 = 100;

@@ -4,12 +4,12 @@ use serde::{Deserialize, Serialize};
 
 use super::jobs::{Label, guarded};
 use super::{Batch, Event, Kind, ordered};
-use crate::book::PrintedPage;
-use crate::error::Result;
+use crate::batch::spill::SpillVec;
+use crate::finding::error::Result;
 use crate::finding::{Finding, Source};
-use crate::sheet::{self, Pile};
-use crate::shelf::Shelf;
-use crate::store::{PageId, Seen, Sheet};
+use crate::read::book::PrintedPage;
+use crate::read::sheet::{self, Pile};
+use crate::store::{PageId, PageResult, Sheet};
 
 pub(super) struct Collator<'a, F> {
     batch: &'a Batch<'a>,
@@ -20,7 +20,7 @@ pub(super) struct Collator<'a, F> {
     pile: Pile,
     places: Vec<Place>,
     /// Any later page may belong to a scoresheet's game, so what follows one waits for the end.
-    held: Shelf<Outcome>,
+    held: SpillVec<Outcome>,
 }
 
 struct Place {
@@ -39,8 +39,8 @@ enum Outcome {
 }
 
 impl Outcome {
-    fn failure(source: Source, cause: impl ToString) -> Self {
-        Self::Found(Box::new(Finding::failure(source, cause)))
+    fn failure(source: Source, error: crate::Error) -> Self {
+        Self::Found(Box::new(Finding::failure(source, &error)))
     }
 
     fn into_event(self) -> Event {
@@ -74,14 +74,14 @@ impl<'a, F: FnMut(Event) -> Result<()>> Collator<'a, F> {
         findings.into_iter().try_for_each(|finding| self.emit(Outcome::Found(finding.into())))
     }
 
-    pub fn add(&mut self, label: Label, outcome: Option<Result<(Seen, bool)>>) -> Result<()> {
+    pub fn add(&mut self, label: Label, outcome: Option<Result<(PageResult, bool)>>) -> Result<()> {
         // Single pictures in a row are the pages of one book; a document is a book of its own.
         let continues = |(last, _): &(Label, PrintedPage)| {
             last.file == label.file
                 || (last.is_alone
                     && label.is_alone
                     && !last.source.file.to_lowercase().ends_with(".pdf")
-                    && matches!(outcome, Some(Ok((Seen::Print(_), _))) | None))
+                    && matches!(outcome, Some(Ok((PageResult::Print(_), _))) | None))
         };
         if !self.book.last().is_none_or(continues) {
             self.close_book()?;
@@ -90,17 +90,17 @@ impl<'a, F: FnMut(Event) -> Result<()>> Collator<'a, F> {
         match outcome {
             None => {}
             Some(Err(error)) => self.emit(Outcome::failure(label.source, error))?,
-            Some(Ok((Seen::Nothing(advice), _))) => {
+            Some(Ok((PageResult::Nothing(advice), _))) => {
                 self.emit(Outcome::Nothing(label.source, advice))?
             }
-            Some(Ok((Seen::Diagrams(diagrams), _))) => {
+            Some(Ok((PageResult::Diagrams(diagrams), _))) => {
                 self.found(diagrams.into_iter().map(Finding::Diagram).collect(), &page)?
             }
-            Some(Ok((Seen::Games(games), _))) => {
+            Some(Ok((PageResult::Games(games), _))) => {
                 self.found(games.into_iter().map(Finding::Game).collect(), &page)?
             }
-            Some(Ok((Seen::Print(printed), _))) => self.book.push((label, printed)),
-            Some(Ok((Seen::Sheet(page), is_known))) => {
+            Some(Ok((PageResult::Print(printed), _))) => self.book.push((label, printed)),
+            Some(Ok((PageResult::Sheet(page), is_known))) => {
                 self.pile.push(page);
                 self.places.push(Place { label, is_known, after: self.held.len() });
             }
@@ -155,7 +155,7 @@ impl<'a, F: FnMut(Event) -> Result<()>> Collator<'a, F> {
         let solve = |members: Vec<usize>| {
             let Place { label, after, .. } = &places[members[0]];
             let game = guarded(|| read(&members));
-            (*after, game.unwrap_or_else(|error| Finding::failure(label.source.clone(), error)))
+            (*after, game.unwrap_or_else(|error| Finding::failure(label.source.clone(), &error)))
         };
         let mut passed = 0;
         ordered::for_each(batch.threads, games.into_iter(), solve, |(after, game)| {

@@ -3,11 +3,12 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
-use super::{Batch, Input, Kind, route};
-use crate::error::{Error, Result};
+use super::{Batch, Input, Kind};
 use crate::finding::Source;
+use crate::finding::error::{Error, Result};
 use crate::input::Document;
-use crate::store::{PageId, Seen};
+use crate::read::route;
+use crate::store::{PageId, PageResult};
 
 pub(super) enum Task {
     Page(Arc<Document>),
@@ -124,14 +125,19 @@ impl Batch<'_> {
     }
 
     /// What a job's page or text shows, and whether the store already knew.
-    pub(super) fn work(&self, label: &Label, task: Task, reader: &str) -> Result<(Seen, bool)> {
+    pub(super) fn work(
+        &self,
+        label: &Label,
+        task: Task,
+        reader: &str,
+    ) -> Result<(PageResult, bool)> {
         let read = || match task {
             Task::Page(document) => {
                 route::read(self.scanner, self.kind, &document.page(label.id.page)?, label.is_alone)
             }
             Task::Text(bytes) => Ok(Some(self.scanner.text_file(&bytes)?)
                 .filter(|games| !games.is_empty())
-                .map_or_else(|| Seen::Nothing("no moves found".into()), Seen::Games)),
+                .map_or_else(|| PageResult::Nothing("no moves found".into()), PageResult::Games)),
             Task::Fail(error) => Err(error),
         };
         let outcome = guarded(|| match self.store.filter(|_| !label.id.file.is_empty()) {

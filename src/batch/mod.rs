@@ -4,35 +4,19 @@ mod archive;
 mod collate;
 mod jobs;
 mod ordered;
-mod route;
 mod sources;
+pub(crate) mod spill;
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use self::collate::Collator;
 use self::jobs::Job;
 pub use self::sources::Input;
-use crate::error::Result;
+use crate::finding::error::Result;
 use crate::finding::{Finding, Source};
+use crate::read::route::Kind;
 use crate::scanner::Scanner;
 use crate::store::Store;
-
-/// What the inputs hold.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Kind {
-    /// Anything: each page is sent to the right reader.
-    #[default]
-    Any,
-    /// Diagrams.
-    Diagram,
-    /// Handwritten scoresheets.
-    Sheet,
-    /// Printed pages.
-    Book,
-    /// Typed scores.
-    Text,
-}
 
 /// What a running batch reports.
 #[derive(Clone, Debug)]
@@ -118,7 +102,7 @@ impl<'a> Batch<'a> {
             format!(
                 "{:?} {} {:?}",
                 self.kind,
-                self.scanner.models.fingerprint(),
+                self.scanner.networks.fingerprint(),
                 self.scanner.options
             )
         });

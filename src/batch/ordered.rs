@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Mutex;
 use std::sync::mpsc::channel;
 
-use crate::error::{Error, Result};
+use crate::finding::error::{Error, Result};
 
 /// Jobs that may be under way or waiting to be delivered, for each thread.
 const AHEAD: usize = 4;

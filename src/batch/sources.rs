@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::archive::{self, Packed, Reopened};
-use crate::error::{Error, Result};
+use crate::finding::error::{Error, Result};
 
 /// The most bytes of one file, on disk or unpacked from an archive. SQLite stores no more.
 pub(super) const MAX_FILE_BYTES: u64 = 990_000_000;

@@ -4,7 +4,9 @@ use serde::{Deserialize, Serialize};
 use shakmaty::fen::Fen;
 use shakmaty::{Board, Piece, Square};
 
-use super::{Corners, Source, Status};
+use super::reason::{self, Reason};
+use super::source::{Corners, Source};
+use super::status::{Status, rounded};
 
 /// A position read from a picture.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -15,7 +17,7 @@ pub struct Diagram {
     /// Whether it needs a look.
     pub status: Status,
     /// The probability that all 64 squares are right.
-    #[serde(serialize_with = "super::rounded")]
+    #[serde(serialize_with = "rounded")]
     pub confidence: f32,
     /// The true position, whichever way up it was drawn.
     pub fen: Fen,
@@ -36,6 +38,13 @@ pub struct Diagram {
     /// Other reasons to look, such as a rule of chess that the position breaks.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub notes: Vec<String>,
+    /// Every doubt and remark, for a program to act on. `notes` has the doubts in words.
+    #[serde(
+        default,
+        skip_serializing_if = "Vec::is_empty",
+        serialize_with = "reason::serialize_all"
+    )]
+    pub reasons: Vec<Reason>,
 }
 
 impl Diagram {
@@ -107,7 +116,7 @@ pub struct Candidate {
     #[serde(with = "as_letter")]
     pub piece: Option<Piece>,
     /// Its probability.
-    #[serde(serialize_with = "super::rounded")]
+    #[serde(serialize_with = "rounded")]
     pub probability: f32,
 }
 

@@ -5,8 +5,11 @@ use shakmaty::fen::Fen;
 use shakmaty::san::SanPlus;
 use shakmaty::{Chess, Position};
 
-use super::{Corners, Source, Status, Tags};
-use crate::state::{State, lenient_position, move_label};
+use super::position::{MoveNumber, lenient_position};
+use super::reason::{self, Reason};
+use super::source::{Corners, Source};
+use super::status::{Status, rounded};
+use super::tags::Tags;
 
 /// A game read from ink, print or text.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -40,6 +43,13 @@ pub struct Game {
     /// What was repaired, disputed or left unread.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub notes: Vec<String>,
+    /// Every doubt and remark, for a program to act on. `notes` has the doubts in words.
+    #[serde(
+        default,
+        skip_serializing_if = "Vec::is_empty",
+        serialize_with = "reason::serialize_all"
+    )]
+    pub reasons: Vec<Reason>,
 }
 
 impl Game {
@@ -57,20 +67,16 @@ impl Game {
         self.positions().take(index.saturating_add(1)).last().unwrap_or_default()
     }
 
-    pub(crate) fn state_before(&self, index: usize) -> State {
-        State::new(self.position_before(index))
-    }
-
     /// Why it needs a look, in words; empty if it is sure.
     pub fn reasons(&self) -> Vec<String> {
         const MOST: usize = 6;
         let doubtful = self
             .moves
             .iter()
-            .zip(self.state_before(0).ply()..)
+            .zip(MoveNumber::of(&self.position_before(0)).0..)
             .filter(|(ply, _)| ply.status == Status::Check);
         let mut moves: Vec<String> =
-            doubtful.map(|(ply, number)| format!("{} {}", move_label(number), ply.san)).collect();
+            doubtful.map(|(ply, number)| format!("{} {}", MoveNumber(number), ply.san)).collect();
         if moves.len() > MOST {
             moves[MOST - 1] = format!("and {} more", moves.len() + 1 - MOST);
             moves.truncate(MOST);
@@ -80,14 +86,6 @@ impl Game {
             .into_iter()
             .chain(self.notes.iter().cloned())
             .collect()
-    }
-
-    /// Sets `status` from the moves and notes.
-    pub(crate) fn assessed(mut self) -> Self {
-        self.status = Status::sure_if(
-            self.notes.is_empty() && self.moves.iter().all(|ply| ply.status == Status::Sure),
-        );
-        self
     }
 }
 
@@ -114,7 +112,7 @@ pub struct Ply {
     /// Whether it needs a look.
     pub status: Status,
     /// The probability that it is right.
-    #[serde(serialize_with = "super::rounded")]
+    #[serde(serialize_with = "rounded")]
     pub confidence: f32,
     /// What else it may be, likeliest first.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]

@@ -2,7 +2,7 @@
 
 use indexmap::IndexMap;
 
-use crate::error::{Error, Result};
+use crate::finding::error::{Error, Result};
 
 /// PGN tags, in the order in which they were met.
 pub type Tags = IndexMap<String, String>;

@@ -6,7 +6,7 @@ use encoding_rs::{
     WINDOWS_1254, WINDOWS_1257,
 };
 
-use crate::error::{Error, Result};
+use crate::finding::error::{Error, Result};
 
 /// The most bytes that a text may have.
 const MAX_BYTES: usize = 64 << 20;

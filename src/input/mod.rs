@@ -15,8 +15,8 @@ use std::sync::Arc;
 pub(crate) use self::encoding::decode_text;
 pub(crate) use self::page::Letter;
 pub use self::page::Page;
-use crate::error::{Error, Result};
 use crate::finding::Source;
+use crate::finding::error::{Error, Result};
 
 /// The most pixels that a picture may have.
 const MAX_PIXELS: u64 = 260_000_000;

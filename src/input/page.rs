@@ -3,7 +3,7 @@
 use image::{DynamicImage, GrayImage, RgbImage};
 
 use super::check_size;
-use crate::error::Result;
+use crate::finding::error::Result;
 use crate::finding::{Corners, Source};
 use crate::vision::{Bounds, Pyramid, Quad};
 

@@ -10,7 +10,7 @@ use hayro::{PixmapSettings, RenderCache, RenderSettings};
 use image::RgbImage;
 
 use super::{Page, check_size, pdf_text};
-use crate::error::{Error, Result};
+use crate::finding::error::{Error, Result};
 
 const DOTS_PER_INCH: f32 = 240.0;
 /// Bounds on a rendered page's longer side: scanners write any page size into their PDFs.

@@ -12,7 +12,7 @@ use zune_jpeg::zune_core::colorspace::ColorSpace;
 use zune_jpeg::zune_core::options::{DecoderOptions, JpegScale};
 
 use super::{MAX_PIXELS, Page, check_size};
-use crate::error::{Error, Result};
+use crate::finding::error::{Error, Result};
 
 /// A JPEG with more pixels than this is decoded at a half or a quarter of its size.
 const AMPLE_PIXELS: u64 = 40_000_000;

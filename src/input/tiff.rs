@@ -14,7 +14,7 @@ use tiff::{ColorType, TiffError, TiffResult};
 
 use super::raster::{damaged, decode_as};
 use super::{MAX_PAGES, MAX_PIXELS, Page, check_size};
-use crate::error::{Error, Result};
+use crate::finding::error::{Error, Result};
 
 pub(super) fn is_tiff(bytes: &[u8]) -> bool {
     matches!(bytes.get(..4), Some(b"II*\0" | b"MM\0*" | b"II+\0" | b"MM\0+"))

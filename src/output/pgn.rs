@@ -5,9 +5,10 @@ use std::fmt::Write;
 use shakmaty::Chess;
 
 use super::printable;
+use crate::chess::state::State;
+use crate::finding::MoveNumber;
 use crate::finding::tags::{is_name_part, standard_date};
 use crate::finding::{Diagram, Game, Ply, Status, Tags};
-use crate::state::{State, move_label};
 
 /// The standard allows 79 characters a line.
 const WIDTH: usize = 79;
@@ -134,7 +135,7 @@ impl Movetext {
     ) {
         for ply in moves {
             if state.ply().is_multiple_of(2) || !self.follows_white {
-                self.word(&move_label(state.ply()));
+                self.word(&MoveNumber(state.ply()).to_string());
             }
             let mut written = spell(&state.position, ply);
             let glyphs: Vec<String> = ply.nags.iter().map(|&nag| glyph(nag)).collect();

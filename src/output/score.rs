@@ -7,11 +7,11 @@ use shakmaty::{Chess, Role};
 
 use super::pgn::Movetext;
 use super::printable;
-use crate::error::Error;
+use crate::chess::notation::Letters;
+use crate::chess::notation::symbols::nag_symbol;
+use crate::chess::state::State;
+use crate::finding::error::Error;
 use crate::finding::{Game, Ply};
-use crate::notation::Letters;
-use crate::notation::symbols::nag_symbol;
-use crate::state::State;
 
 /// A way to write moves: a letter set, in short or long algebraic notation.
 ///

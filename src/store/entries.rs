@@ -2,11 +2,11 @@
 
 use rusqlite::{Connection, OptionalExtension, params};
 
-use super::edit::Edits;
 use super::{PageId, Store};
-use crate::error::{Error, Result};
+use crate::edit::edits::Edits;
+use crate::edit::revise::revise;
 use crate::finding::Finding;
-use crate::text;
+use crate::finding::error::{Error, Result};
 
 /// One stored finding.
 #[derive(Clone)]
@@ -120,7 +120,7 @@ impl Row {
 /// A finding that has no lattices, under `edits`; and where its plies stood at first.
 pub(super) fn edited(scanned: &Finding, edits: &Edits) -> Result<(Finding, Vec<Option<usize>>)> {
     let Finding::Game(game) = scanned else { return Ok((edits.over(scanned.clone()), Vec::new())) };
-    let (game, slots) = text::revise(game, &edits.constraints)?;
+    let (game, slots) = revise(game, &edits.constraints)?;
     Ok((edits.over(Finding::Game(game)), slots))
 }
 

@@ -1,11 +1,10 @@
 //! Keeps findings, evidence and corrections in one SQLite file, keyed by content.
 
-mod edit;
 mod entries;
 mod rescan;
 mod review;
 mod schema;
-mod seen;
+
 mod sheets;
 
 use std::path::Path;
@@ -14,14 +13,13 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use rusqlite::{Connection, OptionalExtension, TransactionBehavior, params};
 use serde::{Deserialize, Serialize};
 
-pub use self::edit::Edit;
 use self::entries::Row;
-pub(crate) use self::seen::Seen;
 pub(crate) use self::sheets::Sheet;
-use crate::error::{Error, Result};
+use crate::finding::error::{Error, Result};
 use crate::finding::{Finding, Source};
 use crate::input::{Document, Page};
-use crate::sheet::Scoresheet;
+pub(crate) use crate::read::page_result::PageResult;
+use crate::read::sheet::Scoresheet;
 
 /// The reader of a page whose grid a person has marked. No rescan replaces it.
 const BY_HAND: &str = "by hand";
@@ -236,8 +234,8 @@ impl Store {
         &self,
         id: &PageId,
         reader: &str,
-        read: impl FnOnce() -> Result<Seen>,
-    ) -> Result<(Seen, bool)> {
+        read: impl FnOnce() -> Result<PageResult>,
+    ) -> Result<(PageResult, bool)> {
         let query = "SELECT seen FROM pages WHERE file = ? AND page = ? AND reader IN (?, ?)";
         let known: Option<String> = self
             .database()
@@ -250,8 +248,8 @@ impl Store {
         self.keep(id, reader, &seen).map(|()| (seen, false))
     }
 
-    fn keep(&self, id: &PageId, reader: &str, seen: &Seen) -> Result<()> {
-        let (is_sheet, json) = (matches!(seen, Seen::Sheet(_)), serde_json::to_string(seen)?);
+    fn keep(&self, id: &PageId, reader: &str, seen: &PageResult) -> Result<()> {
+        let (is_sheet, json) = (matches!(seen, PageResult::Sheet(_)), serde_json::to_string(seen)?);
         // A scoresheet's entry needs its ink, whatever another reader makes of the page.
         self.database().execute(
             "REPLACE INTO pages SELECT ?1, ?2, ?3, ?4, ?5 WHERE ?4 OR NOT EXISTS (SELECT * FROM sheets WHERE file = ?1 AND page = ?2)",

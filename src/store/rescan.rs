@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 
 use super::entries::{Row, edited};
 use super::{PageId, Store};
-use crate::error::Result;
+use crate::finding::error::Result;
 use crate::finding::{Finding, Source};
 use crate::vision::Quad;
 
@@ -21,7 +21,7 @@ impl Store {
             let (touched, untouched): (Vec<Row>, Vec<Row>) =
                 take_out(database, pages)?.into_iter().partition(|old| !old.edits.is_empty());
             for mut old in touched {
-                if !bequeath(&old, &mut rows) {
+                if !transfer_edits(&old, &mut rows) {
                     // A person's work is never dropped, even if the new reading has no such finding.
                     old.key = format!(
                         "{} kept-{}",
@@ -78,7 +78,7 @@ fn take_out(database: &Connection, pages: &[(PageId, Source)]) -> Result<Vec<Row
 }
 
 /// Hands the edits of `old` to the new row that shows the same thing, if there is one.
-fn bequeath(old: &Row, rows: &mut [Row]) -> bool {
+fn transfer_edits(old: &Row, rows: &mut [Row]) -> bool {
     let free = rows.iter_mut().filter(|row| row.id == 0 && row.pages.first() == old.pages.first());
     let alike = free.filter_map(|row| Some((likeness(&old.scanned, &row.scanned)?, row)));
     let Some((_, heir)) = alike.max_by_key(|(likeness, row)| (*likeness, row.key == old.key))

@@ -2,13 +2,13 @@
 
 use rusqlite::params;
 
-use super::edit::{Edit, Edits};
 use super::entries::{Row, edited};
-use super::{Entry, PageId, Seen, Sheet, Store};
-use crate::error::{Error, Result};
+use super::{Entry, PageId, PageResult, Sheet, Store};
+use crate::edit::edits::{Edit, Edits};
+use crate::finding::error::{Error, Result};
 use crate::finding::{Corners, Finding};
+use crate::read::sheet::Scoresheet;
 use crate::scanner::Scanner;
-use crate::sheet::Scoresheet;
 
 impl Store {
     /// Applies an edit. A correction to a game searches again, which may mend later moves too.
@@ -121,7 +121,7 @@ impl Store {
         let read = scanner.sheet_page_at(&self.page(page)?, corners)?.ok_or_else(|| {
             Error::Invalid("no grid with moves was found within those corners".into())
         })?;
-        self.keep(page, super::BY_HAND, &Seen::Sheet(read))?;
+        self.keep(page, super::BY_HAND, &PageResult::Sheet(read))?;
         let together = "(file, page) IN (SELECT file, page FROM sheets WHERE entry IN (SELECT entry FROM sheets WHERE file = ?1 AND page = ?2) UNION VALUES (?1, ?2))";
         let mut sheets = self.sheets(together, params![page.file, page.page as i64])?;
         sheets.iter_mut().for_each(|sheet| sheet.is_known = sheet.id != *page);

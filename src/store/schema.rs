@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use rusqlite::{Connection, OpenFlags, TransactionBehavior};
 
-use crate::error::{Error, Result};
+use crate::finding::error::{Error, Result};
 
 /// "Scmt", in SQLite's header.
 const APPLICATION: i32 = 0x5363_6d74;
@@ -29,12 +29,12 @@ const TABLES: &str = "
     CREATE INDEX sheets_by_entry ON sheets (entry);
 ";
 
-const PATIENCE: Duration = Duration::from_secs(30);
+const TIMEOUT: Duration = Duration::from_secs(30);
 
 pub(super) fn open(path: &Path) -> Result<Connection> {
     // SQLite would take a relative name that starts with `file:` for a URI.
     let mut database = Connection::open(std::path::absolute(path)?)?;
-    database.busy_timeout(PATIENCE)?;
+    database.busy_timeout(TIMEOUT)?;
     let transaction = database.transaction_with_behavior(TransactionBehavior::Immediate)?;
     if !is_store(&transaction)? {
         transaction.execute_batch(&format!(
@@ -49,7 +49,7 @@ pub(super) fn open(path: &Path) -> Result<Connection> {
 pub(super) fn open_read_only(path: &Path) -> Result<Connection> {
     let open = |name: &Path, access: OpenFlags| {
         let database = Connection::open_with_flags(name, access | OpenFlags::SQLITE_OPEN_URI)?;
-        database.busy_timeout(PATIENCE)?;
+        database.busy_timeout(TIMEOUT)?;
         database.pragma_update(None, "query_only", true)?;
         is_store(&database)?.then_some(database).ok_or_else(|| Error::Store("it is empty".into()))
     };

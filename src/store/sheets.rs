@@ -6,11 +6,11 @@ use rusqlite::params;
 use rustc_hash::FxHashMap;
 
 use super::entries::{Row, SHEET_KEY};
-use super::{PageId, Seen, Store};
-use crate::error::{Error, Result};
+use super::{PageId, PageResult, Store};
+use crate::finding::error::{Error, Result};
 use crate::finding::{Finding, Ply, Source};
+use crate::read::sheet::{self, Pile, Scoresheet, SheetPage};
 use crate::scanner::Scanner;
-use crate::sheet::{self, Pile, Scoresheet, SheetPage};
 
 /// A page of a scoresheet, and whether it was already stored as it is.
 pub(crate) struct Sheet {
@@ -47,8 +47,10 @@ impl Store {
         let (name, seen): (String, String) =
             self.database()
                 .query_row(query, params![id.file, id.page as i64], |row| row.try_into())?;
-        match serde_json::from_str::<Seen>(&seen)?.with_source(&Source::new(&name, Some(id.page))) {
-            Seen::Sheet(page) => Ok(page),
+        match serde_json::from_str::<PageResult>(&seen)?
+            .with_source(&Source::new(&name, Some(id.page)))
+        {
+            PageResult::Sheet(page) => Ok(page),
             _ => Err(Error::Store(format!("{name} is no longer read as a scoresheet"))),
         }
     }

@@ -1,4 +1,5 @@
 //! The inner loop of every warp: bilinear samples in fixed point, a tile's row at a time.
+#![allow(unsafe_code, reason = "this is a kernel")]
 
 use image::GrayImage;
 use multiversion::multiversion;

@@ -1,0 +1,131 @@
+//! 3×3 convolution by Winograd's F(2×2, 3×3), as Lavin and Gray (2016) describe it.
+//!
+//! A tile of 2×2 outputs takes 16 products for each channel instead of 36: its 4×4 inputs and the
+//! filter are each transformed, multiplied place by place, and transformed back.
+
+use super::kernel::{Kernel, LANES, PIXELS};
+use super::{Conv, Padded};
+use crate::nn::engine::spatial::Window;
+
+const PLACES: usize = 16;
+/// The tiles that stay in the cache while every panel passes over them.
+const BLOCK: usize = 6 * PIXELS;
+/// The channels that are transformed together.
+const RUN: usize = 16;
+
+/// With few channels, the transforms cost more than they save.
+pub(super) fn suits(window: &Window, inputs: usize) -> bool {
+    (window.size, window.stride) == ([3, 3], [1, 1]) && inputs >= 32 && inputs.is_multiple_of(RUN)
+}
+
+/// A transformed filter, by place and channel.
+pub(super) fn arranged(filter: &[f32]) -> Vec<f32> {
+    let spread = |[a, b, c]: [f32; 3]| [a, (a + b + c) / 2.0, (a - b + c) / 2.0, c];
+    let inputs = filter.len() / 9;
+    let mut arranged = vec![0.0; PLACES * inputs];
+    for (input, &[top, middle, bottom]) in filter.as_chunks().0.as_chunks().0.iter().enumerate() {
+        let (top, middle, bottom) = (spread(top), spread(middle), spread(bottom));
+        for column in 0..4 {
+            for (row, weight) in
+                spread([top[column], middle[column], bottom[column]]).into_iter().enumerate()
+            {
+                arranged[(4 * row + column) * inputs + input] = weight;
+            }
+        }
+    }
+    arranged
+}
+
+#[inline(always)]
+pub(super) fn run(
+    conv: &Conv,
+    input: &Padded,
+    [down, across]: [usize; 2],
+    output: &mut [f32],
+    kernel: impl Kernel,
+) {
+    let (channels, size) = (conv.inputs, PLACES * conv.inputs);
+    let tiles: Vec<[usize; 2]> =
+        (0..down).step_by(2).flat_map(|y| (0..across).step_by(2).map(move |x| [y, x])).collect();
+    let mut transformed = vec![0; BLOCK * size];
+    let mut products = [[[0; LANES]; PIXELS]; PLACES];
+    for block in tiles.chunks(BLOCK) {
+        for (&[y, x], target) in block.iter().zip(transformed.chunks_mut(size)) {
+            transform(
+                &input.values[y * input.pitch + x * channels..],
+                input.pitch,
+                channels,
+                target,
+            );
+        }
+        for (index, panel) in conv.panels.iter().enumerate() {
+            for (tiles, values) in block.chunks(PIXELS).zip(transformed.chunks(PIXELS * size)) {
+                let starts = std::array::from_fn(|tile| tile * size);
+                for (place, products) in products.iter_mut().enumerate() {
+                    let weights = &panel.weights[place * channels / 2..][..channels / 2];
+                    *products = kernel.sums(&values[place * channels..], &starts, 1, 0, weights);
+                }
+                for (tile, &[top, left]) in tiles.iter().enumerate() {
+                    for (corner, sums) in transform_back(&products, tile).iter().enumerate() {
+                        let (y, x) = (top + corner / 2, left + corner % 2);
+                        if y < down && x < across {
+                            let pixel = &mut output[(y * across + x) * conv.outputs..];
+                            conv.finish(index, sums, input.unit, pixel);
+                        }
+                    }
+                }
+            }
+        }
+    }
+}
+
+/// Each result is a sum of four inputs, which 16 bits still hold.
+#[inline(always)]
+fn transform(tile: &[i16], pitch: usize, channels: usize, target: &mut [i16]) {
+    #[inline(always)]
+    fn mixed([a, b, c, d]: [[i16; RUN]; 4]) -> [[i16; RUN]; 4] {
+        let mut out = [[0; RUN]; 4];
+        for at in 0..RUN {
+            (out[0][at], out[1][at]) = (a[at].wrapping_sub(c[at]), b[at].wrapping_add(c[at]));
+            (out[2][at], out[3][at]) = (c[at].wrapping_sub(b[at]), b[at].wrapping_sub(d[at]));
+        }
+        out
+    }
+    for first in (0..channels).step_by(RUN) {
+        let mut rows = [[[0; RUN]; 4]; 4];
+        for (y, row) in rows.iter_mut().enumerate() {
+            for (x, run) in row.iter_mut().enumerate() {
+                run.copy_from_slice(&tile[y * pitch + x * channels + first..][..RUN]);
+            }
+            *row = mixed(*row);
+        }
+        for x in 0..4 {
+            for (y, run) in
+                mixed([rows[0][x], rows[1][x], rows[2][x], rows[3][x]]).iter().enumerate()
+            {
+                target[(4 * y + x) * channels + first..][..RUN].copy_from_slice(run);
+            }
+        }
+    }
+}
+
+/// The sums of a tile's four pixels. What overflows on the way cancels out again.
+#[inline(always)]
+fn transform_back(products: &[[[i32; LANES]; PIXELS]; PLACES], tile: usize) -> [[i32; LANES]; 4] {
+    #[inline(always)]
+    fn folded([a, b, c, d]: [&[i32; LANES]; 4]) -> [[i32; LANES]; 2] {
+        let mut out = [[0; LANES]; 2];
+        for at in 0..LANES {
+            out[0][at] = a[at].wrapping_add(b[at]).wrapping_add(c[at]);
+            out[1][at] = b[at].wrapping_sub(c[at]).wrapping_sub(d[at]);
+        }
+        out
+    }
+    let mut rows = [[[0; LANES]; 2]; 4];
+    for (row, [a, b, c, d]) in rows.iter_mut().zip(products.as_chunks().0) {
+        *row = folded([&a[tile], &b[tile], &c[tile], &d[tile]]);
+    }
+    let [top_left, bottom_left] = folded([&rows[0][0], &rows[1][0], &rows[2][0], &rows[3][0]]);
+    let [top_right, bottom_right] = folded([&rows[0][1], &rows[1][1], &rows[2][1], &rows[3][1]]);
+    [top_left, top_right, bottom_left, bottom_right]
+}

@@ -1,0 +1,111 @@
+//! The networks that the readers use, each loaded when it is first needed.
+
+use std::borrow::Cow;
+use std::sync::{Arc, OnceLock};
+
+use crate::finding::error::{Error, Result};
+use crate::nn::model::{Backend, Model, Output};
+use crate::vision::Plane;
+
+/// One ONNX file, and the back end that runs it.
+pub(crate) struct Network {
+    name: &'static str,
+    onnx: Cow<'static, [u8]>,
+    /// The shape of an input on which a replacement is compared with the built-in model.
+    probe: [usize; 4],
+    backend: Arc<dyn Backend>,
+    loaded: OnceLock<std::result::Result<Box<dyn Model>, String>>,
+}
+
+impl Network {
+    /// Runs a grey picture. Larger batches gain nothing on one core, and fall out of its cache.
+    pub fn run(&self, picture: &Plane) -> Result<Output> {
+        self.run_tensor([1, 1, picture.height, picture.width], &picture.values)
+    }
+
+    pub fn run_tensor(&self, shape: [usize; 4], values: &[f32]) -> Result<Output> {
+        let load = || self.backend.load(&self.onnx).map_err(|error| error.to_string());
+        let model = self.loaded.get_or_init(load).as_ref().map_err(|cause| self.error(cause))?;
+        model.run(shape, values).map_err(|cause| self.error(cause))
+    }
+
+    /// The name of its ONNX file.
+    pub fn file_name(&self) -> String {
+        format!("{}.onnx", self.name)
+    }
+
+    pub fn error(&self, cause: impl ToString) -> Error {
+        Error::Model { name: self.name, cause: cause.to_string() }
+    }
+
+    /// Uses `onnx` from now on, if its output has the shape of the present model's.
+    pub fn replace(&mut self, onnx: Vec<u8>) -> Result<()> {
+        let backend = self.backend.clone();
+        let new = Self { onnx: onnx.into(), backend, loaded: OnceLock::new(), ..*self };
+        let probe = self.probe;
+        let blank = vec![0.0; probe.iter().product()];
+        let wanted = self.run_tensor(probe, &blank)?.shape;
+        let given = new.run_tensor(probe, &blank)?.shape;
+        if wanted != given {
+            let cause = format!("for an input of {probe:?} it gives {given:?}, not {wanted:?}");
+            return Err(self.error(cause));
+        }
+        *self = new;
+        Ok(())
+    }
+}
+
+impl Output {
+    /// The channels of a `1 × channels × height × width` output.
+    pub fn planes(&self) -> Vec<Plane> {
+        let (height, width) = (self.shape[2], self.shape[3]);
+        let plane = |values: &[f32]| Plane { width, height, values: values.to_vec() };
+        self.values.chunks(height * width).map(plane).collect()
+    }
+}
+
+macro_rules! networks {
+    ($($name:ident: $probe:expr,)*) => {
+        /// Every network. `models/README.md` has their cards.
+        pub(crate) struct Networks {
+            $(pub $name: Network,)*
+        }
+
+        impl Networks {
+            pub fn built_in(backend: Arc<dyn Backend>) -> Self {
+                Self {
+                    $($name: Network {
+                        name: stringify!($name),
+                        onnx: Cow::Borrowed(include_bytes!(
+                            concat!("../../models/", stringify!($name), ".onnx")
+                        )),
+                        probe: $probe,
+                        backend: backend.clone(),
+                        loaded: OnceLock::new(),
+                    },)*
+                }
+            }
+
+            pub fn all_mut(&mut self) -> Vec<&mut Network> {
+                vec![$(&mut self.$name,)*]
+            }
+
+            /// A hash that changes with any model, and with the back end that runs it.
+            pub fn fingerprint(&self) -> blake3::Hash {
+                let mut hasher = blake3::Hasher::new();
+                $(hasher.update(self.$name.backend.name().as_bytes()).update(&self.$name.onnx);)*
+                hasher.finalize()
+            }
+        }
+    };
+}
+
+networks! {
+    junctions: [1, 1, 64, 96],
+    squares: [1, 1, 288, 288],
+    margins: [1, 1, 56, 64],
+    facing: [1, 12, 8, 8],
+    grid: [1, 1, 64, 96],
+    ink: [1, 1, 48, 144],
+    print: [1, 1, 32, 96],
+}

@@ -1,0 +1,110 @@
+//! Reads one line of print. Books, captions and the labels of forms share it.
+
+use std::ops::Range;
+
+use crate::finding::error::Result;
+use crate::nn::ctc::{Alphabet, Class, Lattice};
+use crate::nn::probability::{argmax, softmax};
+use crate::read::networks::Network;
+use crate::vision::{Pyramid, Quad};
+
+/// The height of the model's input, in which capitals are half as tall and stand at 23 pixels.
+const HEIGHT: usize = 32;
+const FRAME: usize = 4;
+/// Type is widened a little, so that narrow letters get frames of their own.
+const STRETCH: f32 = 1.1;
+const WIDEST: usize = 4096;
+const TWINS: [(char, char); 5] = [('в', 'B'), ('к', 'K'), ('м', 'M'), ('н', 'H'), ('т', 'T')];
+
+/// The window in which the model expects a line whose capitals fill `capitals`.
+pub(crate) fn window(capitals: &Quad) -> Quad {
+    let side = 0.4 * capitals.height() / capitals.width();
+    Quad::rectangle(-side, -7.0 / 16.0, 1.0 + side, 25.0 / 16.0).map(|at| capitals.at(at.x, at.y))
+}
+
+/// What the model made of a line.
+pub(crate) struct PrintedLine {
+    /// For each frame: a logit for each class, then one for bold type.
+    frames: Vec<Vec<f32>>,
+    /// The likeliest characters, and the frames on which each was seen.
+    pub symbols: Vec<(char, Range<usize>)>,
+}
+
+pub(crate) fn read_line(model: &Network, page: &Pyramid, window: &Quad) -> Result<PrintedLine> {
+    let width = (HEIGHT as f32 * STRETCH * window.width() / window.height()) as usize;
+    let output =
+        model.run(&page.cut(window, width.clamp(16, WIDEST).next_multiple_of(FRAME), HEIGHT))?;
+    let frames: Vec<Vec<f32>> =
+        output.values.chunks(output.shape[2]).map(<[f32]>::to_vec).collect();
+    let path: Vec<usize> = frames.iter().map(|frame| argmax(&frame[..frame.len() - 1])).collect();
+    let (mut symbols, mut at) = (Vec::new(), 0);
+    for run in path.chunk_by(|a, b| a == b) {
+        if run[0] != 0 {
+            symbols.push((Alphabet::print().symbol(run[0] as Class), at..at + run.len()));
+        }
+        at += run.len();
+    }
+    symbols.split_mut(|&(symbol, _)| symbol == ' ').for_each(latinise);
+    Ok(PrintedLine { frames, symbols })
+}
+
+/// Small Cyrillic letters have the shapes of Latin capitals, which is what they are in a Latin word.
+fn latinise(word: &mut [(char, Range<usize>)]) {
+    let twin = |symbol: char| {
+        TWINS.iter().find(|&&(small, _)| small == symbol).map(|&(_, capital)| capital)
+    };
+    let is_latin = word.iter().any(|&(symbol, _)| {
+        symbol.is_ascii_digit() || "DFGIJLNQRSUVWZdfghijklmnqrstuvwz".contains(symbol)
+    });
+    if is_latin {
+        word.iter_mut().for_each(|(symbol, _)| *symbol = twin(*symbol).unwrap_or(*symbol));
+    }
+}
+
+impl PrintedLine {
+    pub fn text(&self) -> String {
+        self.symbols.iter().map(|&(symbol, _)| symbol).collect()
+    }
+
+    /// The mean probability of its characters.
+    pub fn certainty(&self) -> f32 {
+        let probability = |frame: usize| {
+            let mut classes = self.frames[frame][..self.frames[frame].len() - 1].to_vec();
+            softmax(&mut classes);
+            classes[argmax(&classes)]
+        };
+        self.symbols
+            .iter()
+            .map(|(_, frames)| frames.clone().map(probability).fold(0.0, f32::max))
+            .sum::<f32>()
+            / self.symbols.len().max(1) as f32
+    }
+
+    pub fn frame_count(&self) -> usize {
+        self.frames.len()
+    }
+
+    pub fn is_bold(&self, frame: usize) -> bool {
+        self.frames[frame].last().is_some_and(|&logit| logit > 0.0)
+    }
+
+    /// The lattice of some frames, in which a space counts as nothing.
+    pub fn lattice(&self, frames: Range<usize>) -> Lattice {
+        let (classes, class) = (self.frames[0].len() - 1, |symbol: char| {
+            usize::from(Alphabet::print().class(symbol).unwrap_or_default())
+        });
+        let merged: Vec<(usize, usize)> = TWINS
+            .iter()
+            .map(|&(from, to)| (class(from), class(to)))
+            .chain([(class(' '), 0)])
+            .collect();
+        let mut logits: Vec<f32> =
+            self.frames[frames].iter().flat_map(|frame| &frame[..classes]).copied().collect();
+        for frame in logits.chunks_mut(classes) {
+            merged.iter().for_each(|&(from, to)| {
+                (frame[to], frame[from]) = (frame[to].max(frame[from]), -100.0)
+            });
+        }
+        Lattice::from_logits(&logits, classes)
+    }
+}
