@@ -19,8 +19,15 @@
 //! | `ort` | ONNX Runtime as a back end, where `SCANMATE_ORT` names its library |
 //! | `cli` | the `scanmate` command |
 //! | `review` | `scanmate review` |
+//!
+//! The core takes bytes, pixels or text and touches no file or thread, so it also builds for
+//! WebAssembly. That target lacks [`Batch`], [`Store`], [`Document::open`] and
+//! [`Scanner::from_models`].
 #![warn(missing_docs, missing_debug_implementations)]
+// Much of `edit` is reached only through the store.
+#![cfg_attr(target_family = "wasm", allow(dead_code, unused_imports))]
 
+#[cfg(not(target_family = "wasm"))]
 mod batch;
 mod chess;
 mod edit;
@@ -30,6 +37,7 @@ mod nn;
 mod output;
 mod read;
 mod scanner;
+#[cfg(not(target_family = "wasm"))]
 mod store;
 mod vision;
 
@@ -37,6 +45,7 @@ pub use image;
 pub use indexmap;
 pub use shakmaty;
 
+#[cfg(not(target_family = "wasm"))]
 pub use self::batch::{Batch, Event, Input};
 pub use self::chess::notation::Letters;
 pub use self::edit::correction::Correction;
@@ -51,10 +60,12 @@ pub use self::input::{Document, Page};
 pub use self::output::{Format, Notation, Writer, draw, lichess_link, printable};
 pub use self::read::book::PrintedPage;
 pub use self::read::options::Options;
+pub use self::read::page_result::PageResult;
 pub use self::read::players::Players;
 pub use self::read::route::Kind;
 pub use self::read::sheet::{Scoresheet, SheetPage};
 pub use self::scanner::Scanner;
+#[cfg(not(target_family = "wasm"))]
 pub use self::store::{Blank, Entry, PageId, Store};
 
 /// These hold pixels, weights or a database, which would drown a debug message.
@@ -67,4 +78,6 @@ macro_rules! debug_by_name {
         }
     )*};
 }
-debug_by_name!(Document, Input, Page, Scanner, Scoresheet, Store);
+debug_by_name!(Document, Page, Scanner, Scoresheet);
+#[cfg(not(target_family = "wasm"))]
+debug_by_name!(Input, Store);

@@ -1,18 +1,19 @@
 //! The one engine type, whose methods are the stages.
 
-use std::path::Path;
 use std::sync::Arc;
 
 use image::GrayImage;
 
 use crate::finding::error::{Error, Result};
 use crate::finding::{Corners, Diagram, Finding, Game};
-use crate::input::Page;
+use crate::input::{Page, decode_text};
 use crate::nn::engine::BuiltIn;
 use crate::nn::model::Backend;
 use crate::read::book::{self, PrintedPage};
 use crate::read::networks::Networks;
 use crate::read::options::Options;
+use crate::read::page_result::PageResult;
+use crate::read::route::{Kind, Router};
 use crate::read::sheet::{self, Scoresheet, SheetPage};
 use crate::read::{diagram, text};
 
@@ -58,14 +59,15 @@ impl Scanner {
     /// # Errors
     ///
     /// If the folder holds no model, or one whose input or output differs from the built-in one's.
-    pub fn from_models(folder: &Path) -> Result<Self> {
+    #[cfg(not(target_family = "wasm"))]
+    pub fn from_models(folder: &std::path::Path) -> Result<Self> {
         let mut networks = Networks::built_in(backend());
         let mut all = networks.all_mut();
         let names: Vec<String> = all.iter().map(|network| network.file_name()).collect();
         all.retain(|network| folder.join(network.file_name()).exists());
         if all.is_empty() {
-            let (folder, names) = (folder.display(), names.join(", "));
-            return Err(Error::Invalid(format!("{folder} holds none of {names}")));
+            let message = format!("{} holds none of {}", folder.display(), names.join(", "));
+            return Err(Error::Invalid(message));
         }
         for network in all {
             let onnx = std::fs::read(folder.join(network.file_name()));
@@ -80,15 +82,37 @@ impl Scanner {
         Self { options, ..self }
     }
 
+    /// What a page holds. With [`Kind::Any`], that also decides which reader it goes to.
+    ///
+    /// Diagrams are findings already. Pages of a book go on to [`Self::book`], and pages of
+    /// scoresheets to [`Self::group_sheets`] and [`Self::scoresheet`].
+    ///
+    /// ```
+    /// use scanmate::{Document, Kind, PageResult, Scanner};
+    ///
+    /// let page = Document::open("tests/fixtures/sheet.jpg")?.page(1)?;
+    /// assert!(matches!(Scanner::new().read_page(&page, Kind::Any)?, PageResult::Sheet(_)));
+    /// # Ok::<(), scanmate::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If `kind` is [`Kind::Text`], or a model fails.
+    pub fn read_page(&self, page: &Page, kind: Kind) -> Result<PageResult> {
+        self.router(page).read(kind)
+    }
+
+    fn router<'a>(&'a self, page: &'a Page) -> Router<'a> {
+        Router { networks: &self.networks, options: &self.options, page }
+    }
+
     /// Every diagram on a page, in reading order.
     ///
     /// # Errors
     ///
     /// If a model fails.
     pub fn diagrams(&self, page: &Page) -> Result<Vec<Diagram>> {
-        let mut diagrams = diagram::read_page(&self.networks, &self.options, page)?;
-        book::read_captions(&self.networks, page, &mut diagrams)?;
-        Ok(diagrams)
+        self.router(page).diagrams()
     }
 
     /// The diagram within `corners`, for a board that was missed.
@@ -116,6 +140,26 @@ impl Scanner {
     /// If a model fails.
     pub fn sheet_page_at(&self, page: &Page, corners: &Corners) -> Result<Option<SheetPage>> {
         sheet::read_page(&self.networks, &self.options, page, Some(page.quad(corners)))
+    }
+
+    /// Sorts pages of scoresheets into games. Each game is a list of indices into `pages`, and
+    /// holds the continuations and both copies. Games come in the order of their first pages.
+    ///
+    /// ```
+    /// use scanmate::{Document, Scanner};
+    ///
+    /// let scanner = Scanner::new();
+    /// let mut pages = Vec::new();
+    /// for name in ["long-2.jpg", "sheet.jpg", "long-1.jpg"] {
+    ///     let page = Document::open(format!("tests/fixtures/{name}"))?.page(1)?;
+    ///     pages.extend(scanner.sheet_page(&page)?);
+    /// }
+    /// assert_eq!(scanner.group_sheets(&pages), [vec![0, 2], vec![1]]);
+    /// # Ok::<(), scanmate::Error>(())
+    /// ```
+    pub fn group_sheets(&self, pages: &[SheetPage]) -> Vec<Vec<usize>> {
+        let all: Vec<usize> = (0..pages.len()).collect();
+        sheet::pile::in_memory(pages, |pile| sheet::into_games(pile, &all))
     }
 
     /// The game on `pages`: all of one game, of one copy or both, in any order.
@@ -163,8 +207,6 @@ impl Scanner {
 
     /// The games on consecutive pages, and the diagrams that belong to none.
     ///
-    /// Games are searched in parallel, in the current `rayon` pool.
-    ///
     /// ```
     /// use scanmate::{Document, Finding, Scanner};
     ///
@@ -188,12 +230,12 @@ impl Scanner {
         text::read(&self.options, text)
     }
 
-    /// The same for a file's content, in UTF-8, UTF-16 or a Windows code page.
+    /// The same for a file's content, in UTF-8, a code page, or UTF-16 with a byte-order mark.
     ///
     /// # Errors
     ///
     /// If it is empty, too large, or not text.
     pub fn text_file(&self, bytes: &[u8]) -> Result<Vec<Game>> {
-        text::read_bytes(&self.options, bytes)
+        Ok(self.text(&decode_text(bytes)?))
     }
 }

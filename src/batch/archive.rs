@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use zip::ZipArchive;
 
-use super::sources::MAX_FILE_BYTES;
+use super::file::MAX_FILE_BYTES;
 use crate::finding::error::{Error, Result};
 
 /// The most that an archive may unpack to, in times its own size, unless that is one file's worth.
@@ -18,32 +18,29 @@ impl<T: Read + Seek + Send> Seekable for T {}
 
 /// One file in an archive.
 #[derive(Clone)]
-pub(super) struct Packed(Arc<Mutex<ZipArchive<Box<dyn Seekable>>>>, usize);
+pub(super) struct Member {
+    pub name: String,
+    archive: Arc<Mutex<ZipArchive<Box<dyn Seekable>>>>,
+    index: usize,
+}
 
-impl Packed {
+impl Member {
     pub fn open<T>(&self, read: impl FnOnce(&mut dyn Read) -> Result<T>) -> Result<T> {
-        let mut archive = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        read(&mut archive.by_index(self.1).map_err(unzipping)?)
+        let mut archive = self.archive.lock().unwrap_or_else(PoisonError::into_inner);
+        read(&mut archive.by_index(self.index).map_err(unzipping)?)
     }
 }
 
-/// The files under their names, in natural order; `None` if `reader` holds no archive.
-pub(super) fn entries(
-    mut reader: impl Read + Seek + Send + 'static,
-) -> Option<Result<Vec<(String, Packed)>>> {
-    let mut magic = [0; 4];
-    reader.read_exact(&mut magic).ok()?;
-    match &magic {
-        b"PK\x03\x04" => Some(list(Box::new(reader))),
-        b"PK\x05\x06" => Some(Err(Error::Unreadable("the ZIP archive is empty".into()))),
-        _ => None,
-    }
-}
-
-fn list(mut reader: Box<dyn Seekable>) -> Result<Vec<(String, Packed)>> {
+/// The files in an archive, in natural order.
+pub(super) fn members(reader: impl Read + Seek + Send + 'static) -> Result<Vec<Member>> {
+    let mut reader: Box<dyn Seekable> = Box::new(reader);
     let size = reader.seek(SeekFrom::End(0))?;
     let mut archive = ZipArchive::new(reader).map_err(unzipping)?;
-    let (mut files, mut total) = (Vec::new(), 0_u64);
+    if archive.is_empty() {
+        return Err(Error::Unreadable("the ZIP archive is empty".into()));
+    }
+    let mut files = Vec::new();
+    let mut total = 0_u64;
     for index in 0..archive.len() {
         let entry = archive.by_index_raw(index).map_err(unzipping)?;
         total = total.saturating_add(entry.size());
@@ -56,9 +53,12 @@ fn list(mut reader: Box<dyn Seekable>) -> Result<Vec<(String, Packed)>> {
             "the archive unpacks to more than {MAX_EXPANSION} times its size"
         )));
     }
-    files.sort_by(|a, b| natord::compare_ignore_case(&a.0, &b.0));
+    files.sort_by(|(a, _), (b, _)| natord::compare_ignore_case(a, b));
     let archive = Arc::new(Mutex::new(archive));
-    Ok(files.into_iter().map(|(name, index)| (name, Packed(archive.clone(), index))).collect())
+    Ok(files
+        .into_iter()
+        .map(|(name, index)| Member { name, archive: archive.clone(), index })
+        .collect())
 }
 
 fn unzipping(error: zip::result::ZipError) -> Error {

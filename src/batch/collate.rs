@@ -1,168 +1,226 @@
-//! Gathers pages into findings: a book's pages into its games, and scoresheets into theirs.
+//! Gathers pages into findings, and reports them in the order of the input.
 
+use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
-use super::jobs::{Label, guarded};
-use super::{Batch, Event, Kind, ordered};
-use crate::batch::spill::SpillVec;
-use crate::finding::error::Result;
-use crate::finding::{Finding, Source};
+use super::event::Event;
+use super::jobs::{Done, Label, Outcome};
+use super::ordered::{self, guarded};
+use super::settings::Settings;
+use super::sheets::Sheets;
+use super::spill::SpillVec;
+use crate::finding::error::{Error, Result};
+use crate::finding::{Finding, Game, Source};
 use crate::read::book::PrintedPage;
-use crate::read::sheet::{self, Pile};
-use crate::store::{PageId, PageResult, Sheet};
+use crate::read::page_result::PageResult;
+use crate::store::{Lookup, PageId, Share, Sheet};
 
 pub(super) struct Collator<'a, F> {
-    batch: &'a Batch<'a>,
+    settings: &'a Settings<'a>,
     sink: F,
     /// The pages of the book that is being read.
     book: Vec<(Label, PrintedPage)>,
-    /// The pages of scoresheets, and where each stands.
-    pile: Pile,
-    places: Vec<Place>,
+    /// How many games the earlier parts of the current text have had.
+    games_in_text: usize,
+    sheets: Sheets,
+    /// Where each of those pages stands among the reports.
+    sheet_places: Vec<SheetPlace>,
     /// Any later page may belong to a scoresheet's game, so what follows one waits for the end.
-    held: SpillVec<Outcome>,
+    held: SpillVec<Report>,
 }
 
-struct Place {
-    label: Label,
-    /// Whether the store already had the page as it is.
-    is_known: bool,
-    /// How many held outcomes come before it.
-    after: usize,
+struct SheetPlace {
+    source: Source,
+    /// How many held reports come before it.
+    held_before: usize,
 }
 
-/// The events that must keep their order.
+/// An event that must keep its place in the order.
 #[derive(Clone, Serialize, Deserialize)]
-enum Outcome {
+enum Report {
     Found(Box<Finding>),
-    Nothing(Source, String),
+    Nothing { source: Source, advice: String },
+    UnusedPage { source: Source },
+    Skipped { source: Source, reason: String },
 }
 
-impl Outcome {
-    fn failure(source: Source, error: crate::Error) -> Self {
-        Self::Found(Box::new(Finding::failure(source, &error)))
+impl Report {
+    fn failure(source: Source, error: &Error) -> Self {
+        Self::Found(Box::new(Finding::failure(source, error)))
     }
 
     fn into_event(self) -> Event {
         match self {
             Self::Found(finding) => Event::Found(*finding),
-            Self::Nothing(source, advice) => Event::Nothing { source, advice },
+            Self::Nothing { source, advice } => Event::Nothing { source, advice },
+            Self::UnusedPage { source } => Event::UnusedPage { source },
+            Self::Skipped { source, reason } => Event::Skipped { source, reason },
         }
     }
 }
 
 impl<'a, F: FnMut(Event) -> Result<()>> Collator<'a, F> {
-    pub fn new(batch: &'a Batch<'a>, sink: F) -> Self {
-        let (book, pile, places, held) = Default::default();
-        Self { batch, sink, book, pile, places, held }
+    pub fn new(settings: &'a Settings<'a>, sink: F) -> Self {
+        Self {
+            settings,
+            sink,
+            book: Vec::new(),
+            games_in_text: 0,
+            sheets: Sheets::default(),
+            sheet_places: Vec::new(),
+            held: SpillVec::default(),
+        }
     }
 
-    fn emit(&mut self, outcome: Outcome) -> Result<()> {
-        if self.places.is_empty() {
-            return (self.sink)(outcome.into_event());
+    pub fn add(&mut self, done: Done) -> Result<()> {
+        if !self.continues_book(&done) {
+            self.close_book()?;
         }
-        self.held.push(outcome);
+        let Done { label, outcome } = done;
+        let progress = label.progress;
+        match outcome {
+            Outcome::Read(lookup) => self.add_page(label, lookup)?,
+            Outcome::Failed(error) => self.report(Report::failure(label.source, &error))?,
+            Outcome::Skipped(reason) => {
+                self.report(Report::Skipped { source: label.source, reason: reason.into() })?;
+            }
+            Outcome::Ignored => log::debug!("{}: not a file for this run", label.source),
+        }
+        (self.sink)(Event::Progress { files: progress })
+    }
+
+    /// Pictures of print in a row are the pages of one book. A document is a book of its own.
+    fn continues_book(&self, Done { label, outcome }: &Done) -> bool {
+        let Some((last, _)) = self.book.last() else { return true };
+        let continues_pictures = match outcome {
+            Outcome::Read(Lookup { result: PageResult::Print(_), .. }) => label.is_picture,
+            Outcome::Skipped(_) | Outcome::Ignored => true,
+            _ => false,
+        };
+        last.file == label.file || last.is_picture && continues_pictures
+    }
+
+    fn add_page(&mut self, label: Label, Lookup { result, is_cached }: Lookup) -> Result<()> {
+        match result {
+            PageResult::Nothing(advice) => {
+                self.report(Report::Nothing { source: label.source, advice })?;
+            }
+            PageResult::Diagrams(diagrams) => {
+                let findings = diagrams.into_iter().map(Finding::Diagram).collect();
+                self.report_findings(findings, &[(label.id, label.source)], Share::ALL)?;
+            }
+            PageResult::Games(games) => self.add_text(label, games)?,
+            PageResult::Print(page) => self.book.push((label, page)),
+            PageResult::Sheet(page) => {
+                self.sheets.push(Sheet { id: label.id, page, is_cached });
+                let held_before = self.held.len();
+                self.sheet_places.push(SheetPlace { source: label.source, held_before });
+            }
+        }
         Ok(())
     }
 
-    /// Emits findings as the store has them, with any corrections. `pages` names all their sources.
-    fn found(&mut self, findings: Vec<Finding>, pages: &[(PageId, Source)]) -> Result<()> {
-        let findings = match self.batch.store {
-            Some(store) => store.record(findings, pages)?,
-            None => findings,
-        };
-        findings.into_iter().try_for_each(|finding| self.emit(Outcome::Found(finding.into())))
-    }
-
-    pub fn add(&mut self, label: Label, outcome: Option<Result<(PageResult, bool)>>) -> Result<()> {
-        // Single pictures in a row are the pages of one book; a document is a book of its own.
-        let continues = |(last, _): &(Label, PrintedPage)| {
-            last.file == label.file
-                || (last.is_alone
-                    && label.is_alone
-                    && !last.source.file.to_lowercase().ends_with(".pdf")
-                    && matches!(outcome, Some(Ok((PageResult::Print(_), _))) | None))
-        };
-        if !self.book.last().is_none_or(continues) {
-            self.close_book()?;
+    fn add_text(&mut self, label: Label, games: Vec<Game>) -> Result<()> {
+        if label.is_first_part {
+            self.games_in_text = 0;
         }
-        let (page, done) = ([(label.id.clone(), label.source.clone())], label.done);
-        match outcome {
-            None => {}
-            Some(Err(error)) => self.emit(Outcome::failure(label.source, error))?,
-            Some(Ok((PageResult::Nothing(advice), _))) => {
-                self.emit(Outcome::Nothing(label.source, advice))?
-            }
-            Some(Ok((PageResult::Diagrams(diagrams), _))) => {
-                self.found(diagrams.into_iter().map(Finding::Diagram).collect(), &page)?
-            }
-            Some(Ok((PageResult::Games(games), _))) => {
-                self.found(games.into_iter().map(Finding::Game).collect(), &page)?
-            }
-            Some(Ok((PageResult::Print(printed), _))) => self.book.push((label, printed)),
-            Some(Ok((PageResult::Sheet(page), is_known))) => {
-                self.pile.push(page);
-                self.places.push(Place { label, is_known, after: self.held.len() });
-            }
+        let share = Share { offset: self.games_in_text, is_last: label.is_last_part };
+        self.games_in_text += games.len();
+        if label.is_last_part && self.games_in_text == 0 {
+            let advice = "no moves found".into();
+            return self.report(Report::Nothing { source: label.source, advice });
         }
-        (self.sink)(Event::Progress { files: done })
+        let findings = games.into_iter().map(Finding::Game).collect();
+        self.report_findings(findings, &[(label.id, label.source)], share)
     }
 
     fn close_book(&mut self) -> Result<()> {
-        let (labels, pages): (Vec<Label>, Vec<PrintedPage>) =
-            std::mem::take(&mut self.book).into_iter().unzip();
+        let (labels, pages): (Vec<Label>, Vec<PrintedPage>) = self.book.drain(..).unzip();
         let Some(first) = labels.first() else { return Ok(()) };
         let whole = Source::new(&first.source.file, None);
-        let Batch { scanner, threads, .. } = *self.batch;
-        match guarded(|| Ok(ordered::pool(threads)?.install(|| scanner.book(&pages)))) {
-            Ok(findings) if findings.is_empty() => {
-                self.emit(Outcome::Nothing(whole, "no games or diagrams found".into()))
-            }
-            Ok(findings) => self.found(
-                findings,
-                &labels.into_iter().map(|label| (label.id, label.source)).collect::<Vec<_>>(),
-            ),
-            Err(error) => self.emit(Outcome::failure(whole, error)),
+        log::debug!("{whole}: reading {} pages as one book", pages.len());
+        let Settings { scanner, threads, .. } = *self.settings;
+        let findings =
+            match guarded(|| Ok(ordered::pool(threads)?.install(|| scanner.book(&pages)))) {
+                Ok(findings) => findings,
+                Err(error) => return self.report(Report::failure(whole, &error)),
+            };
+        if findings.is_empty() {
+            let advice = "no games or diagrams found".into();
+            return self.report(Report::Nothing { source: whole, advice });
         }
+        let used: FxHashSet<Source> = findings.iter().flat_map(Finding::sources).cloned().collect();
+        let pages: Vec<_> = labels.into_iter().map(|label| (label.id, label.source)).collect();
+        self.report_findings(findings, &pages, Share::ALL)?;
+        for (_, source) in pages {
+            if !used.contains(&source) {
+                self.report(Report::UnusedPage { source })?;
+            }
+        }
+        Ok(())
     }
 
+    /// Reports findings as the store has them, with any corrections. `pages` names all their sources.
+    fn report_findings(
+        &mut self,
+        mut findings: Vec<Finding>,
+        pages: &[(PageId, Source)],
+        share: Share,
+    ) -> Result<()> {
+        if let Some(store) = self.settings.store {
+            findings = store.record(findings, pages, share)?;
+        }
+        for finding in findings {
+            log_letters(&finding);
+            self.report(Report::Found(finding.into()))?;
+        }
+        Ok(())
+    }
+
+    fn report(&mut self, report: Report) -> Result<()> {
+        if self.sheet_places.is_empty() {
+            return (self.sink)(report.into_event());
+        }
+        self.held.push(report);
+        Ok(())
+    }
+
+    /// Reads the scoresheets' games, and reports each at its first page among what was held.
     pub fn finish(mut self) -> Result<()> {
         self.close_book()?;
-        let Self { batch, mut sink, mut pile, places, held, .. } = self;
-        let mut ids: Vec<PageId> = places.iter().map(|place| place.label.id.clone()).collect();
-        let (all, is_one_game) =
-            (Vec::from_iter(0..ids.len()), batch.one_game && batch.kind == Kind::Sheet);
-        let games = match batch.store {
-            _ if all.is_empty() => return Ok(()),
-            _ if is_one_game => vec![all],
-            Some(store) => store.group(&mut pile, &mut ids)?,
-            None => sheet::into_games(&pile, &all)?,
+        let Self { settings, mut sink, mut sheets, sheet_places, held, .. } = self;
+        let games = sheets.group(settings)?;
+        let read_game = |pages: Vec<usize>| {
+            let place = &sheet_places[pages[0]];
+            let game = guarded(|| sheets.game(settings, &pages))
+                .unwrap_or_else(|error| Finding::failure(place.source.clone(), &error));
+            log_letters(&game);
+            (place.held_before, game)
         };
-        let read = |members: &[usize]| {
-            let sheet = |&at: &usize| {
-                let is_known = places.get(at).is_none_or(|place| place.is_known);
-                Ok(Sheet { id: ids[at].clone(), page: pile.page(at)?, is_known })
-            };
-            let sheets = members.iter().map(sheet).collect::<Result<Vec<_>>>()?;
-            match batch.store {
-                Some(store) => store.record_sheets(batch.scanner, sheets, is_one_game),
-                None => {
-                    let pages = sheets.into_iter().map(|sheet| sheet.page).collect();
-                    Ok(Finding::Game(batch.scanner.scoresheet(pages)?.game().clone()))
+        let mut released = 0;
+        ordered::for_each(
+            settings.threads,
+            games.into_iter(),
+            read_game,
+            |(held_before, game)| {
+                for index in released..held_before {
+                    sink(held.get(index)?.into_event())?;
                 }
-            }
-        };
-        let solve = |members: Vec<usize>| {
-            let Place { label, after, .. } = &places[members[0]];
-            let game = guarded(|| read(&members));
-            (*after, game.unwrap_or_else(|error| Finding::failure(label.source.clone(), &error)))
-        };
-        let mut passed = 0;
-        ordered::for_each(batch.threads, games.into_iter(), solve, |(after, game)| {
-            (std::mem::replace(&mut passed, after)..after)
-                .try_for_each(|at| sink(held.get(at)?.into_event()))?;
-            sink(Event::Found(game))
-        })?;
-        (passed..held.len()).try_for_each(|at| sink(held.get(at)?.into_event()))
+                released = held_before;
+                sink(Event::Found(game))
+            },
+        )?;
+        for index in released..held.len() {
+            sink(held.get(index)?.into_event())?;
+        }
+        Ok(())
+    }
+}
+
+fn log_letters(finding: &Finding) {
+    if let Finding::Game(game) = finding
+        && let Some(source) = game.sources.first()
+    {
+        log::debug!("{source}: {} plies read in the language {}", game.moves.len(), game.locale);
     }
 }

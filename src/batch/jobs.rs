@@ -1,158 +1,258 @@
-//! Cuts inputs into jobs of one page or one text each, and runs a job.
+//! Cuts a file into jobs of one page or one part of a text each, and runs a job.
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
-use super::{Batch, Input, Kind};
-use crate::finding::Source;
+use super::input::Input;
+use super::ordered::guarded;
+use super::settings::Settings;
+use super::text_parts::Parts;
 use crate::finding::error::{Error, Result};
-use crate::input::Document;
-use crate::read::route;
-use crate::store::{PageId, PageResult};
+use crate::finding::{Game, Source, Status};
+use crate::input::file_kind::{self, FileKind, has_ending};
+use crate::input::{Document, check_text};
+use crate::read::page_result::PageResult;
+use crate::read::route::Kind;
+use crate::store::{Location, Lookup, NewFile, PageId};
 
-pub(super) enum Task {
-    Page(Arc<Document>),
-    Text(Arc<Vec<u8>>),
-    Fail(Error),
+/// In a folder, files with these endings are most likely earlier results.
+const POSITION_LISTS: &str = "fen epd";
+const OTHER_RESULTS: &str = "json jsonl csv tsv partial";
+/// Any other text in a folder is read if it begins with a game of this many sure plies. Fewer would
+/// find games in source code and logs.
+const TELLING_PLIES: usize = 4;
+
+pub(super) struct Job {
+    label: Label,
+    task: Task,
 }
-
-/// A file in a folder that is nothing to read has no task.
-pub(super) type Job = (Label, Option<Task>);
 
 /// Where a job stands in the batch.
 #[derive(Clone)]
 pub(super) struct Label {
+    /// Its hash is empty if there is no store.
     pub id: PageId,
     pub source: Source,
-    /// The index of its file, and how much of the batch is done after it, in files.
+    /// The index of its file.
     pub file: usize,
-    pub done: f64,
-    /// Whether it is the only page of its file.
-    pub is_alone: bool,
+    /// How much of the batch is done after it, in files.
+    pub progress: f64,
+    /// Whether it is a picture with a file of its own.
+    pub is_picture: bool,
+    /// Whether it is the first and the last part of its text. A page is both.
+    pub is_first_part: bool,
+    pub is_last_part: bool,
 }
 
-/// A decoder's panic costs one file.
-pub(crate) fn guarded<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
-    catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|panic| {
-        let cause = panic
-            .downcast_ref::<String>()
-            .map(String::as_str)
-            .or(panic.downcast_ref::<&str>().copied())
-            .unwrap_or("no cause given");
-        Err(Error::Unreadable(format!("reading it failed unexpectedly ({cause})")))
-    })
+enum Task {
+    Page(Arc<Document>),
+    Text(Vec<u8>),
+    /// The outcome is known already.
+    Report(Outcome),
 }
 
-impl Batch<'_> {
-    pub(super) fn jobs(&self, file: usize, input: &Input) -> Vec<Job> {
-        let label = Label {
-            id: PageId::default(),
-            source: Source::new(&input.name, None),
-            file,
-            done: (file + 1) as f64,
-            is_alone: true,
-        };
-        guarded(|| self.try_jobs(input, &label))
-            .unwrap_or_else(|error| vec![(label, input.is_expected().then_some(Task::Fail(error)))])
-    }
+pub(super) enum Outcome {
+    Read(Lookup),
+    Failed(Error),
+    /// It was left alone, for this reason.
+    Skipped(&'static str),
+    /// It has nothing to do with chess, or with this run.
+    Ignored,
+}
 
-    fn try_jobs(&self, input: &Input, label: &Label) -> Result<Vec<Job>> {
-        // A folder may hold large files of other kinds, such as films.
-        if !input.is_expected() && !Document::recognises(&input.head()?) {
-            return Ok(vec![(label.clone(), None)]);
-        }
-        let bytes = input.read()?;
-        if bytes.starts_with(b"PK\x03\x04") {
-            return Err(Error::Unreadable("an archive inside an archive is not opened".into()));
-        }
-        let is_document = Document::recognises(&bytes);
-        let ending = input
-            .name
-            .rsplit_once('.')
-            .map(|(_, ending)| ending.to_lowercase())
-            .unwrap_or_default();
-        let named_as_text = matches!(ending.as_str(), "txt" | "pgn");
-        let named_as_document =
-            !named_as_text && super::sources::ENDINGS.contains(&ending.as_str());
-        let is_text = !is_document
-            && (self.kind == Kind::Text || self.kind == Kind::Any && !named_as_document);
-        let is_wanted = match self.kind {
-            Kind::Text => is_text && named_as_text,
-            _ => is_document || named_as_document || (is_text && named_as_text),
-        };
-        if !input.is_named && !is_wanted {
-            return Ok(vec![(label.clone(), None)]);
-        }
-        if self.kind == Kind::Text && is_document {
+pub(super) struct Done {
+    pub label: Label,
+    pub outcome: Outcome,
+}
+
+type Jobs<'a> = Box<dyn Iterator<Item = Job> + 'a>;
+
+/// What is done with a file.
+enum Plan {
+    Pages,
+    Text,
+    Report(Outcome),
+}
+
+/// The jobs of the file at `index` in the batch. There is at least one.
+pub(super) fn of_file<'a>(settings: &Settings, index: usize, input: &'a Input) -> Jobs<'a> {
+    let label = Label {
+        id: PageId::default(),
+        source: Source::new(input.name(), None),
+        file: index,
+        progress: (index + 1) as f64,
+        is_picture: false,
+        is_first_part: true,
+        is_last_part: true,
+    };
+    let report = |outcome| -> Jobs {
+        Box::new(std::iter::once(Job { label: label.clone(), task: Task::Report(outcome) }))
+    };
+    let jobs = guarded(|| match plan(settings, input)? {
+        Plan::Pages => page_jobs(settings, input, label.clone()),
+        Plan::Text => text_jobs(settings, input, label.clone()),
+        Plan::Report(outcome) => Ok(report(outcome)),
+    });
+    jobs.unwrap_or_else(|error| report(Outcome::Failed(error)))
+}
+
+fn plan(settings: &Settings, input: &Input) -> Result<Plan> {
+    // A folder may hold all sorts of things, and only those with a known ending are missed.
+    let is_expected = input.is_named || file_kind::by_name(input.name()).is_some();
+    let head = match input.head() {
+        Ok(head) => head,
+        Err(error) if is_expected => return Err(error),
+        Err(_) => return Ok(Plan::Report(Outcome::Ignored)),
+    };
+    let wants_text = matches!(settings.kind, Kind::Any | Kind::Text);
+    let wants_pages = settings.kind != Kind::Text;
+    let is_marked = file_kind::by_content(&head).is_some();
+    let plan = match file_kind::of(input.name(), &head) {
+        Some(FileKind::Picture | FileKind::Pdf) if wants_pages => Plan::Pages,
+        Some(FileKind::Picture | FileKind::Pdf) if input.is_named && is_marked => {
             return Err(Error::Unreadable("it is a picture or a PDF, not a text".into()));
         }
-        let document = if is_text { None } else { Some(Arc::new(Document::new(bytes.clone())?)) };
-        let file = self
-            .store
-            .map(|store| store.add_file(&input.name, input.as_path(), &bytes))
-            .transpose()?
-            .unwrap_or_default();
-        let Some(document) = document else {
-            return Ok(vec![(
-                Label { id: PageId { file, page: 0 }, ..label.clone() },
-                Some(Task::Text(bytes)),
-            )]);
-        };
-        let count = document.page_count();
-        let job = |page: usize| {
-            let (id, done) = (
-                PageId { file: file.clone(), page },
-                label.file as f64 + page as f64 / count as f64,
-            );
-            (
-                Label {
-                    id,
-                    source: Source::new(&input.name, Some(page)),
-                    file: label.file,
-                    done,
-                    is_alone: count == 1,
-                },
-                Some(Task::Page(document.clone())),
-            )
-        };
-        let jobs: Vec<_> =
-            (1..=count).filter(|&page| self.scanner.options.wants_page(page)).map(job).collect();
-        if jobs.is_empty() {
-            Err(Error::Invalid(format!("it has none of the pages asked for: its last is {count}")))
-        } else {
-            Ok(jobs)
+        Some(FileKind::Zip) if is_expected && is_marked => {
+            return Err(Error::Unreadable("an archive inside an archive is not opened".into()));
         }
+        Some(FileKind::Zip) if is_expected => {
+            return Err(Error::Unreadable("the ZIP archive cannot be read: it is none".into()));
+        }
+        Some(FileKind::Unsupported(format)) if is_expected => return Err(format.refusal()),
+        _ if input.is_named && wants_text => Plan::Text,
+        // Decoding it will say why it is no picture.
+        _ if input.is_named => Plan::Pages,
+        Some(FileKind::Text) if wants_text => Plan::Text,
+        None if wants_text => plan_for_unknown(settings, input.name(), &head),
+        _ => Plan::Report(Outcome::Ignored),
+    };
+    if let Plan::Text = plan {
+        check_text(&head)?;
     }
+    Ok(plan)
+}
 
-    /// What a job's page or text shows, and whether the store already knew.
-    pub(super) fn work(
-        &self,
-        label: &Label,
-        task: Task,
-        reader: &str,
-    ) -> Result<(PageResult, bool)> {
-        let read = || match task {
-            Task::Page(document) => {
-                route::read(self.scanner, self.kind, &document.page(label.id.page)?, label.is_alone)
-            }
-            Task::Text(bytes) => Ok(Some(self.scanner.text_file(&bytes)?)
-                .filter(|games| !games.is_empty())
-                .map_or_else(|| PageResult::Nothing("no moves found".into()), PageResult::Games)),
-            Task::Fail(error) => Err(error),
-        };
-        let outcome = guarded(|| match self.store.filter(|_| !label.id.file.is_empty()) {
-            Some(store) => store.seen_or(&label.id, reader, read),
-            None => Ok((read()?, false)),
-        });
-        outcome.map(|(seen, known)| (seen.with_source(&label.source), known))
+/// For a file in a folder whose name and first bytes say nothing.
+fn plan_for_unknown(settings: &Settings, name: &str, head: &[u8]) -> Plan {
+    let is_telling = |game: &Game| {
+        game.moves.iter().filter(|ply| ply.status == Status::Sure).count() >= TELLING_PLIES
+    };
+    let begins_with_a_game =
+        || settings.scanner.text_file(head).is_ok_and(|games| games.iter().any(is_telling));
+    if has_ending(name, POSITION_LISTS) {
+        Plan::Report(Outcome::Skipped("it is a list of positions already; name it to have it read"))
+    } else if !has_ending(name, OTHER_RESULTS) && begins_with_a_game() {
+        Plan::Text
+    } else {
+        Plan::Report(Outcome::Ignored)
     }
 }
 
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn a_panic_becomes_an_error_that_gives_its_cause() {
-        let error = super::guarded::<()>(|| panic!("row {} is short", 7)).unwrap_err();
-        assert_eq!(error.to_string(), "reading it failed unexpectedly (row 7 is short)");
+fn page_jobs<'a>(settings: &Settings, input: &Input, whole: Label) -> Result<Jobs<'a>> {
+    let bytes = input.read()?;
+    let document = Arc::new(Document::new(bytes.clone())?.with_name(input.name()));
+    let count = document.page_count();
+    let pages: Vec<usize> =
+        (1..=count).filter(|&page| settings.scanner.options.wants_page(page)).collect();
+    if pages.is_empty() {
+        let cause = format!("it has none of the pages asked for: its last is {count}");
+        return Err(Error::Invalid(cause));
+    }
+    let hash = add_to_store(settings, input, Some(&bytes))?;
+    let is_picture = count == 1 && file_kind::by_content(&bytes) == Some(FileKind::Picture);
+    Ok(Box::new(pages.into_iter().map(move |page| {
+        let label = Label {
+            id: PageId::new(&hash, page),
+            source: Source::new(&whole.source.file, Some(page)),
+            progress: whole.file as f64 + page as f64 / count as f64,
+            is_picture,
+            ..whole
+        };
+        Job { label, task: Task::Page(document.clone()) }
+    })))
+}
+
+fn text_jobs<'a>(settings: &Settings, input: &'a Input, mut whole: Label) -> Result<Jobs<'a>> {
+    whole.id.file = add_to_store(settings, input, None)?;
+    let size = input.as_path().and_then(|path| path.metadata().ok()).map(|file| file.len());
+    let mut bytes_read = 0;
+    Ok(Box::new(Parts::new(input.reader()?).enumerate().map(move |(index, part)| {
+        let mut label = Label { is_first_part: index == 0, ..whole.clone() };
+        let part = match part {
+            Ok(part) => part,
+            Err(error) => return Job { label, task: Task::Report(Outcome::Failed(error.into())) },
+        };
+        bytes_read += part.bytes.len();
+        if !part.is_last {
+            let share = size.map_or(0.0, |size| (bytes_read as f64 / size as f64).min(1.0));
+            label.progress = label.file as f64 + share;
+            label.is_last_part = false;
+        }
+        Job { label, task: Task::Text(part.bytes) }
+    })))
+}
+
+/// Tells the store of a file, whose `content` may have been read already. Gives its hash, or
+/// nothing if there is no store.
+fn add_to_store(settings: &Settings, input: &Input, content: Option<&[u8]>) -> Result<String> {
+    let Some(store) = settings.store else { return Ok(String::new()) };
+    let add = |hash: blake3::Hash, location: Location| {
+        let hash = hash.to_hex();
+        store.add_file(settings.scanner, &NewFile { hash: &hash, name: input.name(), location })?;
+        Ok(hash.to_string())
+    };
+    let is_on_disk = input.as_path().is_some();
+    match (input.place(), content) {
+        (Some(path), Some(content)) if is_on_disk => {
+            add(blake3::hash(content), Location::Disk(&path))
+        }
+        (Some(path), None) if is_on_disk => {
+            let hash = blake3::Hasher::new().update_reader(input.reader()?)?.finalize();
+            add(hash, Location::Disk(&path))
+        }
+        (Some(place), Some(content)) => {
+            add(blake3::hash(content), Location::Archive(&place, content))
+        }
+        (None, Some(content)) => add(blake3::hash(content), Location::Memory(content)),
+        (_, None) => add_to_store(settings, input, Some(&input.read()?)),
+    }
+}
+
+impl Job {
+    pub fn run(self, settings: &Settings) -> Done {
+        let Self { label, task } = self;
+        let scanner = settings.scanner;
+        let outcome = match task {
+            Task::Report(outcome) => outcome,
+            Task::Page(document) => look_up(settings, &label, || {
+                scanner.read_page(&document.page(label.id.page)?, settings.kind)
+            }),
+            Task::Text(bytes) => {
+                look_up(settings, &label, || scanner.text_file(&bytes).map(PageResult::Games))
+            }
+        };
+        Done { label, outcome }
+    }
+}
+
+/// What the store has cached for a job, or else what `read` gives.
+fn look_up(
+    settings: &Settings,
+    label: &Label,
+    read: impl FnOnce() -> Result<PageResult>,
+) -> Outcome {
+    // The parts of a long text would fill the store twice over, and are quick to read.
+    let is_whole = label.is_first_part && label.is_last_part;
+    let lookup = guarded(|| match settings.store {
+        Some(store) if is_whole => store.cached_or(&label.id, &settings.reader, read),
+        _ => Ok(Lookup { result: read()?, is_cached: false }),
+    });
+    match lookup {
+        Ok(Lookup { result, is_cached }) => {
+            if is_cached {
+                log::debug!("{}: taken from the store", label.source);
+            }
+            Outcome::Read(Lookup { result: result.with_source(&label.source), is_cached })
+        }
+        Err(error) => Outcome::Failed(error),
     }
 }

@@ -1,45 +1,29 @@
-//! Many files at once: routing, grouping, and the order of results.
+//! Many files at once: folders, archives, threads, and the order of results.
 
 mod archive;
 mod collate;
+mod event;
+mod file;
+mod folder;
+mod input;
 mod jobs;
 mod ordered;
-mod sources;
-pub(crate) mod spill;
+mod settings;
+mod sheets;
+mod spill;
+mod text_parts;
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use self::collate::Collator;
+pub use self::event::Event;
+pub use self::input::Input;
 use self::jobs::Job;
-pub use self::sources::Input;
+use self::settings::Settings;
 use crate::finding::error::Result;
-use crate::finding::{Finding, Source};
 use crate::read::route::Kind;
 use crate::scanner::Scanner;
-use crate::store::Store;
-
-/// What a running batch reports.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-#[expect(clippy::large_enum_variant, reason = "nearly every event that is kept is a finding")]
-pub enum Event {
-    /// A finding, or an input that could not be read. These come in input order.
-    Found(Finding),
-    /// An input that was read and holds no chess.
-    #[non_exhaustive]
-    Nothing {
-        /// The input.
-        source: Source,
-        /// What was looked for, and what may help.
-        advice: String,
-    },
-    /// How far the reading has come.
-    #[non_exhaustive]
-    Progress {
-        /// The files that are done, of those that [`Input::expand`] lists; a document's pages count as fractions.
-        files: f64,
-    },
-}
+use crate::store::{Store, reader_key};
 
 /// A run over many inputs, in parallel. One that cannot be read costs only itself.
 ///
@@ -97,29 +81,24 @@ impl<'a> Batch<'a> {
         stop: &AtomicBool,
         sink: impl FnMut(Event) -> Result<()>,
     ) -> Result<()> {
-        // What was read counts as known only for the same models and options.
-        let reader = self.store.map(|_| {
-            format!(
-                "{:?} {} {:?}",
-                self.kind,
-                self.scanner.networks.fingerprint(),
-                self.scanner.options
-            )
-        });
-        let reader = blake3::hash(reader.unwrap_or_default().as_bytes()).to_hex();
-        let mut collator = Collator::new(self, sink);
-        let files = Input::expand(inputs.iter().cloned());
-        let jobs = files
-            .iter()
-            .enumerate()
-            .flat_map(|(file, input)| self.jobs(file, input))
-            .take_while(|_| !stop.load(Ordering::Relaxed));
-        let work = |(label, task): Job| {
-            let outcome = task.map(|task| self.work(&label, task, &reader));
-            (label, outcome)
+        let settings = Settings {
+            scanner: self.scanner,
+            kind: self.kind,
+            is_one_game: self.one_game && self.kind == Kind::Sheet,
+            threads: self.threads,
+            store: self.store,
+            reader: self.store.map(|_| reader_key(self.scanner, self.kind)).unwrap_or_default(),
         };
-        ordered::for_each(self.threads, jobs, work, |(label, outcome)| {
-            collator.add(label, outcome)
+        let is_stopped = || stop.load(Ordering::Relaxed);
+        let files = Input::expand(inputs.iter().cloned());
+        let jobs = (files.iter().enumerate())
+            .flat_map(|(index, input)| jobs::of_file(&settings, index, input))
+            .take_while(|_| !is_stopped());
+        let work = |job: Job| (!is_stopped()).then(|| job.run(&settings));
+        let mut collator = Collator::new(&settings, sink);
+        ordered::for_each(self.threads, jobs, work, |done| match done {
+            Some(done) => collator.add(done),
+            None => Ok(()),
         })?;
         collator.finish()
     }

@@ -1,18 +1,31 @@
 //! Works in parallel and delivers in order, with a bounded number of results waiting.
 
 use std::collections::BTreeMap;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::Mutex;
-use std::sync::mpsc::channel;
+use std::sync::mpsc::{Receiver, Sender, channel};
 
 use crate::finding::error::{Error, Result};
 
-/// Jobs that may be under way or waiting to be delivered, for each thread.
+/// Jobs that may be under way or waiting to be delivered, for each thread. More would keep the
+/// threads busy behind a slow page for longer, and take more memory.
 const AHEAD: usize = 4;
+/// Decoders and variations recurse more deeply than a thread's usual stack allows.
+const STACK_BYTES: usize = 16 << 20;
 
 /// A pool of `threads`, or of one for each core if that is 0.
 pub(super) fn pool(threads: usize) -> Result<rayon::ThreadPool> {
-    let builder = rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(16 << 20);
+    let builder = rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_BYTES);
     builder.build().map_err(|error| Error::Invalid(error.to_string()))
+}
+
+/// Runs `work`, and turns a panic into an error, so that a decoder's fault costs one file.
+pub(super) fn guarded<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
+    catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|panic| {
+        let formatted = panic.downcast_ref::<String>().map(String::as_str);
+        let cause = formatted.or(panic.downcast_ref::<&str>().copied()).unwrap_or("no cause given");
+        Err(Error::Unreadable(format!("reading it failed unexpectedly ({cause})")))
+    })
 }
 
 /// Calls `deliver` with the result of `work` for each job, in the jobs' order, until it fails.
@@ -20,38 +33,57 @@ pub(super) fn for_each<J: Send, R: Send>(
     threads: usize,
     jobs: impl Iterator<Item = J>,
     work: impl Fn(J) -> R + Sync,
-    mut deliver: impl FnMut(R) -> Result<()>,
+    deliver: impl FnMut(R) -> Result<()>,
 ) -> Result<()> {
     let pool = pool(threads)?;
-    let ((to_workers, queue), (to_caller, results)) = (channel::<(usize, J)>(), channel());
-    let ahead = AHEAD * pool.current_num_threads();
-    let (queue, work) = (&Mutex::new(queue), &work);
-    pool.in_place_scope(move |scope| {
+    let (to_workers, queue) = channel();
+    let (to_caller, results) = channel();
+    let queue = Mutex::new(queue);
+    let next_job = || queue.lock().ok()?.recv().ok();
+    pool.in_place_scope(|scope| {
         // Each thread gets one long task, so that jobs are begun in order.
-        scope.spawn_broadcast(move |_, _| {
-            while let Some((index, job)) = queue.lock().ok().and_then(|queue| queue.recv().ok()) {
-                let result = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| work(job)));
+        scope.spawn_broadcast(|_, _| {
+            while let Some((index, job)) = next_job() {
+                let result = catch_unwind(AssertUnwindSafe(|| work(job)));
                 if to_caller.send((index, result)).is_err() {
                     break;
                 }
             }
         });
-        let (to_workers, results, mut jobs) = (to_workers, results, jobs.fuse());
-        let (mut sent, mut delivered, mut waiting) = (0, 0, BTreeMap::new());
-        loop {
-            for job in jobs.by_ref().take(delivered + ahead - sent) {
-                sent += usize::from(to_workers.send((sent, job)).is_ok());
-            }
-            if delivered == sent {
-                return Ok(());
-            }
-            waiting.extend(results.recv());
-            while let Some(result) = waiting.remove(&delivered) {
-                delivered += 1;
-                deliver(result.unwrap_or_else(|panic| std::panic::resume_unwind(panic)))?;
+        feed(jobs, AHEAD * pool.current_num_threads(), to_workers, results, deliver)
+    })
+}
+
+/// Keeps up to `window` numbered jobs under way, and delivers their results in order. The workers
+/// end when this drops its ends of the channels.
+fn feed<J, R>(
+    jobs: impl Iterator<Item = J>,
+    window: usize,
+    to_workers: Sender<(usize, J)>,
+    results: Receiver<(usize, std::thread::Result<R>)>,
+    mut deliver: impl FnMut(R) -> Result<()>,
+) -> Result<()> {
+    let mut jobs = jobs.fuse();
+    let mut waiting = BTreeMap::new();
+    let mut sent = 0;
+    let mut delivered = 0;
+    loop {
+        for job in jobs.by_ref().take(delivered + window - sent) {
+            if to_workers.send((sent, job)).is_ok() {
+                sent += 1;
             }
         }
-    })
+        if delivered == sent {
+            return Ok(());
+        }
+        if let Ok((index, result)) = results.recv() {
+            waiting.insert(index, result);
+        }
+        while let Some(result) = waiting.remove(&delivered) {
+            delivered += 1;
+            deliver(result.unwrap_or_else(|panic| resume_unwind(panic)))?;
+        }
+    }
 }
 
 #[cfg(test)]
@@ -72,5 +104,11 @@ mod tests {
         );
         assert!(outcome.is_err());
         assert_eq!(seen, (0..100).map(|job| job * 2).collect::<Vec<_>>());
+    }
+
+    #[test]
+    fn a_panic_becomes_an_error_that_gives_its_cause() {
+        let error = guarded::<()>(|| panic!("row {} is short", 7)).unwrap_err();
+        assert_eq!(error.to_string(), "reading it failed unexpectedly (row 7 is short)");
     }
 }

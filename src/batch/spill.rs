@@ -10,17 +10,17 @@ use serde::de::DeserializeOwned;
 use crate::finding::error::Result;
 
 /// This many items stay in memory, so that a small batch never touches the disk.
-const AT_HAND: usize = 32;
+const IN_MEMORY: usize = 32;
 
-pub(crate) struct SpillVec<T> {
+pub(super) struct SpillVec<T> {
     items: Vec<Item<T>>,
     /// It has no name, so it goes with the process, however that ends.
     file: Mutex<Option<File>>,
 }
 
 enum Item<T> {
-    AtHand(Box<T>),
-    Filed { start: u64, length: usize },
+    InMemory(Box<T>),
+    Spilled { start: u64, length: usize },
 }
 
 impl<T> Default for SpillVec<T> {
@@ -36,23 +36,30 @@ impl<T: Clone + Serialize + DeserializeOwned> SpillVec<T> {
 
     /// If the disk is full, the item stays in memory.
     pub fn push(&mut self, item: T) {
-        let filed = (self.len() >= AT_HAND).then(|| self.put_away(&item).ok()).flatten();
-        self.items.push(filed.unwrap_or_else(|| Item::AtHand(Box::new(item))));
+        if self.len() >= IN_MEMORY
+            && let Ok(spilled) = self.spill(&item)
+        {
+            self.items.push(spilled);
+        } else {
+            self.items.push(Item::InMemory(Box::new(item)));
+        }
     }
 
-    fn put_away(&mut self, item: &T) -> io::Result<Item<T>> {
+    fn spill(&mut self, item: &T) -> io::Result<Item<T>> {
         let file = match self.file.get_mut().unwrap_or_else(PoisonError::into_inner) {
             Some(file) => file,
             none => none.insert(tempfile::tempfile()?),
         };
-        let (start, json) = (file.seek(SeekFrom::End(0))?, serde_json::to_vec(item)?);
-        file.write_all(&json).map(|()| Item::Filed { start, length: json.len() })
+        let json = serde_json::to_vec(item)?;
+        let start = file.seek(SeekFrom::End(0))?;
+        file.write_all(&json)?;
+        Ok(Item::Spilled { start, length: json.len() })
     }
 
     pub fn get(&self, index: usize) -> Result<T> {
         let (start, length) = match &self.items[index] {
-            Item::AtHand(item) => return Ok(T::clone(item)),
-            &Item::Filed { start, length } => (start, length),
+            Item::InMemory(item) => return Ok(T::clone(item)),
+            &Item::Spilled { start, length } => (start, length),
         };
         let mut json = vec![0; length];
         if let Some(file) = &mut *self.file.lock().unwrap_or_else(PoisonError::into_inner) {
@@ -69,11 +76,11 @@ mod tests {
 
     #[test]
     fn items_come_back_from_memory_and_from_the_file() {
-        let mut shelf = SpillVec::default();
+        let mut list = SpillVec::default();
         for count in 0..100 {
-            shelf.push("é".repeat(count));
-            assert_eq!(shelf.get(count / 2).unwrap(), "é".repeat(count / 2));
+            list.push("é".repeat(count));
+            assert_eq!(list.get(count / 2).unwrap(), "é".repeat(count / 2));
         }
-        assert!(matches!(shelf.items[49], Item::Filed { .. }));
+        assert!(matches!(list.items[49], Item::Spilled { .. }));
     }
 }

@@ -7,9 +7,10 @@ use shakmaty::san::San;
 use crate::chess::notation::symbols::{fold, tidy};
 use crate::chess::notation::{Case, Script};
 use crate::chess::search::{Constraints, Pin};
-use crate::finding::MoveNumber;
+use crate::chess::state::State;
 use crate::finding::error::{Error, Result};
-use crate::finding::{Game, Status};
+use crate::finding::{Game, MoveNumber, Status};
+use crate::read::sheet::Scoresheet;
 
 /// A person's word on one ply. Plies count from 0, as in [`Game::moves`].
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -34,30 +35,21 @@ impl Correction {
         game: &Game,
         slots: &[Option<usize>],
     ) -> Result<Constraints> {
-        let (Self::Set(at, _) | Self::Insert(at, _) | Self::Delete(at) | Self::End(at)) = *self;
-        if at.saturating_add(matches!(self, Self::Delete(_)).into()) > game.moves.len() {
-            return Err(Error::Invalid(format!("the game has only {} plies", game.moves.len())));
-        }
-        if let Self::Set(_, san) | Self::Insert(_, san) = self {
-            let state = game.state_before(at);
-            san.to_move(&state.position).map_err(|_| {
-                Error::Invalid(format!(
-                    "{} {san} is not one legal move there",
-                    MoveNumber(state.ply())
-                ))
-            })?;
-        }
+        self.check(game)?;
+        let at = self.ply();
         let mut new = constraints.clone();
-        let later = new.pins.split_off(&at);
+        // Later corrections were made to a game that this one may undo.
+        let later_pins = new.pins.split_off(&at);
         new.settled =
             game.moves[..at].iter().map(|ply| (ply.san.san, ply.status == Status::Sure)).collect();
         new.length = new.length.filter(|&length| length > at);
         match *self {
             Self::Set(_, san) => {
-                // Later corrections were made to a game that this one may undo.
                 let is_confirmation = game.moves.get(at).is_some_and(|ply| ply.san.san == san);
-                new.pins.extend(later.into_iter().filter(|_| is_confirmation));
-                let unwritten = slots.get(at) == Some(&None) && is_confirmation;
+                if is_confirmation {
+                    new.pins.extend(later_pins);
+                }
+                let unwritten = is_confirmation && slots.get(at) == Some(&None);
                 new.pins.insert(at, Pin { san, unwritten });
             }
             Self::Insert(_, san) => {
@@ -65,12 +57,50 @@ impl Correction {
                 new.length = None;
             }
             Self::Delete(_) => {
-                new.struck.extend(slots[at]);
+                if let Some(slot) = slots[at] {
+                    new.struck.insert(slot);
+                }
                 new.length = None;
             }
             Self::End(_) => new.length = Some(at),
         }
         Ok(new)
+    }
+
+    fn ply(&self) -> usize {
+        let (Self::Set(at, _) | Self::Insert(at, _) | Self::Delete(at) | Self::End(at)) = *self;
+        at
+    }
+
+    /// Refuses a ply that `game` does not have, and a move that cannot be played there.
+    fn check(&self, game: &Game) -> Result<()> {
+        let length = game.moves.len();
+        let is_in_game = match *self {
+            Self::Delete(at) => at < length,
+            _ => self.ply() <= length,
+        };
+        if !is_in_game {
+            return Err(Error::Invalid(format!("the game has only {length} plies")));
+        }
+        if let Self::Set(at, san) | Self::Insert(at, san) = *self {
+            let state = game.state_before(at);
+            if san.to_move(&state.position).is_err() {
+                let number = MoveNumber(state.ply());
+                return Err(Error::Invalid(format!("{number} {san} is not one legal move there")));
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Scoresheet {
+    /// Applies a correction and searches again, so that what followed from the mistake is mended too.
+    ///
+    /// # Errors
+    ///
+    /// If the game has no such ply, or the move cannot be played there. Nothing changes then.
+    pub fn correct(&mut self, correction: &Correction) -> Result<()> {
+        self.constrain(correction.applied(self.constraints(), self.game(), self.slots())?)
     }
 }
 
@@ -87,35 +117,35 @@ impl Game {
     ///
     /// If it is no legal move there, or could be several.
     pub fn read_move(&self, index: usize, text: &str) -> Result<San> {
-        let token: Vec<char> = tidy(text)
-            .into_iter()
-            .map(fold)
-            .filter(|symbol| !matches!(symbol, ' ' | '+' | '#' | '!' | '?'))
-            .collect();
+        let mut token: Vec<char> = tidy(text).into_iter().map(fold).collect();
+        token.retain(|symbol| !matches!(symbol, ' ' | '+' | '#' | '!' | '?'));
         let state = self.state_before(index);
-        let (own, others): (Vec<Script>, Vec<Script>) =
-            Script::all(None).partition(|script| script.code() == self.locale);
-        for (script, case) in own
-            .into_iter()
-            .chain(others)
-            .flat_map(|script| [(script, Case::Strict), (script, Case::Loose)])
-            .filter(|_| !token.is_empty())
-        {
-            let mut patterns = Vec::new();
-            script.read(&token, case, &mut patterns);
-            let fitting = state.position.legal_moves().into_iter().filter(|&played| {
-                patterns.iter().any(|pattern| pattern.fits(&state.position, state.wings, played))
-            });
-            match fitting.map(|played| San::from_move(&state.position, played)).collect::<Vec<_>>()
-                [..]
-            {
-                [] => {}
-                [san] => return Ok(san),
-                [first, second, ..] => {
-                    return Err(Error::Invalid(format!("{text} could be {first} or {second}")));
+        let mut scripts: Vec<Script> = Script::all(None).collect();
+        scripts.sort_by_key(|script| script.code() != self.locale);
+        for script in scripts {
+            for case in [Case::Strict, Case::Loose] {
+                match moves_meant(&token, script, case, &state)[..] {
+                    [] => {}
+                    [san] => return Ok(san),
+                    [first, second, ..] => {
+                        return Err(Error::Invalid(format!("{text} could be {first} or {second}")));
+                    }
                 }
             }
         }
         Err(Error::Invalid(format!("{} {text} is not a legal move", MoveNumber(state.ply()))))
     }
+}
+
+/// The legal moves that `token` can stand for in one script.
+fn moves_meant(token: &[char], script: Script, case: Case, state: &State) -> Vec<San> {
+    let mut patterns = Vec::new();
+    if !token.is_empty() {
+        script.read(token, case, &mut patterns);
+    }
+    let mut moves = state.position.legal_moves();
+    moves.retain(|played| {
+        patterns.iter().any(|pattern| pattern.fits(&state.position, state.wings, *played))
+    });
+    moves.into_iter().map(|played| San::from_move(&state.position, played)).collect()
 }

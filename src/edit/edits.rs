@@ -3,11 +3,13 @@
 use serde::{Deserialize, Serialize};
 use shakmaty::fen::Fen;
 
+use super::correction::Correction;
+use super::revise::revise;
 use crate::chess::search::Constraints;
-use crate::edit::correction::Correction;
 use crate::finding::error::{Error, Result};
-use crate::finding::{Clue, Diagram, Finding, Game, Reason, Tags, tags};
+use crate::finding::{Clue, Diagram, Finding, Game, Reason, Tags, Verdict, tags};
 use crate::read::diagram::faults;
+use crate::read::sheet::Scoresheet;
 
 /// One change to a stored finding.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -24,78 +26,80 @@ pub enum Edit {
     Approve,
 }
 
+/// A diagram as a person has set it.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct GivenPosition {
+    pub fen: Fen,
+    pub white_at_bottom: bool,
+}
+
 /// The sum of all edits so far. It does not depend on the reading that it was made on.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Edits {
     pub constraints: Constraints,
-    tags: Tags,
-    position: Option<(Fen, bool)>,
-    is_approved: bool,
+    pub tags: Tags,
+    pub position: Option<GivenPosition>,
+    pub is_approved: bool,
+}
+
+/// A finding under some edits.
+pub(crate) struct Edited {
+    pub finding: Finding,
+    /// For each ply of a game, the cell or the original ply that it stands for.
+    pub slots: Vec<Option<usize>>,
 }
 
 impl Edits {
-    /// These edits and one more, made on `current`, whose plies stand in `slots`.
-    pub fn with(&self, edit: &Edit, current: &Finding, slots: &[Option<usize>]) -> Result<Self> {
+    /// These edits and one more, which was made on `current`.
+    pub fn with(&self, edit: &Edit, current: &Edited) -> Result<Self> {
         let mut edits = self.clone();
-        match (edit, current) {
+        match (edit, &current.finding) {
             (Edit::Moves(correction), Finding::Game(game)) => {
-                (edits.constraints, edits.is_approved) =
-                    (correction.applied(&self.constraints, game, slots)?, false)
+                edits.constraints = correction.applied(&self.constraints, game, &current.slots)?;
+                edits.is_approved = false;
             }
             (Edit::Tag(name, value), Finding::Game(_)) => {
                 edits.tags.insert(name.clone(), tags::checked(name, value)?);
             }
-            (Edit::Position(fen, white_at_bottom), Finding::Diagram(_)) => {
-                edits.position = Some((fen.clone(), *white_at_bottom))
+            (&Edit::Position(ref fen, white_at_bottom), Finding::Diagram(_)) => {
+                edits.position = Some(GivenPosition { fen: fen.clone(), white_at_bottom });
             }
             (Edit::Approve, Finding::Game(game)) => {
-                edits.constraints.fix(
-                    game.moves.iter().zip(slots).map(|(ply, slot)| (ply.san.san, slot.is_none())),
-                );
+                let plies = game.moves.iter().zip(&current.slots);
+                edits.constraints.fix(plies.map(|(ply, slot)| (ply.san.san, slot.is_none())));
                 edits.is_approved = true;
             }
             (Edit::Approve, Finding::Diagram(diagram)) => {
-                (edits.position, edits.is_approved) =
-                    (Some((diagram.fen.clone(), diagram.white_at_bottom)), true)
+                edits.position = Some(GivenPosition::of(diagram));
+                edits.is_approved = true;
             }
             _ => {
-                return Err(Error::Invalid(
-                    "that edit does not apply to this kind of finding".into(),
-                ));
+                let message = "that edit does not apply to this kind of finding";
+                return Err(Error::Invalid(message.into()));
             }
         }
         Ok(edits)
     }
 
-    /// Lets go of what held only for the pages that a game had, which gave `scanned` plies: the
-    /// numbers of its slots, the word that it was complete, and all from the ply `lost` on.
-    pub fn fit_other_pages(&mut self, lost: Option<usize>, scanned: usize) {
-        let (Constraints { pins, settled, struck, length }, lost) =
-            (&mut self.constraints, lost.unwrap_or(usize::MAX));
-        pins.retain(|&ply, _| ply < lost);
-        settled.truncate(lost);
-        struck.clear();
-        length.take_if(|length| *length >= scanned.min(lost));
-        self.is_approved = false;
+    /// Applies them to a finding that has no ink behind it.
+    pub fn apply(&self, scanned: &Finding) -> Result<Edited> {
+        let Finding::Game(game) = scanned else {
+            return Ok(Edited { finding: self.over(scanned.clone()), slots: Vec::new() });
+        };
+        let (game, slots) = revise(game, &self.constraints)?;
+        Ok(Edited { finding: self.over(Finding::Game(game)), slots })
     }
 
-    /// These edits with the tags and moves that only `other` sets, if there are any.
-    pub fn joined_with(mut self, other: &Self) -> Result<Option<Self>> {
-        let before = self.tags.len() + self.constraints.pins.len();
-        for (name, value) in &other.tags {
-            self.tags.entry(name.clone()).or_insert_with(|| value.clone());
-        }
-        for (&ply, &pin) in &other.constraints.pins {
-            let own = self.constraints.pins.entry(ply).or_insert(pin).san;
-            if own != pin.san {
-                return Err(Error::Invalid(format!(
-                    "one was corrected to {own} where the other has {}; undo either first",
-                    pin.san
-                )));
-            }
-            self.constraints.settled.clear();
-        }
-        Ok((self.tags.len() + self.constraints.pins.len() > before).then_some(self))
+    /// Applies them to the `sheet` on which `scanned` was found, by searching it again.
+    pub fn apply_to_sheet(&self, sheet: &mut Scoresheet, scanned: &Game) -> Result<Edited> {
+        sheet.constrain(self.constraints.clone())?;
+        // The tags were read, or given, when the sheet was imported.
+        let game = Game {
+            tags: scanned.tags.clone(),
+            unsure_tags: scanned.unsure_tags.clone(),
+            ..sheet.game().clone()
+        };
+        Ok(Edited { finding: self.over(Finding::Game(game)), slots: sheet.slots().to_vec() })
     }
 
     /// `finding`, whose moves already follow the constraints, with the other edits laid over it.
@@ -109,44 +113,58 @@ impl Edits {
 
     /// An edit settles only what it changes: the other doubts stay, and turn with the board.
     fn over_diagram(&self, mut diagram: Diagram) -> Diagram {
-        let Some((fen, white_at_bottom)) = self.position.clone() else { return diagram };
-        let (old, new) = (diagram.fen.as_setup(), fen.as_setup());
+        let Some(GivenPosition { fen, white_at_bottom }) = self.position.clone() else {
+            return diagram;
+        };
+        let old = diagram.fen.as_setup();
+        let new = fen.as_setup();
         let is_flipped = diagram.white_at_bottom != white_at_bottom;
         diagram.doubts.retain_mut(|doubt| {
             let seen = old.board.piece_at(doubt.square);
-            doubt.square = if is_flipped { doubt.square.rotate_180() } else { doubt.square };
+            if is_flipped {
+                doubt.square = doubt.square.rotate_180();
+            }
             seen == new.board.piece_at(doubt.square)
         });
         let old_faults = faults(&old.board, old.turn);
-        diagram.reasons.retain(|reason| {
-            !(old_faults.contains(reason) || is_flipped && *reason == Reason::UnclearFacing)
-        });
+        diagram.reasons.retain(|reason| !old_faults.contains(reason));
+        if is_flipped {
+            diagram.reasons.retain(|reason| *reason != Reason::UnclearFacing);
+        }
         diagram.reasons.extend(faults(&new.board, new.turn));
         if self.is_approved {
-            (diagram.doubts, diagram.reasons) = Default::default();
+            diagram.doubts.clear();
+            diagram.reasons.clear();
         }
-        Diagram {
-            fen,
-            white_at_bottom,
-            turn_from: Clue::Given,
-            facing_from: Clue::Given,
-            ..diagram
-        }
-        .assessed()
+        diagram.fen = fen;
+        diagram.white_at_bottom = white_at_bottom;
+        diagram.turn_from = Clue::Given;
+        diagram.facing_from = Clue::Given;
+        diagram.assessed()
     }
 
     fn over_game(&self, mut game: Game) -> Game {
         for (name, value) in &self.tags {
             game.unsure_tags.shift_remove(name);
-            match (name.as_str(), value.as_str()) {
-                ("Result", _) => game.result.clone_from(value),
-                (_, "") => drop(game.tags.shift_remove(name)),
-                _ => drop(game.tags.insert(name.clone(), value.clone())),
+            if name == "Result" {
+                game.result.clone_from(value);
+            } else if value.is_empty() {
+                game.tags.shift_remove(name);
+            } else {
+                game.tags.insert(name.clone(), value.clone());
             }
         }
         if self.is_approved {
-            (game.reasons, game.other_readings, game.verdict) = Default::default();
+            game.reasons.clear();
+            game.other_readings.clear();
+            game.verdict = Verdict::Unique;
         }
         game.assessed()
+    }
+}
+
+impl GivenPosition {
+    pub fn of(diagram: &Diagram) -> Self {
+        Self { fen: diagram.fen.clone(), white_at_bottom: diagram.white_at_bottom }
     }
 }

@@ -2,7 +2,7 @@
 
 use image::{DynamicImage, GrayImage, RgbImage};
 
-use super::check_size;
+use super::limits::check_size;
 use crate::finding::error::Result;
 use crate::finding::{Corners, Source};
 use crate::vision::{Bounds, Pyramid, Quad};
@@ -31,6 +31,8 @@ pub struct Page {
     /// Pixels of the input for each pixel here: above 1 when a huge photo was decoded smaller.
     reduction: f32,
     pub(super) source: Source,
+    /// Whether it is a picture of its own, and not one of a document's several pages.
+    pub(crate) is_alone: bool,
 }
 
 impl Page {
@@ -62,6 +64,7 @@ impl Page {
             letters: None,
             reduction,
             source: Source::new("", Some(1)),
+            is_alone: true,
         })
     }
 

@@ -9,19 +9,21 @@ use hayro::vello_cpu::color::palette::css::WHITE;
 use hayro::{PixmapSettings, RenderCache, RenderSettings};
 use image::RgbImage;
 
-use super::{Page, check_size, pdf_text};
+use super::limits::check_size;
+use super::page::Page;
+use super::pdf_text;
 use crate::finding::error::{Error, Result};
 
 const DOTS_PER_INCH: f32 = 240.0;
 /// Bounds on a rendered page's longer side: scanners write any page size into their PDFs.
 const SIDES: (f32, f32) = (2000.0, 6000.0);
 
-pub(super) struct Pages(Pdf);
+pub(super) struct Pages(Box<Pdf>);
 
 impl Pages {
     pub fn new(bytes: Arc<Vec<u8>>) -> Result<Self> {
         let cause = match Pdf::new(bytes) {
-            Ok(pdf) if !pdf.pages().is_empty() => return Ok(Self(pdf)),
+            Ok(pdf) if !pdf.pages().is_empty() => return Ok(Self(pdf.into())),
             Ok(_) => "the PDF has no pages, or ends early",
             Err(LoadPdfError::Decryption(DecryptionError::PasswordProtected)) => {
                 "the PDF is protected by a password"

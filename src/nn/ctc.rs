@@ -13,7 +13,9 @@ pub(crate) type Class = u8;
 
 /// The classes of a text model: one line of look-alikes each, as in `models/*.alphabet`.
 pub(crate) struct Alphabet {
+    table: String,
     classes: FxHashMap<char, Class>,
+    /// The character that stands for each class.
     symbols: Vec<char>,
 }
 
@@ -30,13 +32,19 @@ impl Alphabet {
         &PRINT
     }
 
-    fn parse(table: &str) -> Self {
-        let mut alphabet = Self { classes: FxHashMap::default(), symbols: vec!['\0'] };
-        for (line, class) in table.lines().zip(1..) {
-            alphabet.symbols.extend(line.chars().next());
-            alphabet.classes.extend(line.chars().map(|symbol| (symbol, class)));
+    pub fn parse(table: &str) -> Self {
+        let mut classes = FxHashMap::default();
+        let mut symbols = vec!['\0'];
+        for (line, class) in table.lines().zip(1..=Class::MAX) {
+            symbols.extend(line.chars().next());
+            classes.extend(line.chars().map(|symbol| (symbol, class)));
         }
-        alphabet
+        Self { table: table.into(), classes, symbols }
+    }
+
+    /// The text that it was parsed from.
+    pub fn table(&self) -> &str {
+        &self.table
     }
 
     /// The class of a character, or else of the same letter without its accent.
@@ -68,11 +76,31 @@ const STEP: f32 = 0.1;
 static PROBABILITIES: LazyLock<[f32; 256]> =
     LazyLock::new(|| std::array::from_fn(|level| (-STEP * level as f32).exp()));
 
+/// Of frames in a row that are all this likely to be blank, one is kept. They say no more than it
+/// does, and cost time in every score.
+const CERTAIN_BLANK: f32 = 0.9995;
+/// The logit of each character in the lattice of a known text. It leaves room for a misprint.
+const CLEAR_LOGIT: f32 = 11.0;
+/// Smaller probabilities count as zero: they change nothing, and denormal numbers are slow.
+const VANISHING: f32 = 1e-26;
+
 fn level(probability: f32) -> u8 {
     (-probability.ln() / STEP).round() as u8
 }
 
-/// A lattice as it is stored: its levels in hexadecimal.
+fn probability_at(level: u8) -> f32 {
+    PROBABILITIES[usize::from(level)]
+}
+
+/// A writer's habit of drawing one character so that the model sees another.
+pub(crate) struct Confusion {
+    pub seen: Class,
+    pub meant: Class,
+    /// The probability that `meant` is seen so.
+    pub share: f32,
+}
+
+/// A lattice as it is serialised: its count of classes, and its levels in hexadecimal.
 #[derive(Serialize, Deserialize)]
 struct Packed(usize, String);
 
@@ -93,9 +121,15 @@ impl From<Packed> for Lattice {
 pub(crate) struct Prefix {
     last: Class,
     beginning: f64,
-    /// For each count of frames, the probability of having spelled the prefix and standing on
-    /// its last character, and on a blank after it.
-    frames: Vec<[f32; 2]>,
+    /// For each count of frames, the probability of having spelled the prefix in them.
+    frames: Vec<Spelled>,
+}
+
+/// The probability of having spelled a prefix, by what the latest frame shows.
+#[derive(Clone, Copy, Default)]
+struct Spelled {
+    on_last_character: f32,
+    on_blank: f32,
 }
 
 impl Prefix {
@@ -106,36 +140,63 @@ impl Prefix {
 
     /// The probability that the prefix is the whole text.
     pub fn probability(&self) -> f64 {
-        self.frames.last().map_or(0.0, |end| f64::from(end[0] + end[1]))
+        self.frames.last().map_or(0.0, |end| f64::from(end.on_last_character + end.on_blank))
     }
 }
 
 impl Lattice {
     pub fn from_logits(logits: &[f32], classes: usize) -> Self {
         let mut probabilities = logits.to_vec();
-        probabilities.chunks_mut(classes).for_each(softmax);
-        // Runs of certain blanks say no more than one of them, and cost time in every score.
-        let mut frames: Vec<&[f32]> = probabilities.chunks(classes).collect();
-        frames.dedup_by(|next, kept| next[0].min(kept[0]) > 0.9995);
-        Self {
-            classes,
-            levels: frames.into_iter().flatten().map(|&probability| level(probability)).collect(),
+        for frame in probabilities.chunks_mut(classes) {
+            softmax(frame);
         }
+        let mut frames: Vec<&[f32]> = probabilities.chunks(classes).collect();
+        frames.dedup_by(|next, kept| next[0].min(kept[0]) > CERTAIN_BLANK);
+        Self { classes, levels: frames.into_iter().flatten().copied().map(level).collect() }
     }
 
     /// The lattice of print so clear that only its text was kept.
     pub fn of_text(text: &str, alphabet: &Alphabet) -> Self {
-        const CLARITY: f32 = 11.0;
         let classes = alphabet.symbols.len();
         let path = alphabet.encode(text).into_iter().flat_map(|class| [0, class]).chain([0]);
-        Self::from_logits(
-            &path
-                .flat_map(|seen| {
-                    (0..classes).map(move |class| CLARITY * f32::from(class == usize::from(seen)))
-                })
-                .collect::<Vec<_>>(),
-            classes,
-        )
+        let mut logits = Vec::new();
+        for class in path {
+            let frame = logits.len();
+            logits.resize(frame + classes, 0.0);
+            logits[frame + usize::from(class)] = CLEAR_LOGIT;
+        }
+        Self::from_logits(&logits, classes)
+    }
+
+    /// Frame by frame, the negative natural log of each class's probability, in tenths.
+    pub fn levels(&self) -> &[u8] {
+        &self.levels
+    }
+
+    /// A lattice in `alphabet` from the [`levels`](Self::levels) of one in the `earlier` alphabet.
+    /// A class gets the probability of every earlier one with which it shares a character.
+    pub fn from_levels(levels: Vec<u8>, earlier: &Alphabet, alphabet: &Alphabet) -> Option<Self> {
+        let original = Self { classes: earlier.symbols.len(), levels };
+        if !original.levels.len().is_multiple_of(original.classes) {
+            return None;
+        }
+        if earlier.table == alphabet.table {
+            return Some(original);
+        }
+        let mut heirs = std::collections::BTreeSet::from([(0, 0)]);
+        for (symbol, &old) in &earlier.classes {
+            heirs.extend(alphabet.classes.get(symbol).map(|&new| (old, new)));
+        }
+        let classes = alphabet.symbols.len();
+        let mut levels = Vec::new();
+        for frame in original.frames() {
+            let mut probabilities = vec![0.0; classes];
+            for &(old, new) in &heirs {
+                probabilities[usize::from(new)] += probability_at(*frame.get(usize::from(old))?);
+            }
+            levels.extend(probabilities.into_iter().map(level));
+        }
+        Some(Self { classes, levels })
     }
 
     fn frames(&self) -> std::slice::Chunks<'_, u8> {
@@ -144,7 +205,8 @@ impl Lattice {
 
     /// For each class, an upper bound on the probability that it occurs at all.
     pub fn occurrences(&self) -> Box<[f32; 256]> {
-        let (mut sums, probabilities) = (Box::new([0.0_f32; 256]), &*PROBABILITIES);
+        let probabilities = &*PROBABILITIES;
+        let mut sums = Box::new([0.0_f32; 256]);
         for frame in self.frames() {
             for (sum, &level) in sums.iter_mut().zip(frame) {
                 *sum = (*sum + probabilities[usize::from(level)]).min(1.0);
@@ -155,26 +217,36 @@ impl Lattice {
 
     /// The text along the most likely path.
     pub fn text(&self, alphabet: &Alphabet) -> String {
-        let mut path: Vec<usize> = self
-            .frames()
-            .filter_map(|frame| (0..self.classes).min_by_key(|&class| frame[class]))
-            .collect();
+        let likeliest = |frame: &[u8]| (0..self.classes).min_by_key(|&class| frame[class]);
+        let mut path: Vec<usize> = self.frames().filter_map(likeliest).collect();
         path.dedup();
-        path.into_iter()
-            .filter(|&class| class != 0)
-            .map(|class| alphabet.symbol(class as Class))
-            .collect()
+        path.retain(|&class| class != 0);
+        path.into_iter().map(|class| alphabet.symbol(class as Class)).collect()
     }
 
-    /// The same lattice for a writer who draws the second class of each pair like the first, with
-    /// the given probability.
-    pub fn confused(&self, confusions: &[(Class, Class, f32)]) -> Self {
+    /// The probability of that text.
+    pub fn clarity(&self, alphabet: &Alphabet) -> f64 {
+        self.probability(&self.text(alphabet), alphabet)
+    }
+
+    /// The probability that nothing is written.
+    pub fn blank_probability(&self) -> f64 {
+        self.start(0.0).probability()
+    }
+
+    /// The probability that the lattice spells `text`, whose unknown characters are left out.
+    pub fn probability(&self, text: &str, alphabet: &Alphabet) -> f64 {
+        self.prefix(text, alphabet).probability()
+    }
+
+    /// The same lattice for a writer with these habits.
+    pub fn confused(&self, confusions: &[Confusion]) -> Self {
         let mut adapted = self.clone();
-        let probability = |level: u8| PROBABILITIES[usize::from(level)];
         for (new, old) in adapted.levels.chunks_mut(self.classes).zip(self.frames()) {
-            for &(seen, meant, share) in confusions {
-                let meant = &mut new[usize::from(meant)];
-                *meant = level(probability(*meant) + share * probability(old[usize::from(seen)]));
+            for confusion in confusions {
+                let seen = probability_at(old[usize::from(confusion.seen)]);
+                let meant = &mut new[usize::from(confusion.meant)];
+                *meant = level(probability_at(*meant) + confusion.share * seen);
             }
         }
         adapted
@@ -182,39 +254,44 @@ impl Lattice {
 
     /// The empty prefix. With weight `stray` it also stands for any ink at all.
     pub fn start(&self, stray: f64) -> Prefix {
-        let mut frames = vec![[0.0, 1.0]];
+        let mut here = Spelled { on_last_character: 0.0, on_blank: 1.0 };
+        let mut frames = vec![here];
         for frame in self.frames() {
-            let blank = PROBABILITIES[usize::from(frame[0])];
-            frames.push([0.0, frames[frames.len() - 1][1] * blank + stray as f32 * (1.0 - blank)]);
+            let blank = probability_at(frame[0]);
+            here.on_blank = here.on_blank * blank + stray as f32 * (1.0 - blank);
+            frames.push(here);
         }
         Prefix { last: 0, beginning: 1.0, frames }
     }
 
+    /// The forward pass over `text`.
+    pub fn prefix(&self, text: &str, alphabet: &Alphabet) -> Prefix {
+        let classes = alphabet.encode(text).into_iter();
+        classes.fold(self.start(0.0), |prefix, class| self.extend(&prefix, class))
+    }
+
+    /// The forward pass over one more character.
     pub fn extend(&self, prefix: &Prefix, class: Class) -> Prefix {
-        let mut frames = Vec::with_capacity(prefix.frames.len());
-        let (mut here, mut beginning) = ([0.0_f32, 0.0], 0.0_f32);
-        frames.push(here);
         let probabilities = &*PROBABILITIES;
+        let flushed = |probability: f32| if probability < VANISHING { 0.0 } else { probability };
+        let mut beginning = 0.0_f32;
+        let mut here = Spelled::default();
+        let mut frames = Vec::with_capacity(prefix.frames.len());
+        frames.push(here);
         for (frame, before) in self.frames().zip(&prefix.frames) {
-            let [own, blank] =
-                [class, 0].map(|class| probabilities[usize::from(frame[usize::from(class)])]);
-            let entering = before[1] + if class == prefix.last { 0.0 } else { before[0] };
+            let own = probabilities[usize::from(frame[usize::from(class)])];
+            let blank = probabilities[usize::from(frame[0])];
+            // A doubled character needs a blank between its halves.
+            let directly = if class == prefix.last { 0.0 } else { before.on_last_character };
+            let entering = before.on_blank + directly;
             beginning += entering * own;
-            here = [(here[0] + entering) * own, (here[0] + here[1]) * blank];
-            // Denormal numbers are slow, and this far down nothing matters.
-            here = here.map(|probability: f32| if probability < 1e-26 { 0.0 } else { probability });
+            here = Spelled {
+                on_last_character: flushed((here.on_last_character + entering) * own),
+                on_blank: flushed((here.on_last_character + here.on_blank) * blank),
+            };
             frames.push(here);
         }
         Prefix { last: class, beginning: f64::from(beginning), frames }
-    }
-
-    /// The probability that the lattice spells `text`, whose unknown characters are left out.
-    pub fn probability(&self, text: &str, alphabet: &Alphabet) -> f64 {
-        alphabet
-            .encode(text)
-            .into_iter()
-            .fold(self.start(0.0), |prefix, class| self.extend(&prefix, class))
-            .probability()
     }
 }
 
@@ -230,5 +307,15 @@ mod tests {
         assert!((lattice.probability("ab", &alphabet) - 5.0 / 27.0).abs() < 1e-2);
         // A doubled letter needs a blank between its halves.
         assert!((lattice.probability("aa", &alphabet) - 1.0 / 27.0).abs() < 1e-2);
+    }
+
+    #[test]
+    fn a_lattice_outlives_its_alphabet() {
+        let (earlier, later) = (Alphabet::parse("a\nb6\nc"), Alphabet::parse("c\n6\nx\nb\na"));
+        let levels = Lattice::of_text("cab", &earlier).levels().to_vec();
+        let lattice = Lattice::from_levels(levels, &earlier, &later).unwrap();
+        for (text, is_spelled) in [("cab", true), ("ca6", true), ("cax", false), ("acb", false)] {
+            assert_eq!(lattice.probability(text, &later) > 0.9, is_spelled, "{text}");
+        }
     }
 }

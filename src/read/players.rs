@@ -4,6 +4,11 @@ use crate::finding::Tags;
 use crate::finding::error::{Error, Result};
 use crate::input::decode_text;
 
+/// The headings of a table's columns that hold a name, in the order in which they are joined.
+const NAME_COLUMNS: [&str; 4] = ["Name", "Player", "Last name", "First name"];
+/// The tags that tell one pairing from another.
+const PAIRING_TAGS: [&str; 4] = ["White", "Black", "Round", "Board"];
+
 /// A list of players, and perhaps their pairings.
 ///
 /// ```
@@ -25,88 +30,84 @@ impl Players {
     ///
     /// If it is not text, or holds no names.
     pub fn parse(bytes: &[u8]) -> Result<Self> {
-        let text = decode_text(bytes)?.next().unwrap_or_default().replace('\r', "\n");
+        let text = decode_text(bytes)?.replace('\r', "\n");
         let mut players = if text.contains("[White ") {
             Self::from_pgn(&text)
         } else {
-            Self::from_table(&text).unwrap_or_else(|| Self {
-                names: text.lines().map(str::to_owned).collect(),
-                pairings: Vec::new(),
-            })
+            Self::from_table(&text).unwrap_or_else(|| Self::from_list(&text))
         };
-        players.names.extend(
-            players
-                .pairings
-                .iter()
-                .flat_map(|tags| ["White", "Black"].map(|side| tags.get(side).cloned()))
-                .flatten(),
-        );
-        players.names = players
-            .names
-            .iter()
-            .map(|name| name.trim().to_owned())
-            .filter(|name| name.chars().any(char::is_alphabetic))
-            .collect();
-        players.names.sort();
-        players.names.dedup();
+        players.collect_names();
         if players.names.is_empty() {
-            Err(Error::Unreadable("it holds no names".into()))
-        } else {
-            Ok(players)
+            return Err(Error::Unreadable("it holds no names".into()));
         }
+        Ok(players)
     }
 
+    fn from_list(text: &str) -> Self {
+        Self { names: text.lines().map(str::to_owned).collect(), pairings: Vec::new() }
+    }
+
+    /// A tag that a pairing already has begins the next one.
     fn from_pgn(text: &str) -> Self {
-        let mut pairings = vec![Tags::new()];
-        for (name, value) in text.lines().filter_map(|line| {
-            line.trim().strip_prefix('[')?.strip_suffix("\"]")?.split_once(" \"")
-        }) {
-            if pairings.last().is_some_and(|tags| tags.contains_key(name)) {
-                pairings.push(Tags::new());
+        let mut pairings = Vec::new();
+        let mut tags = Tags::new();
+        for (name, value) in text.lines().filter_map(tag_pair) {
+            if tags.contains_key(name) {
+                pairings.push(std::mem::take(&mut tags));
             }
-            pairings
-                .last_mut()
-                .into_iter()
-                .for_each(|tags| drop(tags.insert(name.into(), value.replace("\\\"", "\""))));
+            tags.insert(name.into(), value.replace("\\\"", "\""));
         }
-        pairings.iter_mut().for_each(|tags| {
-            tags.retain(|name, value| name != "Result" && !value.starts_with('?'))
-        });
+        pairings.push(tags);
+        for tags in &mut pairings {
+            tags.retain(|name, value| name != "Result" && !value.starts_with('?'));
+        }
         Self { names: Vec::new(), pairings }
     }
 
+    /// `None` if no delimiter gives a row with a known heading.
     fn from_table(text: &str) -> Option<Self> {
-        const COLUMNS: [&str; 8] =
-            ["Name", "Player", "First name", "Last name", "White", "Black", "Round", "Board"];
-        [b',', b';', b'\t'].into_iter().find_map(|delimiter| {
-            let mut reader = csv::ReaderBuilder::new()
-                .delimiter(delimiter)
-                .has_headers(false)
-                .flexible(true)
-                .trim(csv::Trim::All)
-                .from_reader(text.as_bytes());
-            let mut rows = reader.records().flatten();
-            let known = |heading: &str| {
-                COLUMNS.into_iter().find(|column| column.eq_ignore_ascii_case(heading))
-            };
-            let headings = rows.find(|row| row.iter().any(|heading| known(heading).is_some()))?;
-            let mut players = Self::default();
-            for row in rows {
-                let mut tags: Tags = headings
-                    .iter()
-                    .zip(&row)
-                    .filter(|(_, value)| !value.is_empty())
-                    .filter_map(|(heading, value)| Some((known(heading)?.into(), value.into())))
-                    .collect();
-                let parts: Vec<String> = ["Name", "Player", "Last name", "First name"]
-                    .iter()
-                    .filter_map(|column| tags.shift_remove(*column))
-                    .collect();
-                players.names.push(parts.join(", "));
-                players.pairings.push(tags);
+        [b',', b';', b'\t'].into_iter().find_map(|delimiter| Self::from_delimited(text, delimiter))
+    }
+
+    fn from_delimited(text: &str, delimiter: u8) -> Option<Self> {
+        let mut reader = csv::ReaderBuilder::new()
+            .delimiter(delimiter)
+            .has_headers(false)
+            .flexible(true)
+            .trim(csv::Trim::All)
+            .from_reader(text.as_bytes());
+        let mut rows = reader.records().flatten();
+        let headings = rows.find(|row| row.iter().any(|heading| column(heading).is_some()))?;
+        let mut players = Self::default();
+        for row in rows {
+            let mut tags = Tags::new();
+            for (heading, value) in headings.iter().zip(&row) {
+                if let Some(column) = column(heading)
+                    && !value.is_empty()
+                {
+                    tags.insert(column.into(), value.into());
+                }
             }
-            Some(players)
-        })
+            let name_parts: Vec<String> =
+                NAME_COLUMNS.into_iter().filter_map(|column| tags.shift_remove(column)).collect();
+            players.names.push(name_parts.join(", "));
+            players.pairings.push(tags);
+        }
+        Some(players)
+    }
+
+    /// Adds the names in the pairings, and leaves each name once.
+    fn collect_names(&mut self) {
+        for tags in &self.pairings {
+            self.names
+                .extend(["White", "Black"].iter().filter_map(|side| tags.get(*side)).cloned());
+        }
+        for name in &mut self.names {
+            *name = name.trim().to_owned();
+        }
+        self.names.retain(|name| name.chars().any(char::is_alphabetic));
+        self.names.sort();
+        self.names.dedup();
     }
 
     pub(crate) fn names(&self) -> &[String] {
@@ -115,23 +116,31 @@ impl Players {
 
     /// Adds the tags of the one pairing that agrees with `tags`, if they single one out.
     pub(crate) fn complete(&self, tags: &mut Tags) {
-        const KEYS: [&str; 4] = ["White", "Black", "Round", "Board"];
-        let agreements = |pairing: &Tags| {
-            KEYS.iter()
-                .filter_map(|key| tags.get(*key).zip(pairing.get(*key)))
-                .try_fold(0, |count, (ours, theirs)| (ours == theirs).then_some(count + 1))
-        };
-        if let [pairing] = self
-            .pairings
-            .iter()
-            .filter(|pairing| agreements(pairing) >= Some(2))
-            .collect::<Vec<_>>()[..]
-        {
+        let agreeing: Vec<&Tags> =
+            self.pairings.iter().filter(|pairing| agrees(pairing, tags)).collect();
+        if let [pairing] = agreeing[..] {
             for (name, value) in pairing {
                 tags.entry(name.clone()).or_insert_with(|| value.clone());
             }
         }
     }
+}
+
+/// The name and the value in a line such as `[White "Tal"]`.
+fn tag_pair(line: &str) -> Option<(&str, &str)> {
+    line.trim().strip_prefix('[')?.strip_suffix("\"]")?.split_once(" \"")
+}
+
+/// The known column that has this heading.
+fn column(heading: &str) -> Option<&'static str> {
+    NAME_COLUMNS.into_iter().chain(PAIRING_TAGS).find(|known| known.eq_ignore_ascii_case(heading))
+}
+
+/// Whether both have at least two of the [`PAIRING_TAGS`], and differ in none.
+fn agrees(pairing: &Tags, tags: &Tags) -> bool {
+    let shared: Vec<(&String, &String)> =
+        PAIRING_TAGS.into_iter().filter_map(|name| pairing.get(name).zip(tags.get(name))).collect();
+    shared.len() >= 2 && shared.iter().all(|(theirs, ours)| theirs == ours)
 }
 
 #[cfg(test)]

@@ -1,13 +1,21 @@
 //! Sends a page to the right reader, and says why a page gave nothing.
 
+use super::networks::Networks;
+use super::options::Options;
 use super::page_result::PageResult;
-use crate::finding::error::Result;
+use super::sheet::{self, SheetPage};
+use super::{book, diagram};
+use crate::finding::Diagram;
+use crate::finding::error::{Error, Result};
 use crate::input::Page;
-use crate::read::book;
-use crate::read::options::Options;
-use crate::read::sheet::SheetPage;
-use crate::scanner::Scanner;
 use crate::vision::advice;
+
+/// With fewer printed moves than this, a picture of its own is not a page of a book. Fewer would
+/// take coordinates and captions for moves.
+const FEWEST_MOVES: usize = 6;
+/// A picture of which one board covers this share is a picture of that board, and its print is not
+/// read. That saves most of the time on photos and screenshots.
+const BOARD_SHARE: f32 = 0.18;
 
 /// What the inputs hold.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -26,65 +34,101 @@ pub enum Kind {
     Text,
 }
 
-/// `is_alone` says that the page is a picture of its own, and not one of a document's.
-pub(crate) fn read(
-    scanner: &Scanner,
-    kind: Kind,
-    page: &Page,
-    is_alone: bool,
-) -> Result<PageResult> {
-    /// With fewer printed moves than this, a picture is not a page of a book.
-    const FEWEST_MOVES: usize = 6;
-    let nothing = |what: &str| {
-        PageResult::Nothing(format!(
-            "no {what} found{}",
-            advice(&page.grey).map(|advice| format!(": {advice}")).unwrap_or_default()
-        ))
-    };
-    let diagrams = if kind == Kind::Sheet { Vec::new() } else { scanner.diagrams(page)? };
-    let size = page.grey.size();
-    let is_all_board = is_alone
-        && diagrams
-            .iter()
-            .any(|diagram| page.quad(&diagram.corners).width().powi(2) > 0.18 * size.x * size.y);
-    Ok(match kind {
-        Kind::Diagram if diagrams.is_empty() => nothing("diagram"),
-        Kind::Diagram => PageResult::Diagrams(diagrams),
-        Kind::Sheet => {
-            scanner.sheet_page(page)?.map_or_else(|| nothing("grid with moves"), PageResult::Sheet)
-        }
-        Kind::Book => {
-            PageResult::Print(book::read_page(&scanner.networks, &scanner.options, page, diagrams)?)
-        }
-        _ if is_all_board => PageResult::Diagrams(diagrams),
-        _ => {
-            let sheet = if page.letters.is_some() || diagrams.len() > 1 {
-                None
-            } else {
-                scanner.sheet_page(page)?
-            };
-            if let Some(sheet) = sheet.filter(SheetPage::holds_moves) {
-                // A printed table of moves is a grid too. Of print, most moves read beyond doubt.
-                let upright = Options {
-                    rotation: scanner.options.rotation.or(Some(0)),
-                    ..scanner.options.clone()
-                };
-                let printed = book::read_page(&scanner.networks, &upright, page, diagrams)?;
-                let is_printed =
-                    printed.clear_move_count() >= FEWEST_MOVES.max(sheet.move_count() / 2);
-                return Ok(if is_printed {
-                    PageResult::Print(printed)
-                } else {
-                    PageResult::Sheet(sheet)
-                });
+/// One page, and what reads it.
+pub(crate) struct Router<'a> {
+    pub networks: &'a Networks,
+    pub options: &'a Options,
+    pub page: &'a Page,
+}
+
+impl Router<'_> {
+    pub fn read(&self, kind: Kind) -> Result<PageResult> {
+        match kind {
+            Kind::Any => self.read_anything(),
+            Kind::Diagram => Ok(self.diagrams_or_nothing(self.diagrams()?, "diagram")),
+            Kind::Sheet => {
+                Ok(self.sheet()?.map_or_else(|| self.nothing("grid with moves"), PageResult::Sheet))
             }
-            let printed =
-                book::read_page(&scanner.networks, &scanner.options, page, diagrams.clone())?;
-            match (is_alone && printed.move_count() < FEWEST_MOVES, diagrams.is_empty()) {
-                (false, _) => PageResult::Print(printed),
-                (true, false) => PageResult::Diagrams(diagrams),
-                (true, true) => nothing("chess"),
-            }
+            Kind::Book => Ok(PageResult::Print(self.print(self.options, self.diagrams()?)?)),
+            Kind::Text => Err(Error::Unreadable("it is a picture or a PDF, not a text".into())),
         }
-    })
+    }
+
+    /// The diagrams, with what their captions say.
+    pub fn diagrams(&self) -> Result<Vec<Diagram>> {
+        let mut diagrams = diagram::read_page(self.networks, self.options, self.page)?;
+        book::read_captions(self.networks, self.page, &mut diagrams)?;
+        Ok(diagrams)
+    }
+
+    fn sheet(&self) -> Result<Option<SheetPage>> {
+        sheet::read_page(self.networks, self.options, self.page, None)
+    }
+
+    fn print(&self, options: &Options, diagrams: Vec<Diagram>) -> Result<book::PrintedPage> {
+        book::read_page(self.networks, options, self.page, diagrams)
+    }
+
+    fn read_anything(&self) -> Result<PageResult> {
+        let diagrams = self.diagrams()?;
+        if self.page.is_alone && diagrams.iter().any(|diagram| self.fills_the_picture(diagram)) {
+            self.log("diagram: a board fills the picture");
+            return Ok(PageResult::Diagrams(diagrams));
+        }
+        // A scoresheet has no text layer, and at most the diagram of an adjourned game.
+        if self.page.letters.is_none()
+            && diagrams.len() <= 1
+            && let Some(sheet) = self.sheet()?.filter(SheetPage::holds_moves)
+        {
+            return self.sheet_or_table(sheet, diagrams);
+        }
+        let printed = self.print(self.options, diagrams.clone())?;
+        let moves = printed.move_count();
+        if self.page.is_alone && moves < FEWEST_MOVES {
+            self.log(&format!(
+                "diagram: {} boards, and only {moves} printed moves",
+                diagrams.len()
+            ));
+            return Ok(self.diagrams_or_nothing(diagrams, "chess"));
+        }
+        self.log(&format!("book: {moves} printed moves and {} boards", diagrams.len()));
+        Ok(PageResult::Print(printed))
+    }
+
+    fn fills_the_picture(&self, diagram: &Diagram) -> bool {
+        let size = self.page.grey.size();
+        self.page.quad(&diagram.corners).width().powi(2) > BOARD_SHARE * size.x * size.y
+    }
+
+    /// A printed table of moves is a grid too. In print, most of its moves read beyond doubt.
+    fn sheet_or_table(&self, sheet: SheetPage, diagrams: Vec<Diagram>) -> Result<PageResult> {
+        let mut upright = self.options.clone();
+        upright.rotation.get_or_insert(0);
+        let printed = self.print(&upright, diagrams)?;
+        let clear = printed.clear_move_count();
+        let cells = sheet.move_count();
+        let finding = format!("a grid of {cells} moves, of which {clear} are clear print");
+        if clear >= FEWEST_MOVES.max(cells / 2) {
+            self.log(&format!("book: {finding}"));
+            Ok(PageResult::Print(printed))
+        } else {
+            self.log(&format!("sheet: {finding}"));
+            Ok(PageResult::Sheet(sheet))
+        }
+    }
+
+    fn diagrams_or_nothing(&self, diagrams: Vec<Diagram>, sought: &str) -> PageResult {
+        if diagrams.is_empty() { self.nothing(sought) } else { PageResult::Diagrams(diagrams) }
+    }
+
+    fn nothing(&self, sought: &str) -> PageResult {
+        PageResult::Nothing(match advice(&self.page.grey) {
+            Some(advice) => format!("no {sought} found: {advice}"),
+            None => format!("no {sought} found"),
+        })
+    }
+
+    fn log(&self, decision: &str) {
+        log::debug!("{}: routed to {decision}", self.page.source());
+    }
 }

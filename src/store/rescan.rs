@@ -1,13 +1,43 @@
-//! How a new reading of some pages takes the place of the old one, and inherits its edits.
+//! How a new reading of some pages takes the place of the old one.
 
-use rusqlite::Connection;
+use std::mem::{Discriminant, discriminant};
+
+use rusqlite::{Connection, params};
 use rustc_hash::FxHashMap;
 
-use super::entries::{Row, edited};
-use super::{PageId, Store};
+use super::database::Store;
+use super::entry::PageId;
+use super::rows::{Origin, Row};
+use crate::edit::transfer::{likeness, transfer_edits};
 use crate::finding::error::Result;
 use crate::finding::{Finding, Source};
-use crate::vision::Quad;
+
+/// Which of their page's findings some are. A long text is recorded part by part.
+#[derive(Clone, Copy)]
+pub(crate) struct Share {
+    /// How many findings came before them.
+    pub offset: usize,
+    pub is_last: bool,
+}
+
+impl Share {
+    pub const ALL: Self = Self { offset: 0, is_last: true };
+}
+
+/// What stays the same for a finding from scan to scan, as long as the others on its page do.
+#[derive(PartialEq, Eq, Hash)]
+struct Identity {
+    first_page: Option<PageId>,
+    kind: Discriminant<Finding>,
+    ordinal: Option<usize>,
+}
+
+impl Identity {
+    fn of(row: &Row) -> Self {
+        let kind = discriminant(&row.history.scanned);
+        Self { first_page: row.pages.first().cloned(), kind, ordinal: row.ordinal }
+    }
+}
 
 impl Store {
     /// Stores what was found on `pages`, and gives it back with any earlier edits.
@@ -15,96 +45,80 @@ impl Store {
         &self,
         findings: Vec<Finding>,
         pages: &[(PageId, Source)],
+        share: Share,
     ) -> Result<Vec<Finding>> {
-        let mut rows = keyed(findings, pages);
-        self.write(|database| {
-            let (touched, untouched): (Vec<Row>, Vec<Row>) =
-                take_out(database, pages)?.into_iter().partition(|old| !old.edits.is_empty());
-            for mut old in touched {
-                if !transfer_edits(&old, &mut rows) {
-                    // A person's work is never dropped, even if the new reading has no such finding.
-                    old.key = format!(
-                        "{} kept-{}",
-                        old.key.rsplit_once(' ').unwrap_or_default().0,
-                        old.id
-                    );
-                    old.save(database)?;
+        let mut rows = numbered(findings, pages, share.offset);
+        let end = if share.is_last { i64::MAX } else { (share.offset + rows.len()) as i64 };
+        self.write(|transaction| {
+            let mut ids = FxHashMap::default();
+            for mut old in take_out(transaction, pages, share.offset as i64..end)? {
+                if !old.history.is_edited() {
+                    ids.insert(Identity::of(&old), old.id);
+                } else if let Some(successor) = successor_of(&old, &mut rows) {
+                    successor.id = old.id;
+                    match transfer_edits(&old.history, &successor.history.scanned) {
+                        Some(history) => successor.history = history,
+                        // If the edits do not fit the new reading, the person's version stands.
+                        None => *successor = Row { ordinal: successor.ordinal, ..old },
+                    }
+                } else {
+                    // A person's work is never dropped, even if the new reading lacks the finding.
+                    old.ordinal = None;
+                    old.insert(transaction)?;
                 }
             }
-            let ids: FxHashMap<String, i64> =
-                untouched.into_iter().map(|old| (old.key, old.id)).collect();
             for row in &mut rows {
-                if row.id == 0 {
-                    row.id = ids.get(&row.key).copied().unwrap_or(0);
-                }
-                row.save(database)?;
+                row.id = row.id.or_else(|| ids.get(&Identity::of(row)).copied().flatten());
+                row.insert(transaction)?;
             }
             Ok(())
         })?;
-        Ok(rows.into_iter().map(|row| row.current).collect())
+        Ok(rows.into_iter().map(|row| row.history.current).collect())
     }
 }
 
-/// A key is a finding's kind, its first page, and its number among such findings.
-fn keyed(findings: Vec<Finding>, pages: &[(PageId, Source)]) -> Vec<Row> {
+/// The findings as new rows, with their ordinals counted from `offset`.
+fn numbered(findings: Vec<Finding>, pages: &[(PageId, Source)], offset: usize) -> Vec<Row> {
     let ids: FxHashMap<&Source, &PageId> = pages.iter().map(|(id, source)| (source, id)).collect();
-    let mut counts = FxHashMap::<String, usize>::default();
-    let row = |finding: Finding| {
-        let own: Vec<PageId> = finding
-            .sources()
-            .iter()
-            .filter_map(|source| ids.get(source).copied().cloned())
-            .collect();
-        let kind = if matches!(finding, Finding::Game(_)) { "game" } else { "diagram" };
-        let place = format!("{kind} {}", own.first().cloned().unwrap_or_default());
-        let count = counts.entry(place.clone()).and_modify(|count| *count += 1).or_insert(1);
-        Row::new(format!("{place} {count}"), own, finding)
-    };
-    findings.into_iter().map(row).collect()
+    let mut next_ordinals = FxHashMap::default();
+    let mut rows = Vec::new();
+    for finding in findings {
+        let own = finding.sources().iter().filter_map(|source| ids.get(source));
+        let mut row = Row::new(Origin::Scan, own.map(|&id| id.clone()).collect(), finding);
+        let next = next_ordinals.entry(Identity::of(&row)).or_insert(offset);
+        row.ordinal = Some(*next);
+        *next += 1;
+        rows.push(row);
+    }
+    rows
 }
 
-/// Removes the rows that earlier scans made of `pages`, and gives them.
-fn take_out(database: &Connection, pages: &[(PageId, Source)]) -> Result<Vec<Row>> {
+/// Removes and gives the rows that earlier scans made of `pages`: those with these `ordinals`, and
+/// those that stayed only for their edits.
+fn take_out(
+    transaction: &Connection,
+    pages: &[(PageId, Source)],
+    ordinals: std::ops::Range<i64>,
+) -> Result<Vec<Row>> {
+    let condition = "origin = 'scan' AND (
+        file = ?1 AND page = ?2 AND ordinal >= ?3 AND ordinal < ?4
+        OR file = ?1 AND page = ?2 AND ordinal IS NULL)";
     let mut rows = Vec::new();
-    for place in pages.iter().flat_map(|(id, _)| [format!("game {id}"), format!("diagram {id}")]) {
-        let (condition, range) =
-            ("key BETWEEN ? AND ?", [format!("{place} "), format!("{place}!")]);
-        rows.extend(Row::select(database, condition, range.clone())?);
-        database
-            .prepare_cached(&format!("DELETE FROM entries WHERE {condition}"))?
-            .execute(range)?;
+    for (id, _) in pages {
+        let values = params![id.file, id.page as i64, ordinals.start, ordinals.end];
+        for row in Row::select(transaction, condition, values)? {
+            row.delete(transaction)?;
+            rows.push(row);
+        }
     }
     Ok(rows)
 }
 
-/// Hands the edits of `old` to the new row that shows the same thing, if there is one.
-fn transfer_edits(old: &Row, rows: &mut [Row]) -> bool {
-    let free = rows.iter_mut().filter(|row| row.id == 0 && row.pages.first() == old.pages.first());
-    let alike = free.filter_map(|row| Some((likeness(&old.scanned, &row.scanned)?, row)));
-    let Some((_, heir)) = alike.max_by_key(|(likeness, row)| (*likeness, row.key == old.key))
-    else {
-        return false;
-    };
-    *heir = match edited(&heir.scanned, &old.latest()) {
-        Ok((current, _)) => Row { id: old.id, edits: old.edits.clone(), current, ..heir.clone() },
-        // If the edits do not fit the new reading, the person's version stands.
-        Err(_) => Row { key: heir.key.clone(), ..old.clone() },
-    };
-    true
-}
-
-/// How much two findings of one page have in common; `None` if they are not the same thing.
-fn likeness(old: &Finding, new: &Finding) -> Option<usize> {
-    match (old, new) {
-        (Finding::Diagram(old), Finding::Diagram(new)) => {
-            let [old, new] = [old, new].map(|diagram| Quad::from_pixels(diagram.corners));
-            old.contains(new.centre()).then_some(0)
-        }
-        (Finding::Game(old), Finding::Game(new)) if old.start == new.start => {
-            let pairs = old.moves.iter().zip(&new.moves);
-            let shared = pairs.filter(|(old, new)| old.san.san == new.san.san).count();
-            (3 * shared >= 2 * old.moves.len()).then_some(shared)
-        }
-        _ => None,
-    }
+/// The new row that shows the same thing as `old`, among those that have no predecessor yet.
+fn successor_of<'a>(old: &Row, rows: &'a mut [Row]) -> Option<&'a mut Row> {
+    rows.iter_mut()
+        .filter(|row| row.id.is_none() && row.pages.first() == old.pages.first())
+        .filter_map(|row| Some((likeness(&old.history.scanned, &row.history.scanned)?, row)))
+        .max_by_key(|(likeness, row)| (*likeness, row.ordinal == old.ordinal))
+        .map(|(_, row)| row)
 }

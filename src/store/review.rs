@@ -1,12 +1,14 @@
 //! What a person does to the findings in a store. Each change is written when it is made.
 
-use rusqlite::params;
-
-use super::entries::{Row, edited};
-use super::{Entry, PageId, PageResult, Sheet, Store};
-use crate::edit::edits::{Edit, Edits};
+use super::database::{OpenSheet, Store};
+use super::entry::{Entry, PageId};
+use super::rows::{Origin, Row};
+use super::sheets::{Grouping, Sheet};
+use crate::edit::edits::{Edit, Edited, Edits, GivenPosition};
+use crate::edit::history::History;
 use crate::finding::error::{Error, Result};
-use crate::finding::{Corners, Finding};
+use crate::finding::{Corners, Finding, Game};
+use crate::read::options::Options;
 use crate::read::sheet::Scoresheet;
 use crate::scanner::Scanner;
 
@@ -18,11 +20,9 @@ impl Store {
     /// If there is no such entry, or the edit makes no sense for it. Nothing changes then.
     pub fn edit(&self, scanner: &Scanner, id: i64, edit: &Edit) -> Result<Entry> {
         let mut row = self.row(id)?;
-        let (current, slots) = self.under(scanner, &row, &row.latest())?;
-        let edits = row.latest().with(edit, &current, &slots)?;
-        row.current = self.under(scanner, &row, &edits)?.0;
-        row.edits.push(edits);
-        self.write(|database| row.save(database)).map(|()| row.into())
+        let ink = row.is_sheet().then_some(&row.pages[..]);
+        row.history.edit(edit, |scanned, edits| self.apply(scanner, ink, scanned, edits))?;
+        self.save(row)
     }
 
     /// Takes back an entry's latest edit, if it has any.
@@ -32,9 +32,9 @@ impl Store {
     /// If there is no such entry.
     pub fn undo(&self, scanner: &Scanner, id: i64) -> Result<Entry> {
         let mut row = self.row(id)?;
-        row.edits.pop();
-        row.current = self.under(scanner, &row, &row.latest())?.0;
-        self.write(|database| row.save(database)).map(|()| row.into())
+        let ink = row.is_sheet().then_some(&row.pages[..]);
+        row.history.undo(|scanned, edits| self.apply(scanner, ink, scanned, edits))?;
+        self.save(row)
     }
 
     /// Makes one game of two scoresheet entries, for good.
@@ -43,9 +43,9 @@ impl Store {
     ///
     /// If either is not a scoresheet, or their corrections contradict each other.
     pub fn join(&self, scanner: &Scanner, id: i64, other: i64) -> Result<Entry> {
-        let mut sheets = self.sheets_of(&self.row(id)?)?;
-        sheets.extend(self.sheets_of(&self.row(other)?)?);
-        self.save_sheets(scanner, sheets, true).map(Into::into)
+        let mut sheets = self.sheets_of(id)?;
+        sheets.extend(self.sheets_of(other)?);
+        self.group_by_hand(scanner, sheets)
     }
 
     /// Makes one page of a scoresheet entry a game of its own, for good. Gives the rest.
@@ -54,20 +54,21 @@ impl Store {
     ///
     /// If the entry is not a scoresheet with that page and another.
     pub fn split(&self, scanner: &Scanner, id: i64, page: &PageId) -> Result<Entry> {
-        let sheets = self.sheets_of(&self.row(id)?)?;
         let (parted, rest): (Vec<Sheet>, Vec<Sheet>) =
-            sheets.into_iter().partition(|sheet| sheet.id == *page);
+            self.sheets_of(id)?.into_iter().partition(|sheet| sheet.id == *page);
         if parted.is_empty() || rest.is_empty() {
             return Err(Error::Invalid("only one of several pages can be split off".into()));
         }
         // The part that is saved first inherits the edits, which belong with the game's start.
-        let opens = |sheets: &[Sheet]| sheets.iter().any(|sheet| sheet.page.opens_game);
-        if opens(&parted) && !opens(&rest) {
-            self.save_sheets(scanner, parted, true)?;
-            return self.save_sheets(scanner, rest, true).map(Into::into);
+        let has_the_start = |sheets: &[Sheet]| sheets.iter().any(|sheet| sheet.page.opens_game);
+        if has_the_start(&parted) && !has_the_start(&rest) {
+            self.group_by_hand(scanner, parted)?;
+            self.group_by_hand(scanner, rest)
+        } else {
+            let rest = self.group_by_hand(scanner, rest)?;
+            self.group_by_hand(scanner, parted)?;
+            Ok(rest)
         }
-        let kept = self.save_sheets(scanner, rest, true)?;
-        self.save_sheets(scanner, parted, true).map(|_| kept.into())
     }
 
     /// Reads the board within `corners` of an imported page, in place of the entry `replaces`.
@@ -83,33 +84,25 @@ impl Store {
         replaces: Option<i64>,
     ) -> Result<Entry> {
         let diagram = scanner.diagram_at(&self.page(page)?, corners)?;
-        let mut row = Row::new(
-            format!("drawn {page} {corners:?}"),
-            vec![page.clone()],
-            Finding::Diagram(diagram.clone()),
-        );
-        if let Some(old) = replaces
-            .map(|id| self.row(id))
-            .transpose()?
-            .filter(|old| matches!(old.current, Finding::Diagram(_)))
+        let replaced = replaces.map(|id| self.row(id)).transpose()?;
+        if let Some(mut row) = replaced
+            && let Finding::Diagram(_) = row.history.current
         {
             // Kept as an edit, the new reading outlives a rescan.
-            let edits = Edits::default().with(
-                &Edit::Position(diagram.fen, diagram.white_at_bottom),
-                &row.current,
-                &[],
-            )?;
-            row = Row {
-                id: old.id,
-                key: old.key,
-                edits: [old.edits, vec![edits]].concat(),
-                stored_edits: old.stored_edits,
-                ..row
-            };
-        } else if let Some(same) = Row::select(&self.database(), "key = ?", [&row.key])?.pop() {
-            return Ok(same.into());
+            let mut steps = row.history.steps;
+            steps.push(Edits { position: Some(GivenPosition::of(&diagram)), ..Edits::default() });
+            row.history = History { steps, ..History::new(Finding::Diagram(diagram)) };
+            row.pages = vec![page.clone()];
+            return self.save(row);
         }
-        self.write(|database| row.save(database)).map(|()| row.into())
+        let condition = "origin = 'drawn' AND file = ? AND page = ?";
+        for row in self.read(|database| Row::select(database, condition, page.key()))? {
+            if matches!(&row.history.scanned, Finding::Diagram(old) if old.corners == diagram.corners)
+            {
+                return Ok(row.into_entry());
+            }
+        }
+        self.save(Row::new(Origin::Drawn, vec![page.clone()], Finding::Diagram(diagram)))
     }
 
     /// Reads the grid of moves within `corners` of an imported page.
@@ -118,70 +111,71 @@ impl Store {
     ///
     /// If the page cannot be had, or no grid with moves is found there.
     pub fn add_sheet(&self, scanner: &Scanner, page: &PageId, corners: &Corners) -> Result<Entry> {
-        let read = scanner.sheet_page_at(&self.page(page)?, corners)?.ok_or_else(|| {
-            Error::Invalid("no grid with moves was found within those corners".into())
-        })?;
-        self.keep(page, super::BY_HAND, &PageResult::Sheet(read))?;
-        let together = "(file, page) IN (SELECT file, page FROM sheets WHERE entry IN (SELECT entry FROM sheets WHERE file = ?1 AND page = ?2) UNION VALUES (?1, ?2))";
-        let mut sheets = self.sheets(together, params![page.file, page.page as i64])?;
-        sheets.iter_mut().for_each(|sheet| sheet.is_known = sheet.id != *page);
-        self.save_sheets(scanner, sheets, true).map(Into::into)
-    }
-
-    fn sheets_of(&self, row: &Row) -> Result<Vec<Sheet>> {
-        let sheets = self
-            .sheets("(file, page) IN (SELECT file, page FROM sheets WHERE entry = ?)", [row.id])?;
-        if sheets.is_empty() {
-            Err(Error::Invalid("that entry is not a scoresheet".into()))
-        } else {
-            Ok(sheets)
+        let Some(marked) = scanner.sheet_page_at(&self.page(page)?, corners)? else {
+            return Err(Error::Invalid("no grid with moves was found within those corners".into()));
+        };
+        self.keep_marked(page, marked)?;
+        let entry = self.read(|database| Row::of_sheet(database, page))?;
+        let pages = entry.map_or_else(|| vec![page.clone()], |row| row.pages);
+        let mut sheets = self.stored_sheets(&pages)?;
+        for sheet in &mut sheets {
+            sheet.is_cached = sheet.id != *page;
         }
+        self.group_by_hand(scanner, sheets)
     }
 
-    /// A row's finding under `edits`, and the slot of each of its plies.
-    fn under(
+    fn row(&self, id: i64) -> Result<Row> {
+        self.read(|database| Row::get(database, id))
+    }
+
+    fn save(&self, mut row: Row) -> Result<Entry> {
+        self.write(|transaction| row.save(transaction))?;
+        Ok(row.into_entry())
+    }
+
+    fn group_by_hand(&self, scanner: &Scanner, sheets: Vec<Sheet>) -> Result<Entry> {
+        self.save_sheets(scanner, sheets, Grouping::ByHand).map(Row::into_entry)
+    }
+
+    fn sheets_of(&self, id: i64) -> Result<Vec<Sheet>> {
+        let row = self.row(id)?;
+        if !row.is_sheet() {
+            return Err(Error::Invalid("that entry is not a scoresheet".into()));
+        }
+        self.stored_sheets(&row.pages)
+    }
+
+    /// The `scanned` finding under `edits`. `ink` has its pages, if it is a scoresheet's game.
+    fn apply(
         &self,
         scanner: &Scanner,
-        row: &Row,
+        ink: Option<&[PageId]>,
+        scanned: &Finding,
         edits: &Edits,
-    ) -> Result<(Finding, Vec<Option<usize>>)> {
-        if !row.is_sheet() {
-            return edited(&row.scanned, edits);
-        }
-        let open = self
-            .open
-            .lock()
-            .ok()
-            .and_then(|mut open| open.take())
-            .filter(|(key, _)| *key == row.key);
-        let mut sheet = match open {
-            Some((_, sheet)) => sheet,
-            None => {
-                let mut options = scanner.options.clone();
-                options.start = if let Finding::Game(game) = &row.scanned {
-                    game.start.as_ref().map(|_| game.position_before(0))
-                } else {
-                    None
-                };
-                Scoresheet::new(
-                    &options,
-                    self.sheets_of(row)?.into_iter().map(|sheet| sheet.page).collect(),
-                    edits.constraints.clone(),
-                )?
-            }
+    ) -> Result<Edited> {
+        let (Some(pages), Finding::Game(game)) = (ink, scanned) else {
+            return edits.apply(scanned);
         };
-        let outcome = sheet.constrain(edits.constraints.clone()).map(|()| {
-            let mut game = sheet.game().clone();
-            // The tags were read, or given, when the sheet was imported.
-            if let Finding::Game(scanned) = &row.scanned {
-                (game.tags, game.unsure_tags) = (scanned.tags.clone(), scanned.unsure_tags.clone());
-            }
-            (edits.over(Finding::Game(game)), sheet.slots().to_vec())
-        });
-        self.open
-            .lock()
-            .into_iter()
-            .for_each(|mut open| *open = Some((row.key.clone(), sheet.clone())));
+        let mut sheet = match self.replace_open_sheet(None) {
+            Some(open) if open.pages == pages => open.sheet,
+            _ => self.reopen(scanner, pages, game, edits)?,
+        };
+        let outcome = edits.apply_to_sheet(&mut sheet, game);
+        self.replace_open_sheet(Some(OpenSheet { pages: pages.to_vec(), sheet }));
         outcome
+    }
+
+    /// Searches the stored ink of `game` again, from the position that it was read from.
+    fn reopen(
+        &self,
+        scanner: &Scanner,
+        pages: &[PageId],
+        game: &Game,
+        edits: &Edits,
+    ) -> Result<Scoresheet> {
+        let start = game.start.is_some().then(|| game.position_before(0));
+        let options = Options { start, ..scanner.options.clone() };
+        let pages = self.stored_sheets(pages)?.into_iter().map(|sheet| sheet.page).collect();
+        Scoresheet::new(&options, pages, edits.constraints.clone())
     }
 }

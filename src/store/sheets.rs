@@ -1,193 +1,151 @@
-//! Scoresheets in the store: their pages, their grouping, and the games on them.
+//! The games on stored scoresheets.
 
-use std::collections::HashSet;
-
-use rusqlite::params;
-use rustc_hash::FxHashMap;
-
-use super::entries::{Row, SHEET_KEY};
-use super::{PageId, PageResult, Store};
+use super::database::Store;
+use super::entry::PageId;
+use super::rows::{Origin, Row};
+use crate::edit::history::History;
+use crate::edit::regroup::{self, Predecessor};
 use crate::finding::error::{Error, Result};
-use crate::finding::{Finding, Ply, Source};
-use crate::read::sheet::{self, Pile, Scoresheet, SheetPage};
+use crate::finding::{Finding, Source};
+use crate::read::sheet::{Scoresheet, SheetPage};
 use crate::scanner::Scanner;
 
-/// A page of a scoresheet, and whether it was already stored as it is.
+/// A page of a scoresheet.
 pub(crate) struct Sheet {
     pub id: PageId,
     pub page: SheetPage,
-    pub is_known: bool,
+    /// Whether it was already stored as it is.
+    pub is_cached: bool,
+}
+
+/// Who says that some pages are one game.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Grouping {
+    Automatic,
+    /// A person. Then they stay together, whatever later scans make of them.
+    ByHand,
 }
 
 impl Store {
-    /// The ids of the scoresheets' pages that meet an SQL `condition`, in order.
-    fn sheet_ids(&self, condition: &str, values: impl rusqlite::Params) -> Result<Vec<PageId>> {
-        let query = format!(
-            "SELECT file, page FROM pages WHERE is_sheet AND {condition} ORDER BY file, page"
-        );
-        let id = |row: &rusqlite::Row| {
-            Ok(PageId { file: row.get(0)?, page: row.get::<_, i64>(1)? as usize })
-        };
-        self.database().prepare(&query)?.query_and_then(values, id)?.collect()
+    /// The pages of each game that a person has grouped.
+    pub(crate) fn groups_by_hand(&self) -> Result<Vec<Vec<PageId>>> {
+        let rows = self.read(|database| Row::select(database, "origin = 'sheets by hand'", []))?;
+        Ok(rows.into_iter().map(|row| row.pages).collect())
     }
 
-    /// Those pages themselves.
-    pub(super) fn sheets(
-        &self,
-        condition: &str,
-        values: impl rusqlite::Params,
-    ) -> Result<Vec<Sheet>> {
-        let sheet = |id: PageId| Ok(Sheet { page: self.sheet_page(&id)?, id, is_known: true });
-        self.sheet_ids(condition, values)?.into_iter().map(sheet).collect()
+    /// These stored pages, in the order of their ids.
+    pub(super) fn stored_sheets(&self, ids: &[PageId]) -> Result<Vec<Sheet>> {
+        let mut ids = ids.to_vec();
+        ids.sort();
+        let sheet = |id: PageId| Ok(Sheet { page: self.sheet_page(&id)?, id, is_cached: true });
+        ids.into_iter().map(sheet).collect()
     }
 
-    fn sheet_page(&self, id: &PageId) -> Result<SheetPage> {
-        let query =
-            "SELECT name, seen FROM pages JOIN files ON hash = file WHERE file = ? AND page = ?";
-        let (name, seen): (String, String) =
-            self.database()
-                .query_row(query, params![id.file, id.page as i64], |row| row.try_into())?;
-        match serde_json::from_str::<PageResult>(&seen)?
-            .with_source(&Source::new(&name, Some(id.page)))
-        {
-            PageResult::Sheet(page) => Ok(page),
-            _ => Err(Error::Store(format!("{name} is no longer read as a scoresheet"))),
-        }
-    }
-
-    /// Groups the pile, whose pages are `ids`, into games. Stored pages are added to both, since
-    /// they may belong to the same games. Groups made by hand stay.
-    pub(crate) fn group(&self, pile: &mut Pile, ids: &mut Vec<PageId>) -> Result<Vec<Vec<usize>>> {
-        let (new, given) = (ids.len(), ids.iter().cloned().collect::<HashSet<PageId>>());
-        for id in self.sheet_ids("TRUE", [])?.into_iter().filter(|id| !given.contains(id)) {
-            pile.push(self.sheet_page(&id)?);
-            ids.push(id);
-        }
-        let by_hand = Row::select(&self.database(), "by_hand", [])?;
-        let game_of: FxHashMap<&PageId, usize> = (by_hand.iter().enumerate())
-            .flat_map(|(game, row)| row.pages.iter().map(move |id| (id, game)))
-            .collect();
-        let (mut games, mut free) = (vec![Vec::new(); by_hand.len()], Vec::new());
-        for (at, id) in ids.iter().enumerate() {
-            game_of.get(id).map_or(&mut free, |&game| &mut games[game]).push(at);
-        }
-        games.extend(sheet::into_games(pile, &free)?);
-        games.retain(|game| game.first().is_some_and(|&first| first < new));
-        games.sort();
-        Ok(games)
-    }
-
-    /// The game on `sheets`, with any earlier edits; searched for only if one of them is new.
+    /// The game on `sheets`, with any earlier edits. It is searched for only if one of them is new.
     pub(crate) fn record_sheets(
         &self,
         scanner: &Scanner,
         sheets: Vec<Sheet>,
-        by_hand: bool,
+        grouping: Grouping,
     ) -> Result<Finding> {
-        self.save_sheets(scanner, sheets, by_hand).map(|row| row.current)
+        self.save_sheets(scanner, sheets, grouping).map(|row| row.history.current)
     }
 
-    /// With `by_hand`, the pages stay together whatever later scans make of them.
     pub(super) fn save_sheets(
         &self,
         scanner: &Scanner,
         mut sheets: Vec<Sheet>,
-        by_hand: bool,
+        grouping: Grouping,
     ) -> Result<Row> {
         sheets.sort_by(|a, b| a.id.cmp(&b.id));
         sheets.dedup_by(|a, b| a.id == b.id);
-        let key =
-            sheets.iter().fold(SHEET_KEY.to_owned(), |key, sheet| format!("{key} {}", sheet.id));
-        let mut earlier = Vec::new();
-        for Sheet { id, .. } in &sheets {
-            let condition = "id IN (SELECT entry FROM sheets WHERE file = ? AND page = ?)";
-            earlier.extend(Row::select(
-                &self.database(),
-                condition,
-                params![id.file, id.page as i64],
-            )?);
-        }
-        earlier.sort_by_key(|row| row.id);
-        earlier.dedup_by_key(|row| row.id);
-        let same = earlier.iter().find(|row| row.key == key).cloned();
-        let may_refuse = by_hand && same.is_none();
-        let is_stored = same.is_some() && sheets.iter().all(|sheet| sheet.is_known);
-        let mut row = match same {
-            Some(same) if is_stored => same,
-            _ => {
-                let first = earlier.first().map(|row| row.id);
-                let old = same.map_or_else(|| heir(earlier, &sheets), |same| Ok(Some(same)));
-                match (old.and_then(|old| read(scanner, key, &sheets, old.as_ref())), first) {
-                    // If the edits do not fit the new reading, the person's version stands.
-                    (Err(Error::Invalid(_)), Some(id)) if !may_refuse => return self.row(id),
-                    (row, _) => row?,
-                }
+        let earlier = self.entries_with_any_of(&sheets)?;
+        let same = earlier.iter().find(|row| has_exactly(row, &sheets));
+        let stored = same.filter(|_| sheets.iter().all(|sheet| sheet.is_cached));
+
+        let outcome = match (stored, same) {
+            (Some(stored), _) => Ok(stored.clone()),
+            (None, Some(same)) => search(scanner, &sheets, Some(same.clone())),
+            (None, None) => {
+                successor(&earlier, &sheets).and_then(|old| search(scanner, &sheets, old))
             }
         };
-        let of_page = |id: &PageId| sheets.iter().find(|sheet| sheet.id == *id);
+        let is_regrouped_by_hand = grouping == Grouping::ByHand && same.is_none();
+        let mut row = match (outcome, earlier.first()) {
+            // If the edits do not fit a new reading, the person's version stands.
+            (Err(Error::Invalid(_)), Some(first)) if !is_regrouped_by_hand => {
+                return Ok(first.clone());
+            }
+            (outcome, _) => outcome?,
+        };
+
+        let sheet_of = |id: &PageId| sheets.iter().find(|sheet| sheet.id == *id);
         let sources: Vec<Source> =
-            row.pages.iter().filter_map(of_page).map(|sheet| sheet.page.source.clone()).collect();
-        if is_stored && row.current.sources() == sources && (row.by_hand || !by_hand) {
-            return Ok(row);
+            row.pages.iter().filter_map(sheet_of).map(|sheet| sheet.page.source.clone()).collect();
+        let origin = if grouping == Grouping::ByHand { Origin::SheetsByHand } else { row.origin };
+        if stored.is_none() || row.history.current.sources() != sources || row.origin != origin {
+            row.history.set_sources(sources);
+            row.origin = origin;
+            self.write(|transaction| row.save(transaction))?;
         }
-        row.scanned.sources_mut().clone_from(&sources);
-        *row.current.sources_mut() = sources;
-        row.by_hand |= by_hand;
-        self.write(|database| row.save(database)).map(|()| row)
+        Ok(row)
+    }
+
+    /// The entries that have one of these pages, oldest first.
+    fn entries_with_any_of(&self, sheets: &[Sheet]) -> Result<Vec<Row>> {
+        let mut rows = Vec::new();
+        for sheet in sheets {
+            rows.extend(self.read(|database| Row::of_sheet(database, &sheet.id))?);
+        }
+        rows.sort_by_key(|row| row.id);
+        rows.dedup_by_key(|row| row.id);
+        Ok(rows)
     }
 }
 
-/// The one row that goes on when the pages of the `earlier` ones are regrouped as `sheets`. It has
-/// all of their edits that still apply.
-fn heir(mut earlier: Vec<Row>, sheets: &[Sheet]) -> Result<Option<Row>> {
+fn has_exactly(row: &Row, sheets: &[Sheet]) -> bool {
+    row.pages.len() == sheets.len() && sheets.iter().all(|sheet| row.pages.contains(&sheet.id))
+}
+
+/// The one row that goes on when pages of the `earlier` ones are regrouped as `sheets`, with all of
+/// their edits that still apply.
+fn successor(earlier: &[Row], sheets: &[Sheet]) -> Result<Option<Row>> {
+    let first_pages: Vec<&PageId> =
+        sheets.iter().filter(|sheet| sheet.page.opens_game).map(|sheet| &sheet.id).collect();
     let is_kept = |id: &PageId| sheets.iter().any(|sheet| sheet.id == *id);
-    let mut openers = sheets.iter().filter(|sheet| sheet.page.opens_game).peekable();
-    for row in &mut earlier {
-        let (Finding::Game(scanned), Finding::Game(current)) = (&row.scanned, &row.current) else {
-            continue;
-        };
-        // Corrections count plies from the start, so those made without the first page mean nothing.
-        let has_the_start =
-            openers.peek().is_none() || openers.clone().any(|sheet| row.pages.contains(&sheet.id));
-        let is_gone = |ply: &Ply| {
-            let mut pages = ply.places.iter().filter_map(|place| row.pages.get(place.source));
-            !ply.places.is_empty() && !pages.any(is_kept)
-        };
-        let lost = if has_the_start { current.moves.iter().position(is_gone) } else { Some(0) };
-        row.edits.iter_mut().for_each(|edits| edits.fit_other_pages(lost, scanned.moves.len()));
+    let mut predecessors = Vec::new();
+    for row in earlier {
+        predecessors.push(Predecessor {
+            history: &row.history,
+            is_kept: row.pages.iter().map(is_kept).collect(),
+            had_the_start: first_pages.is_empty()
+                || first_pages.iter().any(|id| row.pages.contains(id)),
+        });
     }
-    earlier.sort_by_key(|row| {
-        (row.latest().constraints != Default::default(), row.edits.len(), -row.id)
-    });
-    let Some(mut heir) = earlier.pop() else { return Ok(None) };
-    for other in earlier {
-        heir.edits.extend(heir.latest().joined_with(&other.latest())?);
-    }
-    Ok(Some(heir))
+    let Some(succession) = regroup::succession(&predecessors)? else { return Ok(None) };
+    let mut row = earlier[succession.index].clone();
+    row.history.steps = succession.steps;
+    Ok(Some(row))
 }
 
-/// Searches for the game on `sheets`, as the successor of `old`. The caller names its sources.
-fn read(scanner: &Scanner, key: String, sheets: &[Sheet], old: Option<&Row>) -> Result<Row> {
-    // Two uploads may share a name, so the pages go by their numbers here.
-    let numbered = |(at, sheet): (usize, &Sheet)| {
-        let mut page = sheet.page.clone();
-        page.source.page = Some(at);
-        page
-    };
-    let edits = old.map(Row::latest).unwrap_or_default();
-    let pages = sheets.iter().enumerate().map(numbered).collect();
+/// Searches for the game on `sheets`, under the edits of `old`. The caller names its sources.
+fn search(scanner: &Scanner, sheets: &[Sheet], old: Option<Row>) -> Result<Row> {
+    // Two uploads may share a name, so here the pages go by their indices.
+    let mut pages = Vec::new();
+    for (index, sheet) in sheets.iter().enumerate() {
+        let source = Source { page: Some(index), ..sheet.page.source.clone() };
+        pages.push(SheetPage { source, ..sheet.page.clone() });
+    }
+    let edits = old.as_ref().map(|old| old.history.latest()).unwrap_or_default();
     let game = Scoresheet::new(&scanner.options, pages, edits.constraints.clone())?.game().clone();
-    let pages =
-        game.sources.iter().filter_map(|source| Some(sheets[source.page?].id.clone())).collect();
-    let new = Row::new(key, pages, Finding::Game(game));
+    let indices = game.sources.iter().filter_map(|source| source.page);
+    let pages = indices.map(|index| sheets[index].id.clone()).collect();
+    let scanned = Finding::Game(game);
     Ok(match old {
-        Some(old) => Row {
-            current: edits.over(new.current),
-            key: new.key,
-            pages: new.pages,
-            scanned: new.scanned,
-            ..old.clone()
-        },
-        None => new,
+        None => Row::new(Origin::Sheets, pages, scanned),
+        Some(old) => {
+            let current = edits.over(scanned.clone());
+            Row { pages, history: History { scanned, current, steps: old.history.steps }, ..old }
+        }
     })
 }

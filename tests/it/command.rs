@@ -30,7 +30,7 @@ fn bad_files_cost_one_line_each_and_the_rest_is_read() {
     assert!(run.err.lines().zip(causes).all(|(line, cause)| line.contains(cause)), "{}", run.err);
     assert_eq!(
         desk.run("diagram -f json empty.png").out.trim(),
-        r#"{"type":"error","sources":[{"file":"empty.png"}],"message":"the file is empty"}"#
+        r#"{"type":"error","sources":[{"file":"empty.png"}],"code":"unreadable","message":"the file is empty"}"#
     );
 }
 

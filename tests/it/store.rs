@@ -117,7 +117,7 @@ fn edits_follow_their_finding_when_a_rescan_finds_another_before_it() {
     // As if an earlier version had missed the first game, and seen a third.
     sql(
         &desk,
-        "UPDATE entries SET key = rtrim(key, '1') || '3' WHERE id = 1; UPDATE entries SET key = rtrim(key, '2') || '1' WHERE id = 2",
+        "UPDATE entries SET ordinal = 2 WHERE id = 1; UPDATE entries SET ordinal = 0 WHERE id = 2",
     );
     let store = Store::open(&desk.path("s.db")).unwrap();
     store.edit(&Scanner::new(), 2, &Edit::Tag("White".into(), "Euwe".into())).unwrap();

@@ -120,7 +120,7 @@ fn encodings_and_line_ends() {
     let files = [
         format!("\u{feff}{text}").into_bytes(),
         utf16(u16::to_le_bytes, "\u{feff}"),
-        utf16(u16::to_be_bytes, ""),
+        utf16(u16::to_be_bytes, "\u{feff}"),
         encoding_rs::WINDOWS_1251.encode(text).0.into(),
     ];
     for bytes in files {

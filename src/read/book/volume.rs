@@ -179,9 +179,7 @@ impl<'a> Volume<'a> {
             .words
             .iter()
             .enumerate()
-            .map(|(at, word)| Slot {
-                cells: vec![(0, at, word.ply.map(|ply| Color::from_white(ply % 2 == 0)))],
-            })
+            .map(|(at, word)| Slot::single(at, word.ply.map(|ply| Color::from_white(ply % 2 == 0))))
             .collect();
         let script = pixels::choose_script(&lattices, Alphabet::print(), &slots, start, letters);
         let mut pixels = Pixels::new(

@@ -1,70 +1,33 @@
-//! Runs the search on pixels: first to find the script, then as widely as the score demands.
+//! Runs the search on pixels as widely as the score demands, and judges its plies.
 
-use super::{CellScorer, Pixels, Slot, Style};
-use crate::chess::notation::{Letters, Script};
-use crate::chess::search::{Choice, Constrained, Constraints, Effort, Reading, search};
+use super::evidence::{HOLDS_A_MOVE, Pixels};
+use crate::chess::search::{Choice, Constrained, Constraints, Effort, Reading};
 use crate::chess::state::State;
 use crate::finding::sure;
-use crate::nn::ctc::{Alphabet, Lattice};
 
-/// The widths of the beam for a first look, and for a full reading.
+/// The widths of the beam for a first look.
 pub(crate) const ROUGH: &[usize] = &[32];
+/// The widths for a full reading. Time grows with the width, so each is tried only if needed.
 pub(crate) const THOROUGH: &[usize] = &[48, 300, 1200];
+
+/// Readings that cost this much more than the best are dropped. It allows about three mishaps.
+const MARGIN: f32 = 24.0;
+/// The search narrows after this many steps, so that no sheet takes more than seconds.
+const MOST_STEPS: usize = 2_000_000;
+/// Costs that differ by less than this are the same but for rounding.
+const SAME_COST: f32 = 0.01;
 /// This many repairs that a wider beam could not improve on are most likely the writer's own.
-const SLIPS: usize = 3;
+const WRITERS_SLIPS: usize = 3;
 
-fn effort(width: usize) -> Effort {
-    Effort { width, margin: 24.0, steps: 2_000_000 }
-}
+/// A game in which more than one ply in this many is repaired could have been made of anything.
+const LOST_AT_ONE_IN: usize = 5;
+/// Two repairs within this many plies of a ply suggest that the search has lost the game there.
+const NEARBY_PLIES: usize = 4;
+/// Among such repairs, only a ply that costs less than this is still trusted.
+const CLEAR_PLY_COST: f32 = 4.0;
 
-/// The script in which the first `slots` of one copy read best as a game.
-pub(crate) fn choose_script<'a>(
-    lattices: &[Lattice],
-    alphabet: &'static Alphabet,
-    slots: &[Slot],
-    start: &State,
-    letters: Option<&'a [Letters]>,
-) -> Script<'a> {
-    const TRIAL_SLOTS: usize = 44;
-    const MOST_TRIALS: usize = 6;
-    let mut copy = CellScorer::new(lattices, alphabet, Style::default());
-    let mut fits: Vec<(Script, f32)> = Vec::new();
-    let rarity = |rank: usize| (rank as f32).ln_1p();
-    for (rank, script) in Script::all(letters).enumerate() {
-        if let Script::Algebraic(letters) = script {
-            fits.extend(copy.letter_fit(letters).map(|fit| (script, fit - rarity(rank))));
-        }
-    }
-    fits.sort_by(|a, b| b.1.total_cmp(&a.1));
-    let best = fits.first().map_or(f32::MIN, |&(_, fit)| fit);
-    let mut trials: Vec<Script> = fits
-        .iter()
-        .take(MOST_TRIALS)
-        .filter(|(_, fit)| *fit > best - 6.0)
-        .map(|&(script, _)| script)
-        .collect();
-    // Descriptive moves fit no letter set: a rank or a dash follows the piece.
-    if best < -1.2 * copy.len() as f32 || trials.is_empty() {
-        trials.extend(Script::all(Some(&[])));
-    }
-    let mut chosen = (f32::MAX, trials[0]);
-    for (rank, &script) in trials.iter().enumerate().filter(|_| trials.len() > 1) {
-        copy.restyle(Style::new(script));
-        let mut pixels = Pixels::new(vec![copy], slots[..slots.len().min(TRIAL_SLOTS)].to_vec());
-        // What counts is how much better the cells are explained as a game than as no game.
-        let gain = search(&mut pixels, start, effort(12)).map(|reading| {
-            reading.cost
-                + (reading.stopped_at..pixels.slots.len())
-                    .map(|slot| 4.0 * (1.0 - pixels.move_like(slot)))
-                    .sum::<f32>()
-        });
-        chosen = [chosen, (gain.unwrap_or(f32::MAX) + rarity(rank), script)]
-            .into_iter()
-            .min_by(|a, b| a.0.total_cmp(&b.0))
-            .unwrap_or(chosen);
-        copy = pixels.copies.remove(0);
-    }
-    chosen.1
+pub(super) fn effort(width: usize) -> Effort {
+    Effort { width, margin: MARGIN, steps: MOST_STEPS }
 }
 
 /// The best reading, with the beam widened through `widths` for as long as it needs repairs.
@@ -75,36 +38,55 @@ pub(crate) fn solve(
     widths: &[usize],
 ) -> Option<Reading> {
     let mut best: Option<Reading> = None;
-    for &width in widths {
+    for (round, &width) in widths.iter().enumerate() {
         let found = Constrained { evidence: pixels, constraints, first_ply: start.ply() }
             .search(start, effort(width));
-        let is_no_better =
-            found.as_ref().zip(best.as_ref()).is_some_and(|(new, old)| new.cost > old.cost - 0.01);
-        best =
-            [found, best].into_iter().flatten().min_by(|a, b| (a.cost - 0.01).total_cmp(&b.cost));
+        let mut is_no_better = false;
+        match (found, &best) {
+            (Some(new), Some(old)) => {
+                is_no_better = new.cost > old.cost - SAME_COST;
+                // At the same cost, the wider beam has seen more rivals and gives truer odds.
+                if new.cost - SAME_COST <= old.cost {
+                    best = Some(new);
+                }
+            }
+            (Some(new), None) => best = Some(new),
+            (None, _) => {}
+        }
         let Some(reading) = &best else { continue };
-        let unread = (reading.stopped_at..pixels.slots.len())
-            .filter(|&slot| pixels.move_like(slot) > 0.5)
-            .count();
-        let flaws = unread + reading.choices.iter().filter(|choice| choice.repair).count();
-        if flaws == 0 || is_no_better && flaws <= SLIPS {
+        let flaws = flaw_count(pixels, reading);
+        if flaws == 0 || is_no_better && flaws <= WRITERS_SLIPS {
             break;
+        }
+        if let Some(wider) = widths.get(round + 1) {
+            log::debug!("widening the beam from {width} to {wider}: {flaws} plies do not fit");
         }
     }
     best
 }
 
+/// How many plies were repaired, or left unread.
+fn flaw_count(pixels: &mut Pixels, reading: &Reading) -> usize {
+    let unread = reading.stopped_at..pixels.slots().len();
+    let unread_moves = unread.filter(|&slot| pixels.move_like(slot) > HOLDS_A_MOVE).count();
+    unread_moves + repair_count(&reading.choices)
+}
+
+fn repair_count(choices: &[Choice]) -> usize {
+    choices.iter().filter(|choice| choice.repair).count()
+}
+
 /// Whether the ply at `index` can be taken on trust.
 pub(crate) fn is_sure(choices: &[Choice], index: usize) -> bool {
-    // Where repairs crowd, the search has lost the game, and its odds among wrong games say little.
-    let near = &choices[index.saturating_sub(4)..choices.len().min(index + 5)];
-    let repairs = near.iter().filter(|choice| choice.repair).count();
-    let all_repairs = choices.iter().filter(|choice| choice.repair).count();
-    // So many repairs could make a game of anything.
-    let is_lost = all_repairs > SLIPS && 5 * all_repairs > choices.len();
     let choice = &choices[index];
-    !is_lost
-        && !choice.repair
-        && choice.probability >= sure::PLY_IN_PIXELS
-        && (repairs < 2 || choice.cost < 4.0)
+    if choice.repair || choice.probability < sure::PLY_IN_PIXELS {
+        return false;
+    }
+    // Where the search has lost the game, its odds among wrong games say little.
+    let repairs = repair_count(choices);
+    if repairs > WRITERS_SLIPS && LOST_AT_ONE_IN * repairs > choices.len() {
+        return false;
+    }
+    let nearby = index.saturating_sub(NEARBY_PLIES)..choices.len().min(index + NEARBY_PLIES + 1);
+    repair_count(&choices[nearby]) < 2 || choice.cost < CLEAR_PLY_COST
 }

@@ -4,14 +4,36 @@ use rustc_hash::FxHashMap;
 
 use crate::nn::ctc::{Alphabet, Class, Lattice, Prefix};
 
-/// Below this, a beginning is not worth continuing.
+/// A beginning that is less likely than this is not continued. Lower is slower, and finds no more.
 const NEGLIGIBLE: f64 = 3e-8;
-/// Below this, only the bare spelling is scored, and none of its rarer endings.
+/// Below this, only the usual ending of a spelling is scored, and none of the rarer ones.
 const FAINT: f64 = 1e-4;
-/// The chance of stray ink, such as a false start or a clock time, before or after the move.
+/// The chance of stray ink, such as a false start or a clock time, before and after the move.
 const STRAY_BEFORE: f64 = 3e-4;
 const STRAY_AFTER: f64 = 2e-3;
-const DEAD: u32 = u32::MAX;
+
+/// What may follow a move that gives no check, with its weight. The usual ending comes first.
+const AFTER_A_QUIET_MOVE: [(&str, f64); 8] = [
+    ("", 1.0),
+    ("!", 0.1),
+    ("?", 0.1),
+    (".", 0.1),
+    (":", 0.05),
+    ("(=)", 0.1),
+    ("=", 0.05),
+    ("ep", 0.02),
+];
+/// The same for a check.
+const AFTER_A_CHECK: [(&str, f64); 8] = [
+    ("+", 1.0),
+    ("#", 0.5),
+    ("++", 0.3),
+    ("ch", 0.3),
+    ("t", 0.2),
+    ("x", 0.05),
+    ("+!", 0.1),
+    ("mate", 0.1),
+];
 
 /// The probability that a spelling is written: with no sign after it, and with a check sign.
 #[derive(Clone, Copy, Debug, Default)]
@@ -20,47 +42,46 @@ pub(super) struct Endings {
     pub check: f32,
 }
 
+impl Endings {
+    pub fn total(self) -> f32 {
+        self.plain + self.check
+    }
+}
+
+struct Suffix {
+    classes: Vec<Class>,
+    weight: f64,
+}
+
 /// What may follow a move, as classes of one alphabet.
 pub(super) struct Suffixes {
-    plain: Vec<(Vec<Class>, f64)>,
-    check: Vec<(Vec<Class>, f64)>,
+    plain: [Suffix; 8],
+    check: [Suffix; 8],
 }
 
 impl Suffixes {
     pub fn new(alphabet: &Alphabet) -> Self {
-        let encoded = |list: &[(&str, f64)]| {
-            list.iter().map(|&(text, weight)| (alphabet.encode(text), weight)).collect()
-        };
-        Self {
-            plain: encoded(&[
-                ("", 1.0),
-                ("!", 0.1),
-                ("?", 0.1),
-                (".", 0.1),
-                (":", 0.05),
-                ("(=)", 0.1),
-                ("=", 0.05),
-                ("ep", 0.02),
-            ]),
-            check: encoded(&[
-                ("+", 1.0),
-                ("#", 0.5),
-                ("++", 0.3),
-                ("ch", 0.3),
-                ("t", 0.2),
-                ("x", 0.05),
-                ("+!", 0.1),
-                ("mate", 0.1),
-            ]),
-        }
+        let encode = |(text, weight)| Suffix { classes: alphabet.encode(text), weight };
+        Self { plain: AFTER_A_QUIET_MOVE.map(encode), check: AFTER_A_CHECK.map(encode) }
     }
+}
+
+/// An index into a trie's nodes.
+type NodeId = u32;
+const ROOT: NodeId = 0;
+
+struct Node {
+    prefix: Prefix,
+    /// Known once the prefix has been scored as a whole move.
+    endings: Option<Endings>,
 }
 
 pub(super) struct Trie<'a> {
     lattice: &'a Lattice,
     occurrences: Box<[f32; 256]>,
-    nodes: Vec<(Prefix, Option<Endings>)>,
-    children: FxHashMap<(u32, Class), u32>,
+    nodes: Vec<Node>,
+    /// `None` where a continuation was tried and is negligible.
+    children: FxHashMap<(NodeId, Class), Option<NodeId>>,
 }
 
 impl<'a> Trie<'a> {
@@ -68,61 +89,70 @@ impl<'a> Trie<'a> {
         Self {
             lattice,
             occurrences: lattice.occurrences(),
-            nodes: vec![(lattice.start(STRAY_BEFORE), None)],
+            nodes: vec![Node { prefix: lattice.start(STRAY_BEFORE), endings: None }],
             children: FxHashMap::default(),
         }
     }
 
-    fn walk(&mut self, mut node: u32, classes: &[Class]) -> Option<u32> {
+    pub fn lattice(&self) -> &'a Lattice {
+        self.lattice
+    }
+
+    fn prefix(&self, node: NodeId) -> &Prefix {
+        &self.nodes[node as usize].prefix
+    }
+
+    /// The node that `classes` lead to from `node`, unless it is negligible.
+    fn walk(&mut self, node: NodeId, classes: &[Class]) -> Option<NodeId> {
         // Most spellings have a character that the cell plainly lacks.
         let at_most: f32 =
             classes.iter().map(|&class| self.occurrences[usize::from(class)]).product();
-        if f64::from(at_most) * self.nodes[node as usize].0.as_beginning() < NEGLIGIBLE {
+        if f64::from(at_most) * self.prefix(node).as_beginning() < NEGLIGIBLE {
             return None;
         }
-        for &class in classes {
-            node = *self.children.entry((node, class)).or_insert_with(|| {
-                let prefix = self.lattice.extend(&self.nodes[node as usize].0, class);
-                if prefix.as_beginning() < NEGLIGIBLE {
-                    return DEAD;
-                }
-                self.nodes.push((prefix, None));
-                self.nodes.len() as u32 - 1
-            });
-            if node == DEAD {
+        classes.iter().try_fold(node, |node, &class| self.child(node, class))
+    }
+
+    fn child(&mut self, node: NodeId, class: Class) -> Option<NodeId> {
+        *self.children.entry((node, class)).or_insert_with(|| {
+            let prefix = self.lattice.extend(&self.nodes[node as usize].prefix, class);
+            if prefix.as_beginning() < NEGLIGIBLE {
                 return None;
             }
-        }
-        Some(node)
+            self.nodes.push(Node { prefix, endings: None });
+            Some(self.nodes.len() as NodeId - 1)
+        })
     }
 
     /// The probability that the text begins with `classes`.
     pub fn beginning(&mut self, classes: &[Class]) -> f32 {
-        self.walk(0, classes).map_or(0.0, |node| self.nodes[node as usize].0.as_beginning() as f32)
+        self.walk(ROOT, classes).map_or(0.0, |node| self.prefix(node).as_beginning() as f32)
     }
 
+    /// The probability that the text is the move `classes`, with one of the `suffixes`.
     pub fn score(&mut self, classes: &[Class], suffixes: &Suffixes) -> Endings {
-        let Some(node) = self.walk(0, classes) else { return Endings::default() };
-        if let Some(known) = self.nodes[node as usize].1 {
+        let Some(node) = self.walk(ROOT, classes) else { return Endings::default() };
+        if let Some(known) = self.nodes[node as usize].endings {
             return known;
         }
-        let beginning = self.nodes[node as usize].0.as_beginning();
-        let (stray, endings) =
-            (STRAY_AFTER * beginning, if beginning < FAINT { 1 } else { usize::MAX });
-        let mut sum = |list: &[(Vec<Class>, f64)]| {
-            list.iter()
-                .take(endings)
-                .filter_map(|(suffix, weight)| {
-                    self.walk(node, suffix)
-                        .map(|end| weight * self.nodes[end as usize].0.probability())
-                })
-                .sum::<f64>()
-        };
+        let beginning = self.prefix(node).as_beginning();
         let endings = Endings {
-            plain: (sum(&suffixes.plain) + stray) as f32,
-            check: sum(&suffixes.check) as f32,
+            plain: (self.ends_with(node, &suffixes.plain) + STRAY_AFTER * beginning) as f32,
+            check: self.ends_with(node, &suffixes.check) as f32,
         };
-        self.nodes[node as usize].1 = Some(endings);
+        self.nodes[node as usize].endings = Some(endings);
         endings
+    }
+
+    /// The weighted probability that the text is the prefix at `node` and one of `suffixes`.
+    fn ends_with(&mut self, node: NodeId, suffixes: &[Suffix]) -> f64 {
+        let is_faint = self.prefix(node).as_beginning() < FAINT;
+        let mut probability = 0.0;
+        for suffix in if is_faint { &suffixes[..1] } else { suffixes } {
+            if let Some(end) = self.walk(node, &suffix.classes) {
+                probability += suffix.weight * self.prefix(end).probability();
+            }
+        }
+        probability
     }
 }

@@ -2,15 +2,28 @@
 
 use std::collections::BTreeMap;
 
-use shakmaty::Position;
+use shakmaty::{Chess, Position, Role};
 
 use crate::chess::notation::{Habits, Played};
-use crate::chess::search::Reading;
+use crate::chess::search::{Choice, Reading};
 use crate::chess::state::State;
-use crate::nn::ctc::{Alphabet, Class, Lattice};
+use crate::nn::ctc::{Alphabet, Class, Confusion, Lattice};
 use crate::read::pixels::{Slot, Style};
 
-/// How often something happened, starting from a general rate that counts for a few cases.
+/// Only plies that are this likely are learnt from. Less would teach the first reading's mistakes.
+const TRUSTED: f32 = 0.9;
+/// The usual rate of a habit counts as this many observations of the writer.
+const USUAL_CASES: f32 = 2.0;
+/// A writer who has used only capitals for pieces may still use a small letter this often.
+const RAREST_LOWER_CASE: f32 = 0.01;
+/// What one misread character costs, when the ink is matched with a move's spellings.
+const MISREAD_CHARACTER: f32 = 5.0;
+/// One confusion may be the first reading's own mistake, so this many are discounted.
+const CHANCE_CONFUSIONS: f32 = 0.95;
+/// A character counts as written this many more times than it was, which damps small samples.
+const UNSEEN_CASES: f32 = 4.0;
+
+/// How often something happened.
 #[derive(Default)]
 struct Tally {
     hits: f32,
@@ -24,102 +37,122 @@ impl Tally {
     }
 
     fn rate(&self, usual: f32) -> f32 {
-        (self.hits + 2.0 * usual) / (self.cases + 2.0)
+        (self.hits + USUAL_CASES * usual) / (self.cases + USUAL_CASES)
     }
+}
+
+/// What has been seen of one writer.
+#[derive(Default)]
+struct Observations {
+    omits_capture: Tally,
+    omits_check: Tally,
+    lower_case_pieces: Tally,
+    upper_case_files: Tally,
+    long: Tally,
+    /// How often the model saw the first class where the second was meant.
+    characters: BTreeMap<(Class, Class), f32>,
+}
+
+impl Observations {
+    /// Learns from a cell that reads `text` and holds `choice`, which was played in `position`.
+    fn add(&mut self, text: &str, choice: &Choice, position: &Chess, style: Style) {
+        let alphabet = Alphabet::ink();
+        let without_sign = text.trim_end_matches(['+', '#', 't']);
+        let seen = alphabet.encode(without_sign);
+        let played = Played::among(choice.played, position.turn(), &position.legal_moves());
+        let Some(spelling) = nearest_spelling(&seen, played, style) else { return };
+        for pair in seen.into_iter().zip(alphabet.encode(&spelling)) {
+            *self.characters.entry(pair).or_default() += 1.0;
+        }
+
+        let is_piece = choice.played.role() != Role::Pawn;
+        if choice.played.is_capture() {
+            self.omits_capture.add(!spelling.contains(['x', ':']));
+        }
+        if choice.san.suffix.is_some() {
+            self.omits_check.add(without_sign.len() == text.len());
+        }
+        if is_piece {
+            self.lower_case_pieces.add(spelling.starts_with(char::is_lowercase));
+        }
+        let is_small = |symbol: char| symbol.is_lowercase() && symbol != 'x';
+        self.upper_case_files.add(!spelling.contains(is_small));
+        let has_two_ranks = spelling.chars().filter(char::is_ascii_digit).count() == 2;
+        let shortest_long_form = if is_piece { "Ng1f3" } else { "e2e4" };
+        self.long.add(has_two_ranks && spelling.chars().count() >= shortest_long_form.len());
+    }
+
+    fn style<'a>(&self, usual: Style<'a>) -> Style<'a> {
+        let lower_case_pieces = self.lower_case_pieces.rate(usual.habits.lower_case_pieces);
+        let habits = Habits {
+            omits_capture: self.omits_capture.rate(usual.habits.omits_capture),
+            lower_case_pieces: lower_case_pieces.max(RAREST_LOWER_CASE),
+            upper_case_files: self.upper_case_files.rate(usual.habits.upper_case_files),
+            long: self.long.rate(usual.habits.long),
+        };
+        Style { habits, omits_check: self.omits_check.rate(usual.omits_check), ..usual }
+    }
+
+    fn confusions(&self) -> Vec<Confusion> {
+        let mut times_meant: BTreeMap<Class, f32> = BTreeMap::new();
+        for (&(_, meant), count) in &self.characters {
+            *times_meant.entry(meant).or_default() += count;
+        }
+        let mut confusions = Vec::new();
+        for (&(seen, meant), count) in &self.characters {
+            if seen != meant {
+                let share = (count - CHANCE_CONFUSIONS) / (times_meant[&meant] + UNSEEN_CASES);
+                confusions.push(Confusion { seen, meant, share });
+            }
+        }
+        confusions
+    }
+}
+
+/// The likeliest spelling of `played` that differs from `seen` in at most one character.
+fn nearest_spelling(seen: &[Class], played: Played, style: Style) -> Option<String> {
+    let mut nearest = None;
+    let mut least_cost = f32::INFINITY;
+    for (spelling, weight) in style.script.spell(played, &style.habits) {
+        let meant = Alphabet::ink().encode(&spelling);
+        let misread = meant.iter().zip(seen).filter(|(meant, seen)| meant != seen).count();
+        let cost = misread as f32 * MISREAD_CHARACTER - weight.ln();
+        if meant.len() == seen.len() && misread <= 1 && cost < least_cost {
+            nearest = Some(spelling);
+            least_cost = cost;
+        }
+    }
+    nearest
+}
+
+/// A first reading of all copies, from `start`.
+pub(super) struct FirstReading<'a> {
+    pub reading: &'a Reading,
+    pub slots: &'a [Slot],
+    pub start: &'a State,
 }
 
 /// The style of one copy, and its lattices with this hand's confusions taken into account.
 pub(super) fn to_writer<'a>(
+    first: &FirstReading,
     copy: usize,
     lattices: &[Lattice],
     style: Style<'a>,
-    slots: &[Slot],
-    start: &State,
-    reading: &Reading,
 ) -> (Style<'a>, Vec<Lattice>) {
-    let alphabet = Alphabet::ink();
-    let [mut bare_capture, mut bare_check, mut lower, mut upper, mut long] =
-        <[Tally; 5]>::default();
-    let mut seen_as: BTreeMap<(Class, Class), f32> = BTreeMap::new();
-    let mut state = start.clone();
-    for choice in &reading.choices {
-        let position = std::mem::replace(&mut state, start.clone());
-        state = position.after(choice.played);
-        let cell =
-            choice.slot.and_then(|slot| slots[slot].cells.iter().find(|cell| cell.0 == copy));
-        let Some(&(_, cell, _)) =
-            cell.filter(|_| choice.probability > 0.9 && !choice.played.is_castle())
-        else {
-            continue;
-        };
-        let text = lattices[cell].text(alphabet);
-        let bare = text.trim_end_matches(['+', '#', 't']);
-        let spellings = style.script.spell(
-            Played::among(
-                choice.played,
-                position.position.turn(),
-                &position.position.legal_moves(),
-            ),
-            &style.habits,
-        );
-        let seen = alphabet.encode(bare);
-        let differences = |spelling: &str| {
-            Some(alphabet.encode(spelling))
-                .filter(|meant| meant.len() == seen.len())
-                .map(|meant| meant.iter().zip(&seen).filter(|(a, b)| a != b).count())
-        };
-        let nearest = spellings.iter().filter_map(|(spelling, weight)| {
-            Some((
-                differences(spelling).filter(|&count| count <= 1)? as f32 * 5.0 - weight.ln(),
-                spelling,
-            ))
-        });
-        let Some((_, spelling)) = nearest.min_by(|a, b| a.0.total_cmp(&b.0)) else { continue };
-
-        alphabet
-            .encode(spelling)
-            .into_iter()
-            .zip(seen)
-            .for_each(|(meant, seen)| *seen_as.entry((seen, meant)).or_default() += 1.0);
-        if choice.played.is_capture() {
-            bare_capture.add(!spelling.contains(['x', ':']));
+    let mut observations = Observations::default();
+    let mut state = first.start.clone();
+    for choice in &first.reading.choices {
+        if choice.probability > TRUSTED
+            && !choice.played.is_castle()
+            && let Some(slot) = choice.slot
+            && let Some(own) = first.slots[slot].cells.iter().find(|at| at.copy == copy)
+        {
+            let text = lattices[own.cell].text(Alphabet::ink());
+            observations.add(&text, choice, &state.position, style);
         }
-        if choice.san.suffix.is_some() {
-            bare_check.add(bare.len() == text.len());
-        }
-        if choice.played.role() != shakmaty::Role::Pawn {
-            lower.add(spelling.starts_with(char::is_lowercase));
-        }
-        upper.add(!spelling.contains(|symbol: char| symbol.is_lowercase() && symbol != 'x'));
-        long.add(
-            spelling.matches(|symbol: char| symbol.is_ascii_digit()).count() == 2
-                && spelling.chars().count()
-                    >= 4 + usize::from(choice.played.role() != shakmaty::Role::Pawn),
-        );
+        state = state.after(choice.played);
     }
-
-    let usual = style.habits;
-    let habits = Habits {
-        omits_capture: bare_capture.rate(usual.omits_capture),
-        lower_case_pieces: lower.rate(usual.lower_case_pieces).max(0.01),
-        upper_case_files: upper.rate(usual.upper_case_files),
-        long: long.rate(usual.long),
-    };
-    let times_meant = |class: Class| {
-        seen_as
-            .iter()
-            .filter(|((_, meant), _)| *meant == class)
-            .map(|(_, count)| count)
-            .sum::<f32>()
-    };
-    // One confusion may be the first reading's own mistake; only more than that is a habit.
-    let confusions: Vec<_> = seen_as
-        .iter()
-        .filter(|((seen, meant), _)| seen != meant)
-        .map(|(&(seen, meant), count)| (seen, meant, (count - 0.95) / (times_meant(meant) + 4.0)))
-        .collect();
-    (
-        Style { habits, omits_check: bare_check.rate(style.omits_check), ..style },
-        lattices.iter().map(|lattice| lattice.confused(&confusions)).collect(),
-    )
+    let confusions = observations.confusions();
+    let adapted = lattices.iter().map(|lattice| lattice.confused(&confusions)).collect();
+    (observations.style(style), adapted)
 }

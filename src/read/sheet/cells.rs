@@ -1,25 +1,34 @@
 //! Cuts cells out of a page as the handwriting model sees them, in training and in use.
 
 use crate::finding::error::Result;
-use crate::nn::ctc::Lattice;
+use crate::nn::ctc::{Alphabet, Lattice};
 use crate::read::networks::Network;
 use crate::vision::{Plane, Pyramid, Quad};
 
+/// The size of the model's input for a move.
 const HEIGHT: usize = 48;
 const WIDTH: usize = 144;
-/// The margins around a cell, in rows and in cell widths: ink runs over the lines.
+const NARROWEST: usize = 16;
+/// A header's field, such as a name, may be this wide.
+const WIDEST_FIELD: usize = 5 * WIDTH;
+/// The model gives one frame for this many columns of pixels.
+const FRAME: usize = 4;
+/// The margins around a cell, in rows and in cell widths. Ink runs over the lines, but wider
+/// margins let the neighbours' ink in.
 const ABOVE: f32 = 0.35;
 const BELOW: f32 = 0.45;
 const BESIDE: f32 = 0.1;
 /// How far a narrow cell is stretched towards the full width.
 const STRETCH: f32 = 1.25;
+/// A text of more characters than this is a name or a remark, and no move.
+const LONGEST_MOVE: usize = 8;
 
 /// A cell with its margins, at `zoom` times the model's size and at most `widest` wide.
 fn cut_within(page: &Pyramid, cell: &Quad, zoom: usize, widest: usize) -> Plane {
     let window =
         Quad::rectangle(-BESIDE, -ABOVE, 1.0 + BESIDE, 1.0 + BELOW).map(|at| cell.at(at.x, at.y));
     let width = (HEIGHT as f32 * STRETCH * window.width() / window.height()) as usize;
-    page.cut(&window, width.clamp(16, widest) * zoom, HEIGHT * zoom)
+    page.cut(&window, width.clamp(NARROWEST, widest) * zoom, HEIGHT * zoom)
 }
 
 pub(super) fn cut(page: &Pyramid, cell: &Quad, zoom: usize) -> Plane {
@@ -38,26 +47,32 @@ impl<'a> Reader<'a> {
         Self { model, page, known: Vec::new() }
     }
 
-    /// What the handwriting model makes of each cell.
-    pub fn read(&mut self, cells: &[Quad]) -> Result<Vec<Lattice>> {
-        let read = |cell: &Quad| {
-            if let Some((_, known)) = self.known.iter().find(|(known, _)| known == cell) {
-                return Ok(known.clone());
-            }
-            let new = lattice(self.model, &cut(self.page, cell, 1))?;
-            self.known.push((*cell, new.clone()));
-            Ok(new)
-        };
-        cells.iter().map(read).collect()
+    /// What the handwriting model makes of a cell.
+    pub fn read(&mut self, cell: &Quad) -> Result<Lattice> {
+        if let Some((_, known)) = self.known.iter().find(|(known, _)| known == cell) {
+            return Ok(known.clone());
+        }
+        let new = lattice(self.model, &cut(self.page, cell, 1))?;
+        self.known.push((*cell, new.clone()));
+        Ok(new)
     }
 }
 
-/// The same for a field of any length, such as a name.
+/// What the handwriting model makes of a field of any length, such as a name.
 pub(super) fn read_field(model: &Network, page: &Pyramid, field: &Quad) -> Result<Lattice> {
-    lattice(model, &cut_within(page, field, 1, 5 * WIDTH))
+    lattice(model, &cut_within(page, field, 1, WIDEST_FIELD))
 }
 
 fn lattice(model: &Network, picture: &Plane) -> Result<Lattice> {
-    let output = model.run(&picture.padded(picture.width.next_multiple_of(4).max(WIDTH)))?;
+    let output = model.run(&picture.padded(picture.width.next_multiple_of(FRAME).max(WIDTH)))?;
     Ok(Lattice::from_logits(&output.values, output.shape[2]))
+}
+
+/// Whether the likeliest text is short and holds a square, castling or a descriptive capture.
+pub(super) fn looks_like_a_move(lattice: &Lattice) -> bool {
+    let text: Vec<char> = lattice.text(Alphabet::ink()).chars().collect();
+    let is_square = |pair: &[char]| pair[0].is_alphabetic() && matches!(pair[1], '1'..='8');
+    let is_castling = text.starts_with(&['0', '-', '0']);
+    let is_capture = matches!(text[..], [a, 'x', b, ..] if a.is_alphabetic() && b.is_alphabetic());
+    text.len() <= LONGEST_MOVE && (text.windows(2).any(is_square) || is_castling || is_capture)
 }

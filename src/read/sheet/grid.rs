@@ -1,170 +1,176 @@
 //! Finds the grid of moves on a page, whatever its form and however it lies.
 
 use std::f32::consts::FRAC_PI_2;
+use std::ops::Range;
 
-use super::columns::{self, Column, Maps};
+use super::blocks::{self, Block};
+use super::columns::{self, Maps};
 use crate::finding::error::Result;
 use crate::read::networks::Network;
 use crate::vision::{Homography, Plane, Point, Pyramid, Quad, View, dominant_angle, median};
 
 /// Pixels of the input for each cell of the model's maps.
 const STRIDE: f32 = 4.0;
+/// The model's input has sides that are multiples of this.
+const INPUT_STEP: usize = 32;
 /// The row height, in pixels, at which the model sees best.
-const PITCH: f32 = 17.0;
-/// Fewer rows than this are not a scoresheet.
-const FEWEST_ROWS: usize = 5;
+const BEST_PITCH: f32 = 17.0;
+/// Rows within these multiples of that height are seen well enough to spare a second look.
+const GOOD_PITCH: Range<f32> = 0.88..1.3;
+/// A second look takes in this many rows around the grid, for the header and for missed rows.
+const SURROUNDING_ROWS: f32 = 12.0;
 
-/// White's and Black's cells in one block of rows, with one extrapolated row at each end.
-///
-/// The extra rows are read too, so that ink can overrule the model on where a block ends.
-pub(super) type Block = Vec<[Quad; 2]>;
+/// The longer side at which a page's skew is measured.
+const SKEW_SIDE: f32 = 400.0;
+/// The longer sides at which a grid is looked for. The larger costs three times as much, and is
+/// needed only where the sheet is small in the picture.
+const SEARCH_SIDES: [f32; 2] = [608.0, 1088.0];
+/// Fewer cells than this are not a scoresheet.
+const FEWEST_CELLS: usize = 10;
+/// With this many cells no larger size is tried, and with that many no other turn either.
+const ENOUGH_CELLS: usize = 20;
+const PLENTY_OF_CELLS: usize = 60;
+
+/// A grid that a person has marked is tried at these heights, since its count of rows is unknown.
+const MARKED_HEIGHTS: [usize; 3] = [416, 608, 800];
+const MARKED_WIDTHS: Range<usize> = 96..1600;
+/// The pixels around it that the model sees too.
+const MARKED_MARGIN: f32 = 24.0;
+
+/// A word is a blob of at least this area above this logit. A faint word costs only a reading.
+const WORD_LOGIT: f32 = -0.5;
+const SMALLEST_WORD: u32 = 3;
 
 #[derive(Clone, Default)]
-pub(crate) struct Grid {
+pub(super) struct Grid {
     /// Left to right.
-    pub(super) blocks: Vec<Block>,
-    /// Print and handwriting outside the blocks.
-    pub(super) printed: Vec<Quad>,
-    pub(super) written: Vec<Quad>,
+    pub blocks: Vec<Block>,
+    /// Printed words outside the blocks.
+    pub printed: Vec<Quad>,
+    /// Handwritten words outside the blocks.
+    pub written: Vec<Quad>,
 }
 
 impl Grid {
-    pub(super) fn cells(&self) -> impl Iterator<Item = &Quad> {
+    /// The cells in move order, without those of the extrapolated rows.
+    pub fn cells(&self) -> impl Iterator<Item = &Quad> {
         self.blocks.iter().flat_map(|block| block[1..block.len() - 1].iter().flatten())
     }
 
+    fn cell_count(&self) -> usize {
+        self.cells().count()
+    }
+
     /// The same grid, on a page that is the other way up.
-    pub(super) fn upside_down(&self) -> Self {
-        let block = |rows: &Block| {
-            rows.iter()
-                .rev()
-                .map(|[white, black]| [black.upside_down(), white.upside_down()])
-                .collect()
-        };
-        let turned = |quads: &[Quad]| quads.iter().map(|quad| quad.upside_down()).collect();
+    pub fn upside_down(&self) -> Self {
+        let row = |[white, black]: &[Quad; 2]| [black.upside_down(), white.upside_down()];
+        let block = |rows: &Block| rows.iter().rev().map(row).collect();
+        let words = |quads: &[Quad]| quads.iter().map(|quad| quad.upside_down()).collect();
         Self {
             blocks: self.blocks.iter().rev().map(block).collect(),
-            printed: turned(&self.printed),
-            written: turned(&self.written),
+            printed: words(&self.printed),
+            written: words(&self.written),
         }
     }
+}
+
+/// A grid, and the view of the page in which it was found.
+#[derive(Default)]
+struct Sighting {
+    grid: Grid,
+    angle: f32,
+    zoom: f32,
 }
 
 /// The grid on `page`, upright or upside down. `rotation` is in quarter turns, if it is known.
 pub(super) fn find(model: &Network, page: &Pyramid, rotation: Option<u8>) -> Result<Option<Grid>> {
-    let skew = dominant_angle(&page.view(&View::whole(page.size(), 0.0, 400.0)));
-    let turns = rotation.map_or(vec![0, 1], |turns| vec![turns]);
-    let (mut grid, mut angle, mut zoom) = (Grid::default(), 0.0, 0.0);
-    'search: for side in [608.0, 1088.0] {
-        for tried in turns.iter().map(|&turns| skew - f32::from(turns) * FRAC_PI_2) {
-            let found = look(model, page, &View::whole(page.size(), tried, side))?;
-            if found.cells().count() > grid.cells().count() {
-                (grid, angle, zoom) = (found, tried, side / page.size().x.max(page.size().y));
-            }
-            if grid.cells().count() >= 60 {
-                break 'search;
-            }
-        }
-        if grid.cells().count() >= 4 * FEWEST_ROWS {
-            break;
-        }
-    }
+    let Sighting { mut grid, angle, zoom } = search(model, page, rotation)?;
     let Some(pitch) = median(grid.cells().map(Quad::height)) else { return Ok(None) };
-    if !(0.88..1.3).contains(&(pitch * zoom / PITCH)) {
-        let size = page.size();
-        let around = |&corner: &Point| {
-            Quad::rectangle(-1.0, -1.0, 1.0, 1.0).0.map(|step| corner + step * (12.0 * pitch))
-        };
-        let points = grid
-            .cells()
-            .flat_map(|cell| &cell.0)
-            .flat_map(around)
-            .map(|point| Point::new(point.x.clamp(0.0, size.x), point.y.clamp(0.0, size.y)));
-        let closer = look(model, page, &View::around(points, angle, PITCH / pitch))?;
-        if closer.cells().count() * 3 >= grid.cells().count() * 2 {
+    if !GOOD_PITCH.contains(&(pitch * zoom / BEST_PITCH)) {
+        let area = surroundings(&grid, SURROUNDING_ROWS * pitch, page.size());
+        let closer = look(model, page, &View::around(area.into_iter(), angle, BEST_PITCH / pitch))?;
+        // The closer look is more exact, so it wins unless it loses a third of the cells.
+        if 3 * closer.cell_count() >= 2 * grid.cell_count() {
             grid = closer;
         }
     }
-    Ok((grid.cells().count() >= 2 * FEWEST_ROWS).then_some(grid))
+    Ok((grid.cell_count() >= FEWEST_CELLS).then_some(grid))
+}
+
+/// Looks at the whole page, straight and on its side, for the grid with the most cells.
+fn search(model: &Network, page: &Pyramid, rotation: Option<u8>) -> Result<Sighting> {
+    let size = page.size();
+    let skew = dominant_angle(&page.view(&View::whole(size, 0.0, SKEW_SIDE)));
+    let quarter_turns = rotation.map_or(vec![0, 1], |turns| vec![turns]);
+    let mut best = Sighting::default();
+    for side in SEARCH_SIDES {
+        for &turns in &quarter_turns {
+            let angle = skew - f32::from(turns) * FRAC_PI_2;
+            let grid = look(model, page, &View::whole(size, angle, side))?;
+            if grid.cell_count() > best.grid.cell_count() {
+                best = Sighting { grid, angle, zoom: side / size.x.max(size.y) };
+            }
+            if best.grid.cell_count() >= PLENTY_OF_CELLS {
+                return Ok(best);
+            }
+        }
+        if best.grid.cell_count() >= ENOUGH_CELLS {
+            break;
+        }
+    }
+    Ok(best)
+}
+
+/// Points that enclose everything within `reach` of the grid, on a page of the given `size`.
+fn surroundings(grid: &Grid, reach: f32, size: Point) -> Vec<Point> {
+    let mut points = Vec::new();
+    for &corner in grid.cells().flat_map(|cell| &cell.0) {
+        for direction in Quad::rectangle(-1.0, -1.0, 1.0, 1.0).0 {
+            let point = corner + direction * reach;
+            points.push(Point::new(point.x.clamp(0.0, size.x), point.y.clamp(0.0, size.y)));
+        }
+    }
+    points
 }
 
 /// The grid that lies upright within `corners`.
 pub(super) fn find_within(model: &Network, page: &Pyramid, corners: &Quad) -> Result<Option<Grid>> {
-    const MARGIN: f32 = 24.0;
     let mut best = Grid::default();
-    for height in [416, 608, 800] {
-        let width = ((height as f32 * corners.width() / corners.height()) as usize)
-            .clamp(96, 1600)
-            .next_multiple_of(32);
-        let inner = Quad::rectangle(MARGIN, MARGIN, width as f32 - MARGIN, height as f32 - MARGIN);
-        let Some(map) = Homography::fit(&inner.0.into_iter().zip(corners.0).collect::<Vec<_>>())
-        else {
-            break;
-        };
-        let grid = read_maps(model, page.warp(width, height, |point| map.apply(point)), |point| {
-            map.apply(point)
-        })?;
-        best = std::cmp::max_by_key(grid, best, |grid| grid.cells().count());
+    for height in MARKED_HEIGHTS {
+        let width = (height as f32 * corners.width() / corners.height()) as usize;
+        let width =
+            width.clamp(MARKED_WIDTHS.start, MARKED_WIDTHS.end).next_multiple_of(INPUT_STEP);
+        let (right, bottom) = (width as f32 - MARKED_MARGIN, height as f32 - MARKED_MARGIN);
+        let inner = Quad::rectangle(MARKED_MARGIN, MARKED_MARGIN, right, bottom);
+        let pairs: Vec<_> = inner.0.into_iter().zip(corners.0).collect();
+        let Some(homography) = Homography::fit(&pairs) else { break };
+        let to_page = |point| homography.apply(point);
+        let grid = read_maps(model, &page.warp(width, height, to_page), to_page)?;
+        if grid.cell_count() > best.cell_count() {
+            best = grid;
+        }
     }
     Ok((!best.blocks.is_empty()).then_some(best))
 }
 
 fn look(model: &Network, page: &Pyramid, view: &View) -> Result<Grid> {
-    read_maps(model, page.view(view), |point| view.place(point))
+    read_maps(model, &page.view(view), |point| view.place(point))
 }
 
-/// The grid in `picture`, whose points `place` takes to the page.
-fn read_maps(model: &Network, picture: Plane, place: impl Fn(Point) -> Point) -> Result<Grid> {
-    let maps = model.run(&picture)?.planes();
-    let on_page = |quad: Quad| quad.map(|point| place(point * STRIDE));
-    let columns = columns::trace(&Maps { core: &maps[1], phase: [&maps[2], &maps[3]] });
-    let blocks = paired(&columns)
-        .1
-        .into_iter()
-        .map(|block| block.into_iter().map(|row| row.map(on_page)).collect());
+/// The grid in `picture`, whose points `to_page` takes to the page.
+fn read_maps(model: &Network, picture: &Plane, to_page: impl Fn(Point) -> Point) -> Result<Grid> {
+    let maps = model.run(picture)?.planes();
+    let [_, core, cosine, sine, printed, written] = &maps[..] else {
+        return Err(model.error("it must give six maps"));
+    };
+    let on_page = |quad: Quad| quad.map(|point| to_page(point * STRIDE));
+    let mut blocks = blocks::pair(&columns::trace(&Maps { core, cosine, sine }));
+    for cell in blocks.iter_mut().flatten().flatten() {
+        *cell = on_page(*cell);
+    }
     let words = |map: &Plane| {
-        let blobs = map.blobs(-0.5).into_iter().filter(|blob| blob.area >= 3);
+        let blobs = map.blobs(WORD_LOGIT).into_iter().filter(|blob| blob.area >= SMALLEST_WORD);
         blobs.map(|blob| on_page(blob.bounds().quad())).collect()
     };
-    Ok(Grid { blocks: blocks.collect(), printed: words(&maps[4]), written: words(&maps[5]) })
-}
-
-/// The best way to pair neighbouring columns as White's and Black's, and how good it is.
-fn paired(columns: &[Column]) -> (f32, Vec<Block>) {
-    let mut best: Vec<(f32, Vec<Block>)> = vec![(0.0, Vec::new()); 2];
-    for (at, pair) in columns.windows(2).enumerate() {
-        let (merit, block) = block(&pair[0], &pair[1]);
-        // Of an odd number of columns, the one that a picture cuts off is rarely the first.
-        let merit = if at == 0 { 1.5 * merit } else { merit };
-        let with = (best[at].0 + merit, [&best[at].1[..], &[block]].concat());
-        best.push(if with.0 > best[at + 1].0 { with } else { best[at + 1].clone() });
-    }
-    best.pop().unwrap_or_default()
-}
-
-/// Two columns side by side, and how much they look like one block.
-fn block(white: &Column, black: &Column) -> (f32, Block) {
-    let level_with = |row: i32| {
-        let miss = |other: i32| {
-            let (left, right) = (white.cell(row), black.cell(other));
-            let reach = (right.at(0.0, 0.5).x - left.at(0.0, 0.5).x) / left.width();
-            (left.at(reach, 0.5).y - right.at(0.0, 0.5).y).abs()
-        };
-        let near = ((white.cell(row).centre().y - black.cell(0).centre().y)
-            / black.cell(black.row_count() / 2).height()) as i32;
-        (near - 4..=near + 4).min_by(|&a, &b| miss(a).total_cmp(&miss(b))).unwrap_or(row)
-    };
-    let offsets =
-        (1..8).map(|part| white.row_count() * part / 8).map(|row| (level_with(row) - row) as f32);
-    let offset = median(offsets).unwrap_or_default() as i32;
-    let (first, end) = (0.min(-offset), white.row_count().max(black.row_count() - offset));
-    let shared = white.row_count().min(black.row_count() - offset) - 0.max(-offset);
-    let rows: Block =
-        (first - 1..=end).map(|row| [white.cell(row), black.cell(row + offset)]).collect();
-
-    let [left, right] = rows[rows.len() / 2];
-    let gap = (right.at(0.0, 0.5).x - left.at(1.0, 0.5).x) / left.width();
-    let likeness = left.width().min(right.width()) / left.width().max(right.width());
-    let plausible = gap < 1.2 && shared >= 3 && left.width() > 1.1 * left.height();
-    (if plausible { shared as f32 * likeness * (1.0 - 0.3 * gap.abs()) } else { -1.0 }, rows)
+    Ok(Grid { blocks, printed: words(printed), written: words(written) })
 }

@@ -1,10 +1,12 @@
 //! Reads a scoresheet's header: each handwritten field, under the printed label nearest to it.
+//!
+//! Lengths are in rows of the grid, unless they are said to be pixels.
 
-use serde::{Deserialize, Serialize};
+use std::ops::Range;
 
-use super::cells;
+use super::cells::{self, looks_like_a_move};
 use super::grid::Grid;
-use super::page::looks_like_a_move;
+use super::page::Field;
 use crate::chess::notation::words;
 use crate::finding::error::Result;
 use crate::nn::ctc::{Alphabet, Lattice};
@@ -49,134 +51,205 @@ const LABELS: [(&str, &[&str]); 5] = [
     ),
     ("Event", &["event", "turnier", "tournament", "torneo", "tournoi", "toernooi", "турнир"]),
 ];
+
 /// More fields than this are the marks of something other than a header.
 const MOST_FIELDS: usize = 16;
+/// A result may stand in this many cells after the last move.
+const RESULT_CELLS: usize = 6;
 
-/// A tag's name and the ink that gives its value.
-pub(super) type Header = Vec<Field>;
+/// Lower ink than this is a line or a speck.
+const LOWEST_WORD: f32 = 0.25;
+/// Words that are nearer than this, along the line and across it, are one field. A wider gap would
+/// join a round with the board beside it.
+const WORD_GAP: f32 = 1.1;
+const WORD_OFFSET: f32 = 0.4;
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub(super) struct Field {
-    pub tag: String,
-    pub ink: Lattice,
+/// A label begins before its value, or at most this far after the value's start.
+const LABEL_OVERHANG: f32 = 1.0;
+/// A value stands this far below its label: beside it, or on the line under it.
+const BELOW_LABEL: Range<f32> = -0.7..1.5;
+/// A value is level with its label within this much. Beyond it, distance counts that many times
+/// more down the page than across, so that a label on the same line wins.
+const LEVEL: f32 = 0.3;
+const VERTICAL_WEIGHT: f32 = 5.0;
+/// A label that is farther away than this belongs to another field.
+const FARTHEST_LABEL: f32 = 8.0;
+
+/// The model's maps give only a rough size. So a label is read with capitals of this share of its
+/// marked height, and then of each of the usual heights, until it is a known word.
+const MARKED_CAPITALS: f32 = 0.8;
+const USUAL_CAPITALS: [f32; 2] = [0.28, 0.42];
+const LABEL_MARGIN: f32 = 0.2;
+/// A value is read as one row, and as large writing: this multiple of its marked height, and at
+/// least that many rows.
+const LARGE_WRITING: f32 = 1.7;
+const LARGE_ROW: f32 = 1.3;
+const VALUE_MARGIN: f32 = 0.45;
+
+/// The form's own axes on the page.
+struct Axes {
+    origin: Point,
+    /// The direction of a row, with length 1.
+    across: Point,
+    /// The height of a row, in pixels.
+    row: f32,
 }
 
-fn tag_of(label: &str) -> Option<&'static str> {
-    words::of(label).find_map(|word| {
-        words::side(&word).map(|side| side.fold_wb("White", "Black")).or_else(|| {
-            LABELS.iter().find(|(_, labels)| labels.contains(&word.as_str())).map(|&(tag, _)| tag)
+impl Axes {
+    fn of(grid: &Grid) -> Option<Self> {
+        let cell = grid.blocks.first()?[0][0];
+        let across = cell.at(1.0, 0.5) - cell.at(0.0, 0.5);
+        Some(Self {
+            origin: cell.centre(),
+            across: across * (1.0 / across.length()),
+            row: median(grid.blocks.iter().flatten().map(|[white, _]| white.height()))?,
         })
-    })
+    }
+
+    fn on_form(&self, point: Point) -> Point {
+        let offset = point - self.origin;
+        Point::new(self.across.dot(offset), self.across.cross(offset)) * (1.0 / self.row)
+    }
+
+    fn start_of(&self, word: &Quad) -> Point {
+        self.on_form(word.at(0.0, 0.5))
+    }
+
+    fn end_of(&self, word: &Quad) -> Point {
+        self.on_form(word.at(1.0, 0.5))
+    }
+
+    /// How far a value is from a label, if it stands where that label's value could.
+    fn distance(&self, label: &Quad, value: &Quad) -> Option<f32> {
+        let label_start = self.start_of(label);
+        let start = self.start_of(value);
+        let down = start.y - label_start.y;
+        if label_start.x >= start.x + LABEL_OVERHANG || !BELOW_LABEL.contains(&down) {
+            return None;
+        }
+        let along = (start.x - self.end_of(label).x).max(0.0);
+        Some(along + VERTICAL_WEIGHT * (down.abs() - LEVEL).max(0.0))
+    }
 }
 
-/// `written` is the ink of the move cells, whose last ones may hold the result.
+/// A printed word, which is read only once a value is found near it.
+struct Label<'a> {
+    place: &'a Quad,
+    is_read: bool,
+    tag: Option<&'static str>,
+}
+
+/// The fields of the header. `moves` is the ink of the move cells, whose last may hold the result.
 pub(super) fn read(
     networks: &Networks,
     page: &Pyramid,
     grid: &Grid,
-    written: &[Lattice],
-) -> Result<Header> {
-    let row = median(grid.blocks.iter().flatten().map(|[cell, _]| cell.height())).unwrap_or(1.0);
-    let (across, origin) = grid.blocks.first().map_or_else(Default::default, |block| {
-        (block[0][0].at(1.0, 0.5) - block[0][0].at(0.0, 0.5), block[0][0].centre())
-    });
-    let across = across * (1.0 / across.length());
-    // A place in rows, along the form's own axes.
-    let on_form = |point: Point| {
-        Point::new(across.dot(point - origin), across.cross(point - origin)) * (1.0 / row)
-    };
-
-    let mut labels: Vec<(&Quad, Option<Option<&str>>)> =
-        grid.printed.iter().map(|quad| (quad, None)).collect();
-    let mut header = Header::new();
-    for ink in joined(&grid.written, row, on_form).iter().take(MOST_FIELDS) {
-        let start = on_form(ink.at(0.0, 0.5));
-        let distance = |label: &Quad| {
-            let (left, right) = (on_form(label.at(0.0, 0.5)), on_form(label.at(1.0, 0.5)));
-            let down = start.y - left.y;
-            (left.x < start.x + 1.0 && (-0.7..1.5).contains(&down))
-                .then(|| (start.x - right.x).max(0.0) + 5.0 * (down.abs() - 0.3).max(0.0))
-        };
-        labels.sort_by(|a, b| {
-            distance(a.0).unwrap_or(f32::MAX).total_cmp(&distance(b.0).unwrap_or(f32::MAX))
-        });
-        let Some((label, tag)) = labels
-            .first_mut()
-            .filter(|(label, _)| distance(label).is_some_and(|distance| distance < 8.0))
-        else {
-            continue;
-        };
-        if tag.is_none() {
-            *tag = Some(read_label(networks, page, label, row)?);
+    moves: &[Lattice],
+) -> Result<Vec<Field>> {
+    let Some(axes) = Axes::of(grid) else { return Ok(Vec::new()) };
+    let mut labels: Vec<Label> =
+        grid.printed.iter().map(|place| Label { place, is_read: false, tag: None }).collect();
+    let mut fields: Vec<Field> = Vec::new();
+    for value in joined(&grid.written, &axes).iter().take(MOST_FIELDS) {
+        let Some(label) = nearest_label(&mut labels, value, &axes) else { continue };
+        if !label.is_read {
+            label.tag = read_label(networks, page, label.place, axes.row)?;
+            label.is_read = true;
         }
-        if let Some(tag) = tag.flatten().filter(|tag| header.iter().all(|field| field.tag != *tag))
+        if let Some(tag) = label.tag
+            && fields.iter().all(|field| field.tag != tag)
+            && let Some(ink) = read_value(networks, page, value, axes.row)?
         {
-            header.extend(
-                read_value(networks, page, ink, row)?.map(|ink| Field { tag: tag.into(), ink }),
-            );
+            fields.push(Field { tag: tag.into(), ink });
         }
     }
-    let after_the_moves =
-        written.iter().rev().take(6).take_while(|lattice| !looks_like_a_move(lattice));
-    header.extend(
-        after_the_moves
-            .filter(|ink| !ink.text(Alphabet::ink()).is_empty())
-            .map(|ink| Field { tag: "Result".into(), ink: ink.clone() }),
-    );
-    Ok(header)
+    for ink in moves.iter().rev().take(RESULT_CELLS).take_while(|ink| !looks_like_a_move(ink)) {
+        if !ink.text(Alphabet::ink()).is_empty() {
+            fields.push(Field { tag: "Result".into(), ink: ink.clone() });
+        }
+    }
+    Ok(fields)
 }
 
-/// `area` at another `height`, and `margin` wider on each side. The model's maps give only a rough size.
+fn nearest_label<'a, 'b>(
+    labels: &'a mut [Label<'b>],
+    value: &Quad,
+    axes: &Axes,
+) -> Option<&'a mut Label<'b>> {
+    let distance = |label: &Label| axes.distance(label.place, value).unwrap_or(f32::MAX);
+    labels.sort_by(|a, b| distance(a).total_cmp(&distance(b)));
+    labels.first_mut().filter(|label| distance(label) < FARTHEST_LABEL)
+}
+
+/// Joins the words of each field.
+fn joined(words: &[Quad], axes: &Axes) -> Vec<Quad> {
+    let mut words = words.to_vec();
+    words.retain(|word| word.height() > LOWEST_WORD * axes.row);
+    words.sort_by(|a, b| axes.on_form(a.0[0]).x.total_cmp(&axes.on_form(b.0[0]).x));
+    let mut fields: Vec<Quad> = Vec::new();
+    for word in words {
+        let is_continued = |field: &&mut Quad| {
+            let step = axes.start_of(&word) - axes.end_of(field);
+            step.x.abs() < WORD_GAP && step.y.abs() < WORD_OFFSET
+        };
+        match fields.iter_mut().find(is_continued) {
+            Some(field) => *field = Quad([field.0[0], word.0[1], word.0[2], field.0[3]]),
+            None => fields.push(word),
+        }
+    }
+    fields
+}
+
+/// `area` at another `height`, and `margin` wider on each side, both in pixels.
 fn resized(area: &Quad, height: f32, margin: f32) -> Quad {
-    let (side, half) = (margin / area.width(), 0.5 * height / area.height());
+    let side = margin / area.width();
+    let half = 0.5 * height / area.height();
     Quad::rectangle(-side, 0.5 - half, 1.0 + side, 0.5 + half).map(|at| area.at(at.x, at.y))
 }
 
+/// The tag that a printed label stands for.
 fn read_label(
     networks: &Networks,
     page: &Pyramid,
     label: &Quad,
     row: f32,
 ) -> Result<Option<&'static str>> {
-    for height in [0.8 * label.height(), 0.28 * row, 0.42 * row] {
-        let window = print::window(&resized(label, height, 0.2 * row));
-        if let Some(tag) = tag_of(&print::read_line(&networks.print, page, &window)?.text()) {
+    let usual = USUAL_CAPITALS.map(|height| height * row);
+    for height in std::iter::once(MARKED_CAPITALS * label.height()).chain(usual) {
+        let window = print::window(&resized(label, height, LABEL_MARGIN * row));
+        let text = print::read_line(&networks.print, page, &window)?.text();
+        if let Some(tag) = words::of(&text).find_map(|word| tag_of(&word)) {
             return Ok(Some(tag));
         }
     }
     Ok(None)
 }
 
-/// The ink of a field, at the size at which it reads most clearly.
+fn tag_of(word: &str) -> Option<&'static str> {
+    match words::side(word) {
+        Some(side) => Some(side.fold_wb("White", "Black")),
+        None => LABELS.iter().find(|(_, labels)| labels.contains(&word)).map(|&(tag, _)| tag),
+    }
+}
+
+/// The ink of a value, at the size at which its characters read most clearly.
 fn read_value(
     networks: &Networks,
     page: &Pyramid,
-    ink: &Quad,
+    value: &Quad,
     row: f32,
 ) -> Result<Option<Lattice>> {
-    let mut readings = Vec::new();
-    for height in [row, (1.7 * ink.height()).max(1.3 * row)] {
-        let lattice = cells::read_field(&networks.ink, page, &resized(ink, height, 0.45 * row))?;
-        let text = lattice.text(Alphabet::ink());
-        let clarity = lattice.probability(&text, Alphabet::ink()).powf(1.0 / text.len() as f64);
-        readings.extend((!text.is_empty()).then_some((clarity, lattice)));
-    }
-    Ok(readings.into_iter().max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, lattice)| lattice))
-}
-
-/// Joins the words of one field.
-fn joined(words: &[Quad], row: f32, on_form: impl Fn(Point) -> Point) -> Vec<Quad> {
-    let mut words: Vec<Quad> =
-        words.iter().filter(|word| word.height() > 0.25 * row).copied().collect();
-    words.sort_by(|a, b| on_form(a.0[0]).x.total_cmp(&on_form(b.0[0]).x));
-    let mut fields: Vec<Quad> = Vec::new();
-    for word in words {
-        let step = |field: &Quad| on_form(word.at(0.0, 0.5)) - on_form(field.at(1.0, 0.5));
-        match fields.iter_mut().find(|field| step(field).x.abs() < 1.1 && step(field).y.abs() < 0.4)
-        {
-            Some(field) => (field.0[1], field.0[2]) = (word.0[1], word.0[2]),
-            None => fields.push(word),
+    let mut best = None;
+    let mut best_clarity = 0.0;
+    for height in [row, (LARGE_WRITING * value.height()).max(LARGE_ROW * row)] {
+        let window = resized(value, height, VALUE_MARGIN * row);
+        let ink = cells::read_field(&networks.ink, page, &window)?;
+        let length = ink.text(Alphabet::ink()).len();
+        let clarity = ink.clarity(Alphabet::ink()).powf(1.0 / length as f64);
+        if length > 0 && clarity >= best_clarity {
+            best = Some(ink);
+            best_clarity = clarity;
         }
     }
-    fields
+    Ok(best)
 }

@@ -1,23 +1,38 @@
 //! The ink of a game's copies, made ready for the search: lined up, and adapted to each writer.
 
-use super::adapt;
+use super::adapt::{self, FirstReading};
 use super::align::{SquareHistogram, align};
 use super::page::SheetPage;
 use crate::chess::notation::{Habits, Letters, Script};
 use crate::chess::search::Constraints;
 use crate::chess::state::State;
 use crate::nn::ctc::{Alphabet, Lattice};
-use crate::read::pixels::{self, CellScorer, Glance, Pixels, Slot, Style};
+use crate::read::pixels::{self, CellScorer, Glance, Pixels, Slot, SlotCell, Style};
 
 /// One copy's cells, and its writer's ways.
 struct Hand {
     lattices: Vec<Lattice>,
     /// Kept, so that a correction is answered at once.
     glances: Vec<Glance>,
-    /// The place of its script in [`Script::all`].
+    /// The index of its script in [`Script::all`].
     script: usize,
     habits: Habits,
     omits_check: f32,
+}
+
+impl Hand {
+    fn new(lattices: Vec<Lattice>, style: Style, letters: Option<&[Letters]>) -> Self {
+        let mut scorer = CellScorer::new(&lattices, Alphabet::ink(), style);
+        let glances = (0..lattices.len()).map(|cell| scorer.glance(cell).clone()).collect();
+        let script = Script::all(letters).position(|script| script == style.script).unwrap_or(0);
+        Self { lattices, glances, script, habits: style.habits, omits_check: style.omits_check }
+    }
+
+    fn scorer<'a>(&'a self, letters: Option<&'a [Letters]>) -> CellScorer<'a> {
+        let script = Script::all(letters).nth(self.script).unwrap_or(Style::default().script);
+        let style = Style { script, habits: self.habits, omits_check: self.omits_check };
+        CellScorer::new(&self.lattices, Alphabet::ink(), style).with_glances(&self.glances)
+    }
 }
 
 pub(super) struct Ink {
@@ -27,88 +42,72 @@ pub(super) struct Ink {
 }
 
 impl Ink {
+    /// Reads the `copies` roughly, to find each one's letters and its writer's ways.
     pub fn new(copies: &[Vec<SheetPage>], start: &State, letters: Option<Vec<Letters>>) -> Self {
         let cells_of =
             |pages: &Vec<SheetPage>| pages.iter().flat_map(|page| page.lattices.clone()).collect();
-        let lattices: Vec<Vec<Lattice>> = copies.iter().map(cells_of).collect();
-        let slots = lined_up(&lattices);
-        let copies = lattices.iter().map(|cells| {
-            let own_slots = lined_up(std::slice::from_ref(cells));
-            let script = pixels::choose_script(
-                cells,
-                Alphabet::ink(),
-                &own_slots,
-                start,
-                letters.as_deref(),
-            );
-            CellScorer::new(cells, Alphabet::ink(), Style::new(script))
-        });
-        let mut first = Pixels::new(copies.collect(), slots.clone());
-        let rough = pixels::solve(&mut first, start, &Constraints::default(), pixels::ROUGH);
-        let hand = |(index, (cells, copy)): (usize, (&Vec<Lattice>, &CellScorer))| {
-            let (style, lattices) = match &rough {
-                Some(rough) => adapt::to_writer(index, cells, copy.style, &slots, start, rough),
-                None => (copy.style, cells.clone()),
+        let copies: Vec<Vec<Lattice>> = copies.iter().map(cells_of).collect();
+        let slots = lined_up(&copies);
+        let allowed = letters.as_deref();
+
+        let mut scorers = Vec::new();
+        for cells in &copies {
+            let own_slots = slots_of_one_copy(0, cells.len());
+            let script = pixels::choose_script(cells, Alphabet::ink(), &own_slots, start, allowed);
+            scorers.push(CellScorer::new(cells, Alphabet::ink(), Style::new(script)));
+        }
+        let mut evidence = Pixels::new(scorers, slots.clone());
+        let rough = pixels::solve(&mut evidence, start, &Constraints::default(), pixels::ROUGH);
+        let first = rough.as_ref().map(|reading| FirstReading { reading, slots: &slots, start });
+
+        let mut hands = Vec::new();
+        for (copy, cells) in copies.iter().enumerate() {
+            let usual = evidence.copies[copy].style;
+            let (style, lattices) = match &first {
+                Some(first) => adapt::to_writer(first, copy, cells, usual),
+                None => (usual, cells.clone()),
             };
-            let script = Script::all(letters.as_deref()).position(|script| script == style.script);
-            let mut adapted = CellScorer::new(&lattices, Alphabet::ink(), style);
-            Hand {
-                glances: (0..lattices.len()).map(|cell| adapted.glance(cell).clone()).collect(),
-                lattices,
-                script: script.unwrap_or(0),
-                habits: style.habits,
-                omits_check: style.omits_check,
-            }
-        };
-        let hands = lattices.iter().zip(&first.copies).enumerate().map(hand).collect();
-        Self { letters: letters.clone(), hands, slots }
+            hands.push(Hand::new(lattices, style, allowed));
+        }
+        Self { letters, hands, slots }
     }
 
     pub fn evidence(&self) -> Pixels<'_> {
-        let copies =
-            self.hands.iter().map(|Hand { lattices, glances, script, habits, omits_check }| {
-                let script = Script::all(self.letters.as_deref())
-                    .nth(*script)
-                    .unwrap_or(Style::default().script);
-                CellScorer::new(
-                    lattices,
-                    Alphabet::ink(),
-                    Style { script, habits: *habits, omits_check: *omits_check },
-                )
-                .with_glances(glances)
-            });
-        Pixels::new(copies.collect(), self.slots.clone())
+        let scorers = self.hands.iter().map(|hand| hand.scorer(self.letters.as_deref()));
+        Pixels::new(scorers.collect(), self.slots.clone())
     }
 
     pub fn slot_count(&self) -> usize {
         self.slots.len()
     }
 
-    /// What a cell looks like, chess apart.
-    pub fn text(&self, copy: usize, cell: usize) -> String {
-        self.hands[copy].lattices[cell].text(Alphabet::ink())
+    /// What a cell looks like, whatever the position.
+    pub fn text(&self, at: SlotCell) -> String {
+        self.hands[at.copy].lattices[at.cell].text(Alphabet::ink())
     }
 }
 
-/// The slots of all copies: each further copy is aligned with the first.
+/// The slots of `count` cells that follow `offset` others in their copy.
+pub(super) fn slots_of_one_copy(offset: usize, count: usize) -> Vec<Slot> {
+    (0..count).map(|cell| Slot::single(cell, Some(SheetPage::column(offset + cell)))).collect()
+}
+
+/// The slots of all copies. Each further copy is aligned with those before it.
 fn lined_up(copies: &[Vec<Lattice>]) -> Vec<Slot> {
-    let cell = |copy: usize, cell: usize| (copy, cell, Some(SheetPage::column(cell)));
-    let mut slots: Vec<Slot> =
-        (0..copies[0].len()).map(|at| Slot { cells: vec![cell(0, at)] }).collect();
+    let mut slots = slots_of_one_copy(0, copies[0].len());
     for (copy, cells) in copies.iter().enumerate().skip(1) {
-        let known: Vec<SquareHistogram> = slots
-            .iter()
-            .map(|slot| SquareHistogram::of(&copies[slot.cells[0].0][slot.cells[0].1]))
-            .collect();
-        let (_, pairs) = align(&known, &cells.iter().map(SquareHistogram::of).collect::<Vec<_>>());
-        let joint = |(old, new): (Option<usize>, Option<usize>)| Slot {
-            cells: old
-                .into_iter()
-                .flat_map(|old| slots[old].cells.clone())
-                .chain(new.map(|at| cell(copy, at)))
-                .collect(),
-        };
-        slots = pairs.into_iter().map(joint).collect();
+        let first_cells = slots.iter().map(|slot| slot.cells[0]);
+        let known: Vec<SquareHistogram> =
+            first_cells.map(|at| SquareHistogram::of(&copies[at.copy][at.cell])).collect();
+        let mut joint = Vec::new();
+        for pair in align(&known, &SquareHistogram::of_all(cells)).pairs {
+            let mut cells = pair.first.map(|slot| slots[slot].cells.clone()).unwrap_or_default();
+            if let Some(cell) = pair.second {
+                cells.push(SlotCell { copy, cell, column: Some(SheetPage::column(cell)) });
+            }
+            joint.push(Slot { cells });
+        }
+        slots = joint;
     }
     slots
 }

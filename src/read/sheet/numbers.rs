@@ -1,65 +1,83 @@
 //! Reads a form's printed move numbers, which put blocks and pages in order.
 
-use super::grid::Block;
+use super::blocks::Block;
 use crate::finding::error::Result;
 use crate::read::networks::Networks;
 use crate::read::print;
 use crate::vision::{Pyramid, Quad};
 
-/// The blocks in playing order, and the number of the very first row if it can be read.
+/// This many rows of a block are read, and most must agree. Ink covers some numbers.
+const SAMPLES: usize = 5;
+/// A block follows another if its number is off by no more than this: a row may be missed or added.
+const NUMBER_TOLERANCE: usize = 2;
+/// A gap of this many row heights between White's and Black's cells holds the number.
+const NARROWEST_GAP: f32 = 0.5;
+/// Otherwise it stands within this many row heights before White's cell.
+const NUMBER_WIDTH: f32 = 1.4;
+/// The part of a row's height that is read, which leaves out its lines.
+const TOP: f32 = 0.08;
+const BOTTOM: f32 = 0.96;
+
+#[derive(Clone, Copy)]
+pub(super) struct NumberedBlock<'a> {
+    pub rows: &'a Block,
+    /// The printed number of its first row, if that can be read.
+    pub first_number: Option<usize>,
+}
+
+impl NumberedBlock<'_> {
+    fn is_followed_by(&self, next: &Self) -> bool {
+        let (Some(first), Some(next)) = (self.first_number, next.first_number) else {
+            return false;
+        };
+        let printed_rows = self.rows.len() - 2;
+        (first + printed_rows).abs_diff(next) <= NUMBER_TOLERANCE
+    }
+}
+
+/// The blocks in playing order: left to right, unless their numbers follow on in another order.
 pub(super) fn in_order<'a>(
     networks: &Networks,
     page: &Pyramid,
     blocks: &'a [Block],
-) -> Result<(Vec<&'a Block>, Option<usize>)> {
-    let mut numbered: Vec<(Option<usize>, &Block)> = Vec::new();
-    for block in blocks {
-        numbered.push((first_number(networks, page, block)?, block));
+) -> Result<Vec<NumberedBlock<'a>>> {
+    let mut left_to_right = Vec::new();
+    for rows in blocks {
+        left_to_right
+            .push(NumberedBlock { rows, first_number: first_number(networks, page, rows)? });
     }
-    // Blocks run from left to right, unless their numbers clearly follow on in another order.
-    let mut sorted = numbered.clone();
-    sorted.sort_by_key(|&(number, _)| number);
-    let follows = |pair: &[(Option<usize>, &Block)]| {
-        pair[0]
-            .0
-            .zip(pair[1].0)
-            .is_some_and(|(first, next)| (first + pair[0].1.len() - 2).abs_diff(next) <= 2)
-    };
-    let ordered = if sorted.windows(2).all(follows) { sorted } else { numbered };
-    Ok((
-        ordered.iter().map(|&(_, block)| block).collect(),
-        ordered.first().and_then(|&(number, _)| number),
-    ))
+    let mut by_number = left_to_right.clone();
+    by_number.sort_by_key(|block| block.first_number);
+    let follow_on = by_number.windows(2).all(|pair| pair[0].is_followed_by(&pair[1]));
+    Ok(if follow_on { by_number } else { left_to_right })
 }
 
 /// The number of a block's first row, on which most of a few sampled rows agree.
 fn first_number(networks: &Networks, page: &Pyramid, block: &Block) -> Result<Option<usize>> {
-    const SAMPLES: usize = 5;
+    let printed_rows = &block[1..block.len() - 1];
     let mut votes = Vec::new();
-    for sample in 0..SAMPLES {
-        let row = (block.len() - 3) * (sample + 1) / SAMPLES;
-        let [white, black] = block[row + 1];
-        // The number stands between the two cells if they are apart, and else before White's.
-        let is_between = white.at(1.0, 0.5).distance(black.at(0.0, 0.5)) > 0.5 * white.height();
-        let (cell, reach) = (
-            if is_between { black } else { white },
-            if is_between {
-                white.at(1.0, 0.5).distance(black.at(0.0, 0.5))
-            } else {
-                1.4 * white.height()
-            },
-        );
-        let window =
-            Quad::rectangle(-reach / cell.width(), 0.08, 0.0, 0.96).map(|at| cell.at(at.x, at.y));
-        let digits: String = print::read_line(&networks.print, page, &window)?
-            .text()
-            .chars()
-            .filter(char::is_ascii_digit)
-            .collect();
-        votes.extend(digits.parse::<usize>().ok().and_then(|number| number.checked_sub(row)));
+    for sample in 1..=SAMPLES {
+        let row = (printed_rows.len() - 1) * sample / SAMPLES;
+        let text =
+            print::read_line(&networks.print, page, &number_window(printed_rows[row]))?.text();
+        let digits: String = text.chars().filter(char::is_ascii_digit).collect();
+        if let Some(first) = digits.parse().ok().and_then(|number: usize| number.checked_sub(row)) {
+            votes.push(first);
+        }
     }
-    Ok(votes
-        .iter()
-        .copied()
-        .find(|vote| votes.iter().filter(|other| *other == vote).count() > SAMPLES / 2))
+    let count = |vote: usize| votes.iter().filter(|&&other| other == vote).count();
+    Ok(votes.iter().copied().find(|&vote| count(vote) > SAMPLES / 2))
+}
+
+/// Where a row's number stands: between its two cells if they are apart, and else before White's.
+fn number_window([white, black]: [Quad; 2]) -> Quad {
+    let before = |cell: Quad, reach: f32| {
+        Quad::rectangle(-reach / cell.width(), TOP, 0.0, BOTTOM).map(|at| cell.at(at.x, at.y))
+    };
+    let gap = white.at(1.0, 0.5).distance(black.at(0.0, 0.5));
+    if gap > NARROWEST_GAP * white.height() {
+        before(black, gap)
+    } else {
+        before(white, NUMBER_WIDTH * white.height())
+    }
 }

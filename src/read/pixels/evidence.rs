@@ -1,0 +1,218 @@
+//! The steps that the search can take through cells of ink or print, and what each costs.
+//!
+//! Costs are negative logs of likelihoods on one scale. On it a clearly written move is 1, and any
+//! particular move that is written for no reason is [`ANY_MOVE`]. Raising the likelihood of a
+//! mishap lets the search explain more sheets, and also lets it invent more.
+
+use shakmaty::{Chess, Move, Position};
+
+use super::checks::Checks;
+use super::glance::Glance;
+use super::scorer::CellScorer;
+use super::slot::Slot;
+use crate::chess::notation::{Played, Sign};
+use crate::chess::search::{Action, Cursor, Evidence, Step, Swap, prior};
+use crate::chess::state::State;
+
+const ANY_MOVE: f32 = 1.0 / 400.0;
+
+/// A ply's own cell, where it does not show that ply.
+const MISWRITTEN: Contents = Contents { a_move: 0.003 * ANY_MOVE, other_ink: 1e-4, blank: 0.01 };
+/// A cell within the game that holds no ply.
+const STRAY: Contents = Contents { a_move: 0.002 * ANY_MOVE, other_ink: 1e-4, blank: 0.05 };
+/// A cell after the game's end, where results and signatures stand.
+const AFTER_THE_END: Contents = Contents { a_move: 0.02 * ANY_MOVE, other_ink: 4e-4, blank: 1.0 };
+/// The likelihood that two copies were lined up wrongly, so that one says nothing about a ply.
+const NOT_IN_THIS_COPY: f32 = 0.002 * ANY_MOVE;
+
+/// The cost of a ply that was played and not written, for each copy that lacks it.
+const UNWRITTEN: f32 = 6.5;
+/// The cost of ending a game one move before a mate.
+const SHORT_OF_MATE: f32 = 2.5;
+/// The cost of two plies in each other's cells.
+const SWAPPED: f32 = 7.0;
+/// The cost of each ply in the other side's column.
+const WRONG_COLUMN: f32 = 1.0;
+
+/// The least prior probability of a move that mates. The prior cannot see a mate, but players do.
+const MATE_PRIOR: f32 = 0.7;
+/// A move counts as written if its spelling explains a cell this many times better than a mishap.
+const WRITTEN_ODDS: f32 = 3.0;
+/// A slot that is this likely to hold a move cannot be passed over without a repair.
+pub(super) const HOLDS_A_MOVE: f32 = 0.5;
+
+/// The likelihood of each thing that a cell may show.
+#[derive(Clone, Copy)]
+struct Contents {
+    a_move: f32,
+    other_ink: f32,
+    blank: f32,
+}
+
+impl Contents {
+    fn likelihood(self, glance: &Glance) -> f32 {
+        let other_ink = (1.0 - glance.move_like - glance.blank).max(0.0);
+        glance.move_like * self.a_move + other_ink * self.other_ink + glance.blank * self.blank
+    }
+}
+
+/// A legal move, with what is known of it before any cell is looked at.
+#[derive(Clone, Copy)]
+struct Candidate {
+    played: Played,
+    gives_check: bool,
+    gives_mate: bool,
+    prior: f32,
+}
+
+fn candidates(state: &State) -> Vec<Candidate> {
+    let position = &state.position;
+    let legal = position.legal_moves();
+    let checks = Checks::new(position);
+    let candidate = |(played, prior): (Played, f32)| {
+        let gives_check = checks.is_given_by(played.played);
+        let gives_mate = gives_check && Sign::Mate.holds(position, played.played);
+        let prior = if gives_mate { prior.max(MATE_PRIOR) } else { prior };
+        Candidate { played, gives_check, gives_mate, prior }
+    };
+    Played::all(&legal, position.turn()).zip(prior::policy(state, &legal)).map(candidate).collect()
+}
+
+/// The cells of one or more copies of a score, lined up in slots.
+pub(crate) struct Pixels<'a> {
+    pub copies: Vec<CellScorer<'a>>,
+    slots: Vec<Slot>,
+    /// What it costs to leave everything from each slot on unread.
+    tail_costs: Vec<f32>,
+}
+
+impl<'a> Pixels<'a> {
+    pub fn new(copies: Vec<CellScorer<'a>>, slots: Vec<Slot>) -> Self {
+        let mut pixels = Self { copies, tail_costs: vec![0.0; slots.len() + 1], slots };
+        for slot in (0..pixels.slots.len()).rev() {
+            pixels.tail_costs[slot] =
+                pixels.tail_costs[slot + 1] + pixels.cost_without_ply(slot, AFTER_THE_END);
+        }
+        pixels
+    }
+
+    pub fn slots(&self) -> &[Slot] {
+        &self.slots
+    }
+
+    pub fn cost_of_no_game(&self) -> f32 {
+        self.tail_costs[0]
+    }
+
+    fn cost_without_ply(&mut self, slot: usize, contents: Contents) -> f32 {
+        let cells = self.slots[slot].cells.iter();
+        cells.map(|at| -contents.likelihood(self.copies[at.copy].glance(at.cell)).ln()).sum()
+    }
+
+    /// The probability that a slot holds a move, by the copy that shows it best.
+    pub fn move_like(&mut self, slot: usize) -> f32 {
+        let cells = self.slots[slot].cells.iter();
+        cells.map(|at| self.copies[at.copy].glance(at.cell).move_like).fold(0.0, f32::max)
+    }
+
+    /// For each cell of `slot`, the probability that it spells `played`.
+    pub fn support(&mut self, slot: usize, position: &Chess, played: Move) -> Vec<f32> {
+        let played = Played::among(played, position.turn(), &position.legal_moves());
+        let cells = self.slots[slot].cells.iter();
+        cells.map(|at| self.copies[at.copy].support(at.cell, played)).collect()
+    }
+
+    /// Offers each candidate as the ply in the slot `reads`, at a further cost of `extra`.
+    fn offer_written(
+        &mut self,
+        cursor: Cursor,
+        candidates: &[Candidate],
+        (reads, swap): (usize, Swap),
+        mut extra: f32,
+        out: &mut Vec<Step>,
+    ) {
+        let cells = &self.slots[reads].cells;
+        let other_side = Some(!cursor.state.position.turn());
+        if cursor.slot == reads && cells.iter().all(|at| at.column == other_side) {
+            extra += WRONG_COLUMN;
+        }
+        let least_likelihood = (extra - cursor.budget).exp();
+        let misaligned = if cells.len() > 1 { NOT_IN_THIS_COPY } else { 0.0 };
+        let mishaps: Vec<f32> = cells
+            .iter()
+            .map(|at| MISWRITTEN.likelihood(self.copies[at.copy].glance(at.cell)) + misaligned)
+            .collect();
+
+        for candidate in candidates.iter().filter(|candidate| candidate.prior >= least_likelihood) {
+            let mut likelihood = candidate.prior;
+            let mut is_written = false;
+            for (at, mishap) in cells.iter().zip(&mishaps) {
+                let fit = self.copies[at.copy].fit(at.cell, candidate.played);
+                let written = if candidate.gives_check { fit.as_check } else { fit.as_quiet };
+                likelihood *= written + fit.as_slip + mishap;
+                is_written |= written > WRITTEN_ODDS * (fit.as_slip + mishap);
+            }
+            if likelihood >= least_likelihood {
+                let played = candidate.played.played;
+                out.push(Step {
+                    action: Action::Play { played, reads: reads as u32, swap },
+                    cost: extra - likelihood.ln(),
+                    repair: !is_written || reads != cursor.slot,
+                });
+            }
+        }
+    }
+
+    /// Offers each candidate as a ply that every copy lacks.
+    fn offer_unwritten(&self, cursor: Cursor, candidates: &[Candidate], out: &mut Vec<Step>) {
+        let cost = UNWRITTEN * self.slots[cursor.slot].cells.len() as f32;
+        let least_prior = (cost - cursor.budget).exp();
+        for candidate in candidates.iter().filter(|candidate| candidate.prior >= least_prior) {
+            out.push(Step {
+                action: Action::Unwritten(candidate.played.played),
+                cost: cost - candidate.prior.ln(),
+                repair: true,
+            });
+        }
+    }
+}
+
+impl Evidence for Pixels<'_> {
+    fn slot_count(&self) -> usize {
+        self.slots.len()
+    }
+
+    fn steps(&mut self, cursor: Cursor, out: &mut Vec<Step>) {
+        let Cursor { state, slot, swap, budget } = cursor;
+        let is_swapping = swap != Swap::None;
+        if slot == self.slots.len() {
+            if !is_swapping {
+                out.push(Step { action: Action::Stop, cost: 0.0, repair: false });
+            }
+            return;
+        }
+        let candidates = candidates(state);
+        if is_swapping {
+            self.offer_written(cursor, &candidates, swap.reads(slot), 0.0, out);
+            return;
+        }
+
+        let mut stop_cost = self.tail_costs[slot];
+        if candidates.iter().any(|candidate| candidate.gives_mate) {
+            stop_cost += SHORT_OF_MATE;
+        }
+        out.push(Step { action: Action::Stop, cost: stop_cost, repair: false });
+        self.offer_written(cursor, &candidates, (slot, Swap::None), 0.0, out);
+        out.push(Step {
+            action: Action::Skip,
+            cost: self.cost_without_ply(slot, STRAY),
+            repair: self.move_like(slot) > HOLDS_A_MOVE,
+        });
+        if budget > UNWRITTEN {
+            self.offer_unwritten(cursor, &candidates, out);
+        }
+        if budget > SWAPPED && slot + 1 < self.slots.len() {
+            self.offer_written(cursor, &candidates, (slot + 1, Swap::BackOne), SWAPPED, out);
+        }
+    }
+}
