@@ -6,7 +6,7 @@ use image::GrayImage;
 
 use crate::finding::error::{Error, Result};
 use crate::finding::{Corners, Diagram, Finding, Game};
-use crate::input::{Page, decode_text};
+use crate::input::Page;
 use crate::nn::engine::BuiltIn;
 use crate::nn::model::Backend;
 use crate::read::book::{self, PrintedPage};
@@ -236,6 +236,6 @@ impl Scanner {
     ///
     /// If it is empty, too large, or not text.
     pub fn text_file(&self, bytes: &[u8]) -> Result<Vec<Game>> {
-        Ok(self.text(&decode_text(bytes)?))
+        text::read_bytes(&self.options, bytes)
     }
 }

@@ -1,10 +1,17 @@
 //! Text as people save it: UTF-8, a code page, or UTF-16 with a byte-order mark.
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::Encoding;
+use encoding_rs::{
+    Encoding, UTF_8, WINDOWS_1250, WINDOWS_1251, WINDOWS_1252, WINDOWS_1253, WINDOWS_1254,
+    WINDOWS_1257,
+};
 
 use super::limits::MAX_TEXT_BYTES;
 use crate::finding::error::{Error, Result};
+
+/// The code pages in which piece letters are written.
+const CODE_PAGES: [&Encoding; 6] =
+    [WINDOWS_1252, WINDOWS_1251, WINDOWS_1250, WINDOWS_1253, WINDOWS_1254, WINDOWS_1257];
 
 /// Refuses a file that starts with `head`, if it is empty or binary.
 pub(crate) fn check_text(head: &[u8]) -> Result<()> {
@@ -19,7 +26,11 @@ pub(crate) fn check_text(head: &[u8]) -> Result<()> {
     Ok(())
 }
 
-pub(crate) fn decode_text(bytes: &[u8]) -> Result<String> {
+/// The ways to decode `bytes`, likeliest first.
+///
+/// There is one, unless the text is in a code page. The detector goes by words, and takes a bare
+/// Russian or Greek score for Western text, so the caller keeps the one that reads best as chess.
+pub(crate) fn decode_text(bytes: &[u8]) -> Result<impl Iterator<Item = String>> {
     if bytes.len() > MAX_TEXT_BYTES {
         let limit = MAX_TEXT_BYTES >> 20;
         return Err(Error::TooLarge(format!("the text is larger than {limit} MiB; split it")));
@@ -27,7 +38,11 @@ pub(crate) fn decode_text(bytes: &[u8]) -> Result<String> {
     check_text(bytes)?;
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(bytes, true);
-    // A byte-order mark overrules the guess.
-    let (text, ..) = detector.guess(None, Utf8Detection::Allow).decode(bytes);
-    Ok(text.into_owned())
+    let guess = detector.guess(None, Utf8Detection::Allow);
+    let mut encodings = vec![guess];
+    if guess != UTF_8 && Encoding::for_bom(bytes).is_none() {
+        encodings.extend(CODE_PAGES.into_iter().filter(|&page| page != guess));
+    }
+    // A byte-order mark overrules the encoding that is asked for.
+    Ok(encodings.into_iter().map(|encoding| encoding.decode(bytes).0.into_owned()))
 }

@@ -30,7 +30,7 @@ impl Players {
     ///
     /// If it is not text, or holds no names.
     pub fn parse(bytes: &[u8]) -> Result<Self> {
-        let text = decode_text(bytes)?.replace('\r', "\n");
+        let text = decode_text(bytes)?.next().unwrap_or_default().replace('\r', "\n");
         let mut players = if text.contains("[White ") {
             Self::from_pgn(&text)
         } else {

@@ -27,8 +27,33 @@ use self::token::Kind;
 pub(crate) use self::token::{DIAGRAM, ILLEGIBLE};
 use crate::chess::notation::symbols::{fold, tidy};
 use crate::chess::state::State;
-use crate::finding::{Game, Tags};
+use crate::finding::error::Result;
+use crate::finding::{Game, Tags, Verdict};
+use crate::input::decode_text;
 use crate::read::options::Options;
+
+/// The games in a text file, in whichever encoding reads best.
+pub(crate) fn read_bytes(options: &Options, bytes: &[u8]) -> Result<Vec<Game>> {
+    let sure_plies = |games: &[Game]| {
+        games
+            .iter()
+            .flat_map(|game| &game.moves)
+            .filter(|ply| ply.status == crate::Status::Sure)
+            .count()
+    };
+    let mut best: Option<Vec<Game>> = None;
+    for text in decode_text(bytes)? {
+        let games = read(options, &text);
+        if !games.is_empty()
+            && games.iter().all(|game| game.verdict != Verdict::Inconsistent)
+            && best.as_ref().is_none_or(|best| sure_plies(&games) >= sure_plies(best))
+        {
+            return Ok(games);
+        }
+        best = best.filter(|best| sure_plies(best) >= sure_plies(&games)).or(Some(games));
+    }
+    Ok(best.unwrap_or_default())
+}
 
 pub(crate) fn read(options: &Options, text: &str) -> Vec<Game> {
     read_score(options, &tidy(text), None).into_iter().map(|(game, _)| game).collect()
