@@ -12,6 +12,10 @@ mod page;
 #[cfg(feature = "pdf")]
 mod pdf;
 #[cfg(feature = "pdf")]
+mod pdf_budget;
+#[cfg(feature = "pdf")]
+mod pdf_streams;
+#[cfg(feature = "pdf")]
 mod pdf_text;
 mod picture;
 mod raster;
