@@ -2,12 +2,12 @@
 
 use std::io;
 
-use rten_onnx::onnx::{GraphProto, ModelProto};
+use rten_onnx::onnx::ModelProto;
 use rten_onnx::protobuf::{DecodeMessage, OwnedValues, ProtobufError, ReadValue, ValueReader};
 
-pub(super) fn graph(onnx: &[u8]) -> Option<GraphProto> {
+pub(super) fn model(onnx: &[u8]) -> Option<ModelProto> {
     let reader = Bounded { values: ValueReader::from_buf(onnx), length: onnx.len() as u64 };
-    ModelProto::decode(reader).ok()?.graph
+    ModelProto::decode(reader).ok()
 }
 
 /// The parser allocates whatever length a field claims, and a failed allocation ends the process.

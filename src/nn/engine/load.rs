@@ -3,7 +3,7 @@
 use half::f16;
 use half::slice::HalfFloatSliceExt;
 use ndarray::Ix4;
-use rten_onnx::onnx::{AttributeProto, DataType, NodeProto, TensorProto};
+use rten_onnx::onnx::{AttributeProto, DataType, ModelProto, NodeProto, TensorProto};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::conv::Conv;
@@ -13,9 +13,14 @@ use super::spatial::{Pooling, Sampling, Window};
 use super::tensor::Tensor;
 use crate::nn::model::ModelResult;
 
+/// Before this version of the operators, `Softmax` and others meant something else.
+const OLDEST_OPSET: i64 = 13;
+
 impl Graph {
     pub fn load(onnx: &[u8]) -> ModelResult<Self> {
-        let file = super::file::graph(onnx).ok_or("it is not an ONNX file")?;
+        let mut model = super::file::model(onnx).ok_or("it is not an ONNX file")?;
+        let file = model.graph.take().ok_or("it is not an ONNX file")?;
+        check_opset(&model)?;
         let ([input], [output]) = (&file.input[..], &file.output[..]) else {
             return Err("it must have one input and one output".into());
         };
@@ -58,7 +63,12 @@ impl Graph {
                 self.constants.push(Some(tensor(value.ok_or("a Constant holds no tensor")?)?));
                 return Ok(output);
             }
-            ("Cast" | "Identity", &[same], _) => return Ok(same),
+            ("Identity", &[same], _) => return Ok(same),
+            // Every value is held as a float, so only a cast to that changes nothing.
+            ("Cast", &[same], _) if node.int("to", 0) == i64::from(DataType::FLOAT.0) => {
+                return Ok(same);
+            }
+            ("Cast", ..) => return Err(unsupported("a Cast to anything but float")),
             ("Relu", &[input], Some(Step { op: Op::Conv(conv), output, .. }))
                 if *output == input && is_only_reader =>
             {
@@ -86,6 +96,15 @@ impl Graph {
         for (value, constant) in self.constants.iter_mut().enumerate() {
             constant.take_if(|_| !needed.contains(&value));
         }
+    }
+}
+
+fn check_opset(model: &ModelProto) -> ModelResult<()> {
+    let standard =
+        model.opset_import.iter().find(|set| ["", "ai.onnx"].contains(&name(&set.domain)));
+    match standard.and_then(|set| set.version) {
+        Some(OLDEST_OPSET..) => Ok(()),
+        _ => Err(unsupported(&format!("an opset before {OLDEST_OPSET}"))),
     }
 }
 
