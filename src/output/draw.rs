@@ -1,16 +1,14 @@
 //! Lays what was read over the page that it was read from.
 
-use embedded_graphics::mono_font::MonoTextStyle;
+use embedded_graphics::image::GetPixel;
+use embedded_graphics::mono_font::MonoFont;
 use embedded_graphics::mono_font::ascii::FONT_9X15_BOLD;
-use embedded_graphics::pixelcolor::BinaryColor;
-use embedded_graphics::prelude::{Dimensions, DrawTarget, Drawable, Pixel, Size};
-use embedded_graphics::primitives::Rectangle;
-use embedded_graphics::text::{Baseline, Text};
-use image::{Rgb, RgbImage, imageops};
-use imageproc::drawing::{draw_filled_circle_mut, draw_filled_rect_mut};
-use imageproc::rect::Rect;
+use embedded_graphics::prelude::OriginDimensions;
+use image::imageops::{self, FilterType};
+use image::{Rgb, RgbImage};
+use imageproc::drawing::draw_polygon_mut;
 
-use crate::finding::{Diagram, Finding, Status, square_at};
+use crate::finding::{Diagram, Finding, Game, Status, square_at};
 use crate::input::Page;
 use crate::vision::{Homography, Point, Quad};
 
@@ -18,8 +16,18 @@ const GREEN: Rgb<u8> = Rgb([16, 128, 64]);
 const ORANGE: Rgb<u8> = Rgb([222, 92, 0]);
 const WHITE: Rgb<u8> = Rgb([255, 255, 255]);
 const BLACK: Rgb<u8> = Rgb([20, 20, 20]);
-/// Smaller pictures are enlarged to this, so that the labels fit.
+
+/// A bitmap font: `imageproc` draws only TrueType, of which none is shipped.
+const FONT: MonoFont = FONT_9X15_BOLD;
+/// Smaller pictures are enlarged to this longer side, so that the labels fit.
 const SMALLEST: f32 = 900.0;
+/// The font is enlarged once for this many pixels of a cell's height, and of a square's.
+const CELL_PER_SCALE: f32 = 36.0;
+const SQUARE_PER_SCALE: f32 = 50.0;
+/// Half the width of a line is a pixel for this many of the picture's longer side.
+const SIDE_PER_LINE: u32 = 1200;
+/// A piece's letter stands this share of a square from its corner.
+const LETTER_INSET: f32 = 0.04;
 
 /// `page` with those of `findings` that come from it: green where sure, orange where not.
 ///
@@ -32,141 +40,117 @@ const SMALLEST: f32 = 900.0;
 /// # Ok::<(), scanmate::Error>(())
 /// ```
 pub fn draw(page: &Page, findings: &[Finding]) -> RgbImage {
-    let (source, size) = (page.source(), page.grey.size());
+    let size = page.grey.size();
     let zoom = (SMALLEST / size.x.max(size.y)).max(1.0);
-    let mut canvas = page.picture().to_rgb8();
+    let mut picture = page.picture().to_rgb8();
     if zoom > 1.0 {
-        canvas = imageops::resize(
-            &canvas,
-            (size.x * zoom) as u32,
-            (size.y * zoom) as u32,
-            imageops::FilterType::CatmullRom,
-        );
+        let size = size * zoom;
+        picture = imageops::resize(&picture, size.x as u32, size.y as u32, FilterType::CatmullRom);
     }
-    let colour = |status: Status| if status == Status::Sure { GREEN } else { ORANGE };
+    let mut canvas = Canvas { page, zoom, picture };
     for finding in findings {
         match finding {
-            Finding::Diagram(diagram) if diagram.sources.contains(source) => {
-                let quad = page.quad(&diagram.corners).map(|corner| corner * zoom);
-                outline(&mut canvas, &quad, colour(diagram.status));
-                pieces(&mut canvas, diagram, &quad);
+            Finding::Diagram(diagram) if diagram.sources.contains(page.source()) => {
+                canvas.diagram(diagram);
             }
-            Finding::Game(game) => {
-                let places = game
-                    .moves
-                    .iter()
-                    .flat_map(|ply| ply.places.iter().map(move |place| (ply, place)));
-                for (ply, place) in
-                    places.filter(|(_, place)| game.sources.get(place.source) == Some(source))
-                {
-                    let (cell, text) = (
-                        page.quad(&place.corners).map(|corner| corner * zoom),
-                        ply.san.to_string(),
-                    );
-                    let scale = (cell.height() / 36.0).round().max(1.0);
-                    outline(&mut canvas, &cell, colour(ply.status));
-                    label(
-                        &mut canvas,
-                        &text,
-                        cell.0[1] - Point::new(9.0 * scale * text.len() as f32, 0.0),
-                        scale,
-                        WHITE,
-                        colour(ply.status),
-                    );
-                }
-            }
+            Finding::Game(game) => canvas.game(game),
             _ => {}
         }
     }
-    canvas
+    canvas.picture
 }
 
-fn pieces(canvas: &mut RgbImage, diagram: &Diagram, quad: &Quad) {
-    let pairs: Vec<_> = Quad::rectangle(0.0, 0.0, 8.0, 8.0).0.into_iter().zip(quad.0).collect();
-    let Some(frame) = Homography::fit(&pairs) else { return };
-    for seen in 0..64 {
-        let square = square_at(seen, diagram.white_at_bottom);
-        let (x, y) = ((seen % 8) as f32, (seen / 8) as f32);
-        let cell = Quad::rectangle(x, y, x + 1.0, y + 1.0).map(|corner| frame.apply(corner));
-        if diagram.doubts.iter().any(|doubt| doubt.square == square) {
-            outline(canvas, &cell, ORANGE);
+fn colour_of(status: Status) -> Rgb<u8> {
+    if status == Status::Sure { GREEN } else { ORANGE }
+}
+
+struct Canvas<'a> {
+    page: &'a Page,
+    zoom: f32,
+    picture: RgbImage,
+}
+
+impl Canvas<'_> {
+    fn diagram(&mut self, diagram: &Diagram) {
+        let board = self.page.quad(&diagram.corners).map(|corner| corner * self.zoom);
+        self.outline(&board, colour_of(diagram.status));
+        let pairs: Vec<_> =
+            Quad::rectangle(0.0, 0.0, 8.0, 8.0).0.into_iter().zip(board.0).collect();
+        let Some(frame) = Homography::fit(&pairs) else { return };
+        for index in 0..64 {
+            let square = square_at(index, diagram.white_at_bottom);
+            let (x, y) = ((index % 8) as f32, (index / 8) as f32);
+            let cell = Quad::rectangle(x, y, x + 1.0, y + 1.0).map(|corner| frame.apply(corner));
+            if diagram.doubts.iter().any(|doubt| doubt.square == square) {
+                self.outline(&cell, ORANGE);
+            }
+            if let Some(piece) = diagram.board().piece_at(square) {
+                let (ink, paper) = piece.color.fold_wb((GREEN, WHITE), (WHITE, BLACK));
+                let scale = cell.height() / SQUARE_PER_SCALE;
+                let letter = label(&piece.char().to_string(), scale, ink, paper);
+                self.paste(&letter, cell.at(LETTER_INSET, LETTER_INSET));
+            }
         }
-        if let Some(piece) = diagram.board().piece_at(square) {
-            let (ink, paper) = piece.color.fold_wb((GREEN, WHITE), (WHITE, BLACK));
-            label(
-                canvas,
-                &piece.char().to_string(),
-                cell.at(0.04, 0.04),
-                (cell.height() / 50.0).round().max(1.0),
-                ink,
-                paper,
-            );
+    }
+
+    fn game(&mut self, game: &Game) {
+        for ply in &game.moves {
+            for place in &ply.places {
+                if game.sources.get(place.source) != Some(self.page.source()) {
+                    continue;
+                }
+                let cell = self.page.quad(&place.corners).map(|corner| corner * self.zoom);
+                let colour = colour_of(ply.status);
+                self.outline(&cell, colour);
+                let san =
+                    label(&ply.san.to_string(), cell.height() / CELL_PER_SCALE, WHITE, colour);
+                let top_right = cell.0[1];
+                self.paste(&san, top_right - Point::new(san.width() as f32, 0.0));
+            }
         }
     }
-}
 
-fn outline(canvas: &mut RgbImage, quad: &Quad, colour: Rgb<u8>) {
-    let radius = (canvas.width().max(canvas.height()) / 1200).max(1) as i32;
-    for side in 0..4 {
-        let (from, to) = (quad.0[side], quad.0[(side + 1) % 4]);
-        let steps = (from.distance(to) as usize).clamp(1, 20_000);
-        (0..steps).map(|step| from.lerp(to, step as f32 / steps as f32)).for_each(|at| {
-            draw_filled_circle_mut(canvas, (at.x as i32, at.y as i32), radius, colour)
-        });
-    }
-}
-
-fn label(
-    canvas: &mut RgbImage,
-    text: &str,
-    corner: Point,
-    scale: f32,
-    ink: Rgb<u8>,
-    paper: Rgb<u8>,
-) {
-    let style = embedded_graphics::mono_font::MonoTextStyleBuilder::from(&MonoTextStyle::new(
-        &FONT_9X15_BOLD,
-        BinaryColor::On,
-    ))
-    .background_color(BinaryColor::Off)
-    .build();
-    let Ok(_) = Text::with_baseline(text, Default::default(), style, Baseline::Top)
-        .draw(&mut Enlarged { canvas, corner, scale, ink, paper });
-}
-
-/// Draws the pixels of a bitmap font as squares.
-struct Enlarged<'a> {
-    canvas: &'a mut RgbImage,
-    corner: Point,
-    scale: f32,
-    ink: Rgb<u8>,
-    paper: Rgb<u8>,
-}
-
-impl Dimensions for Enlarged<'_> {
-    fn bounding_box(&self) -> Rectangle {
-        Rectangle::new(Default::default(), Size::new(self.canvas.width(), self.canvas.height()))
-    }
-}
-
-impl DrawTarget for Enlarged<'_> {
-    type Color = BinaryColor;
-    type Error = std::convert::Infallible;
-
-    fn draw_iter<I: IntoIterator<Item = Pixel<BinaryColor>>>(
-        &mut self,
-        pixels: I,
-    ) -> Result<(), Self::Error> {
-        for Pixel(at, state) in pixels {
-            let at = self.corner + Point::new(at.x as f32, at.y as f32) * self.scale;
-            let square =
-                Rect::at(at.x as i32, at.y as i32).of_size(self.scale as u32, self.scale as u32);
-            draw_filled_rect_mut(
-                self.canvas,
-                square,
-                if state.is_on() { self.ink } else { self.paper },
-            );
+    /// Draws each side as a narrow polygon.
+    fn outline(&mut self, quad: &Quad, colour: Rgb<u8>) {
+        let longer_side = self.picture.width().max(self.picture.height());
+        let half_width = (longer_side / SIDE_PER_LINE).max(1) as f32;
+        // A corner far off the page would take long to draw.
+        let reach = 2.0 * longer_side as f32;
+        let pixel = |value: f32| value.clamp(-reach, reach).round() as i32;
+        for side in 0..4 {
+            let (from, to) = (quad.0[side], quad.0[(side + 1) % 4]);
+            let along = (to - from) * (half_width / from.distance(to));
+            let across = Point::new(-along.y, along.x);
+            let (from, to) = (from - along, to + along);
+            let polygon = [from + across, to + across, to - across, from - across]
+                .map(|corner| imageproc::point::Point::new(pixel(corner.x), pixel(corner.y)));
+            if polygon[0] != polygon[3] {
+                draw_polygon_mut(&mut self.picture, &polygon, colour);
+            }
         }
-        Ok(())
     }
+
+    fn paste(&mut self, label: &RgbImage, top_left: Point) {
+        imageops::replace(&mut self.picture, label, top_left.x as i64, top_left.y as i64);
+    }
+}
+
+/// ASCII `text` as a picture, with the font enlarged by about `scale`.
+fn label(text: &str, scale: f32, ink: Rgb<u8>, paper: Rgb<u8>) -> RgbImage {
+    const LARGEST_SCALE: f32 = 64.0;
+    let scale = scale.round().clamp(1.0, LARGEST_SCALE) as u32;
+    let glyph = FONT.character_size;
+    let glyphs_per_row = FONT.image.size().width / glyph.width;
+    let is_inked = |x: u32, y: u32| {
+        let symbol = char::from(text.as_bytes()[(x / glyph.width) as usize]);
+        let index = FONT.glyph_mapping.index(symbol) as u32;
+        let left = index % glyphs_per_row * glyph.width;
+        let top = index / glyphs_per_row * glyph.height;
+        let in_font = [(left + x % glyph.width) as i32, (top + y) as i32];
+        FONT.image.pixel(in_font.into()).is_some_and(|pixel| pixel.is_on())
+    };
+    let width = text.len() as u32 * glyph.width * scale;
+    RgbImage::from_fn(width, glyph.height * scale, |x, y| {
+        if is_inked(x / scale, y / scale) { ink } else { paper }
+    })
 }

@@ -18,11 +18,8 @@ pub(super) fn of(finding: &Finding) -> Fen {
 
 pub(super) fn epd(finding: &Finding, name: &str) -> String {
     let epd = Epd::try_from_setup(of(finding).into_setup()).unwrap_or_else(|lossy| lossy.ignore());
-    format!(
-        "{epd} id \"{}\"; c0 \"{}\";\n",
-        name.replace(['"', ';', '\\'], "_"),
-        finding.status().unwrap_or_default()
-    )
+    let name = name.replace(['"', ';', '\\'], "_");
+    format!("{epd} id \"{name}\"; c0 \"{}\";\n", finding.status().unwrap_or_default())
 }
 
 /// The address at which Lichess's analysis board opens a finding. A game too long for an address
@@ -54,29 +51,31 @@ pub fn lichess_link(finding: &Finding) -> String {
     }
 }
 
-fn figurine(piece: Piece) -> char {
-    piece.color.fold_wb(['♙', '♘', '♗', '♖', '♕', '♔'], ['♟', '♞', '♝', '♜', '♛', '♚'])
-        [usize::from(piece.role) - 1]
+pub(super) fn figurine(piece: Piece) -> char {
+    let white = ['♙', '♘', '♗', '♖', '♕', '♔'];
+    let black = ['♟', '♞', '♝', '♜', '♛', '♚'];
+    piece.color.fold_wb(white, black)[usize::from(piece.role) - 1]
+}
+
+/// The files from the left and the ranks from the top, with the given side at the bottom.
+pub(super) fn as_seen(bottom: Color) -> ([File; 8], [Rank; 8]) {
+    match bottom {
+        Color::White => (File::ALL, Rank::ALL.map(Rank::flip_vertical)),
+        Color::Black => (File::ALL.map(File::flip_horizontal), Rank::ALL),
+    }
 }
 
 /// The board as it was drawn, with a question mark after each doubtful square.
 pub(super) fn board(finding: &Finding, name: &str) -> String {
     let fen = of(finding);
-    let (white_at_bottom, doubts) = if let Finding::Diagram(diagram) = finding {
-        (diagram.white_at_bottom, &diagram.doubts[..])
-    } else {
-        (true, &[][..])
-    };
-    let (mut files, mut ranks) = (File::ALL, Rank::ALL);
-    if white_at_bottom {
-        ranks.reverse()
-    } else {
-        files.reverse()
+    let diagram = if let Finding::Diagram(diagram) = finding { Some(diagram) } else { None };
+    let doubts = diagram.map_or(&[][..], |diagram| &diagram.doubts);
+    let (files, ranks) = as_seen(Color::from_white(diagram.is_none_or(|own| own.white_at_bottom)));
+    let mut text = name.to_owned();
+    if finding.status() == Some(Status::Check) {
+        text += " (check)";
     }
-    let mut text = format!(
-        "{name}{}\n",
-        if finding.status() == Some(Status::Check) { " (check)" } else { "" }
-    );
+    text.push('\n');
     for rank in ranks {
         text.extend([rank.char(), ' ']);
         for square in files.map(|file| Square::from_coords(file, rank)) {

@@ -5,11 +5,10 @@ use std::str::FromStr;
 use shakmaty::san::San;
 use shakmaty::{Chess, Role};
 
-use super::pgn::Movetext;
-use super::printable;
+use super::movetext::{Movetext, Spelling};
+use super::printable::printable;
 use crate::chess::notation::Letters;
 use crate::chess::notation::symbols::nag_symbol;
-use crate::chess::state::State;
 use crate::finding::error::Error;
 use crate::finding::{Game, Ply};
 
@@ -36,80 +35,76 @@ impl FromStr for Notation {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self, Error> {
-        let (letters, is_long) = if text == "long" {
-            ("en", true)
-        } else {
-            text.strip_suffix("-long").map_or((text, false), |letters| (letters, true))
-        };
-        Ok(Self { letters: letters.parse()?, is_long })
+        let long_letters = if text == "long" { Some("en") } else { text.strip_suffix("-long") };
+        Ok(Self { letters: long_letters.unwrap_or(text).parse()?, is_long: long_letters.is_some() })
     }
 }
 
 impl Notation {
-    fn spell(&self, position: &Chess, ply: &Ply) -> String {
-        let suffix = ply.san.suffix.map(|suffix| suffix.char().to_string()).unwrap_or_default();
+    pub(super) fn english() -> Self {
+        Self { letters: Letters::english().clone(), is_long: false }
+    }
+}
+
+impl Spelling for Notation {
+    fn ply(&self, position: &Chess, ply: &Ply) -> String {
         let San::Normal { role, file, rank, capture, to, promotion } = ply.san.san else {
-            return ply.san.san.to_string().replace('O', "0") + &suffix;
+            return ply.san.to_string().replace('O', "0");
         };
-        let origin = match ply
-            .san
-            .san
-            .to_move(position)
-            .ok()
-            .and_then(|played| played.from())
-            .filter(|_| self.is_long)
-        {
-            Some(from) => from.to_string(),
-            None => file
-                .map(|file| file.char())
-                .into_iter()
-                .chain(rank.map(|rank| rank.char()))
-                .collect(),
-        };
-        let piece = if role == Role::Pawn { "" } else { self.letters.of(role) };
-        let link = if capture {
-            "x"
+        let mut text = String::new();
+        if role != Role::Pawn {
+            text += self.letters.of(role);
+        }
+        match ply.san.san.to_move(position).ok().and_then(|played| played.from()) {
+            Some(from) if self.is_long => text += &from.to_string(),
+            _ => {
+                text.extend(file.map(|file| file.char()));
+                text.extend(rank.map(|rank| rank.char()));
+            }
+        }
+        if capture {
+            text.push('x');
         } else if self.is_long {
-            "-"
-        } else {
-            ""
-        };
-        let promotion =
-            promotion.map(|role| format!("={}", self.letters.of(role))).unwrap_or_default();
-        format!("{piece}{origin}{link}{to}{promotion}{suffix}")
+            text.push('-');
+        }
+        text += &to.to_string();
+        if let Some(role) = promotion {
+            text += &format!("={}", self.letters.of(role));
+        }
+        text.extend(ply.san.suffix.map(|suffix| suffix.char()));
+        text
+    }
+
+    fn glyph(&self, nag: u8) -> String {
+        nag_symbol(nag).map_or_else(|| format!("${nag}"), str::to_owned)
     }
 }
 
 pub(super) fn game(game: &Game, notation: &Notation) -> String {
-    let known = |name: &str| {
-        game.tags
-            .get(name)
-            .map(|value| value.trim_end_matches(['.', '?']))
-            .filter(|value| !value.is_empty())
-    };
-    let players =
-        known("White").zip(known("Black")).map(|(white, black)| format!("{white} – {black}"));
-    let occasion = Some(
-        ["Event", "Site", "Date"].into_iter().filter_map(known).collect::<Vec<_>>().join(", "),
-    )
-    .filter(|line| !line.is_empty());
-    let start = game.start.as_ref().map(|fen| format!("[FEN \"{fen}\"]"));
-    let heading: String = [players, occasion, start]
-        .into_iter()
-        .flatten()
-        .map(|line| printable(&line) + "\n")
-        .collect();
-
-    let mut text = Movetext::default();
-    game.notes.iter().for_each(|note| text.comment(&format!("check: {note}")));
-    text.comment(&game.comment);
-    let glyph = |nag: u8| nag_symbol(nag).map_or_else(|| format!("${nag}"), str::to_owned);
-    text.line(
-        &game.moves,
-        State::new(game.position_before(0)),
-        &|position, ply| notation.spell(position, ply),
-        &glyph,
-    );
+    let mut lines: Vec<String> = heading(game).iter().map(|line| printable(line)).collect();
+    if let Some(fen) = &game.start {
+        lines.push(format!("[FEN \"{fen}\"]"));
+    }
+    let mut text = Movetext::with_notes(game);
+    text.game(game, notation);
     text.word(&game.result.replace("1/2", "½"));
-    format!("{heading}{}\n\n", text.wrapped())
+    lines.push(text.wrapped());
+    lines.join("\n") + "\n\n"
+}
+
+/// A line with the players and one with the occasion, as far as they are known.
+pub(super) fn heading(game: &Game) -> Vec<String> {
+    let known = |name: &str| {
+        let value = game.tags.get(name)?.trim_end_matches(['.', '?']);
+        (!value.is_empty()).then_some(value)
+    };
+    let mut lines = Vec::new();
+    if let (Some(white), Some(black)) = (known("White"), known("Black")) {
+        lines.push(format!("{white} – {black}"));
+    }
+    let occasion: Vec<&str> = ["Event", "Site", "Date"].into_iter().filter_map(known).collect();
+    if !occasion.is_empty() {
+        lines.push(occasion.join(", "));
+    }
+    lines
 }

@@ -2,68 +2,75 @@
 
 use std::io;
 
-use super::{position, printable};
+use super::position;
+use super::printable::printable;
 use crate::finding::Finding;
 
-const HEADINGS: [&str; 10] =
-    ["type", "file", "page", "number", "status", "confidence", "fen", "moves", "result", "notes"];
+pub(super) const HEADING: &str = "type,file,page,number,status,confidence,fen,moves,result,notes\n";
 
-/// The row of the `count`th finding on its page, after the headings if it `is_first`.
-pub(super) fn row(finding: &Finding, count: usize, is_first: bool) -> io::Result<String> {
-    let source = finding.sources().first().cloned().unwrap_or_default();
-    let (kind, number, confidence, moves, result, notes) = match finding {
-        Finding::Diagram(diagram) => (
-            "diagram",
-            diagram.number.map_or(count, |number| number as usize),
-            Some(diagram.confidence),
-            String::new(),
-            "",
-            diagram.reasons(),
-        ),
-        Finding::Game(game) => {
-            let moves =
-                game.moves.iter().map(|ply| ply.san.to_string()).collect::<Vec<_>>().join(" ");
-            (
-                "game",
-                count,
-                game.moves.iter().map(|ply| ply.confidence).reduce(f32::min),
-                moves,
-                game.result.as_str(),
-                game.reasons(),
-            )
-        }
-        Finding::Error(failure) => {
-            ("error", count, None, String::new(), "", vec![failure.message.clone()])
-        }
-    };
-    let text = |value: Option<String>| value.unwrap_or_default();
-    let cells = [
-        kind.into(),
-        source.file,
-        text(source.page.map(|page| page.to_string())),
-        number.to_string(),
-        text(finding.status().map(|status| status.to_string())),
-        text(confidence.map(|confidence| format!("{confidence:.4}"))),
-        text(finding.status().map(|_| position::of(finding).to_string())),
-        moves,
-        result.into(),
-        notes.join("; "),
-    ];
-    let mut writer = csv::Writer::from_writer(Vec::new());
-    if is_first {
-        writer.write_record(HEADINGS)?;
-    }
-    writer.write_record(cells.map(|cell| inert(&cell)))?;
-    Ok(String::from_utf8_lossy(&writer.into_inner().map_err(csv::IntoInnerError::into_error)?)
-        .into_owned())
+/// The cells that depend on the type of a finding.
+#[derive(Default)]
+struct Details {
+    kind: &'static str,
+    confidence: Option<f32>,
+    fen: String,
+    moves: Vec<String>,
+    result: String,
+    notes: Vec<String>,
 }
 
-/// A cell that a spreadsheet will not take for a formula.
-fn inert(cell: &str) -> String {
-    let cell = printable(cell);
-    if cell != "-" && cell.trim_start().starts_with(['=', '+', '-', '@']) {
-        format!("'{cell}")
-    } else {
-        cell
+fn details(finding: &Finding) -> Details {
+    match finding {
+        Finding::Diagram(diagram) => Details {
+            kind: "diagram",
+            confidence: Some(diagram.confidence),
+            fen: diagram.fen.to_string(),
+            notes: diagram.reasons(),
+            ..Details::default()
+        },
+        Finding::Game(game) => Details {
+            kind: "game",
+            confidence: game.moves.iter().map(|ply| ply.confidence).reduce(f32::min),
+            fen: position::of(finding).to_string(),
+            moves: game.moves.iter().map(|ply| ply.san.to_string()).collect(),
+            result: game.result.clone(),
+            notes: game.reasons(),
+        },
+        Finding::Error(failure) => {
+            Details { kind: "error", notes: vec![failure.message.clone()], ..Details::default() }
+        }
     }
+}
+
+pub(super) fn row(finding: &Finding, number: usize) -> io::Result<String> {
+    let source = finding.sources().first().cloned().unwrap_or_default();
+    let details = details(finding);
+    let cells = [
+        details.kind.into(),
+        source.file,
+        source.page.map(|page| page.to_string()).unwrap_or_default(),
+        number.to_string(),
+        finding.status().map(|status| status.to_string()).unwrap_or_default(),
+        details.confidence.map(|confidence| format!("{confidence:.4}")).unwrap_or_default(),
+        details.fen,
+        details.moves.join(" "),
+        details.result,
+        details.notes.join("; "),
+    ];
+    // Naming the semicolon as the sign of a comment has every cell that holds one quoted.
+    let mut writer = csv::WriterBuilder::new().comment(Some(b';')).from_writer(Vec::new());
+    writer.write_record(cells.map(|cell| inert(&cell)))?;
+    let bytes = writer.into_inner().map_err(csv::IntoInnerError::into_error)?;
+    Ok(String::from_utf8_lossy(&bytes).into_owned())
+}
+
+/// A cell that a spreadsheet will not take for a formula. One that splits at semicolons pays no heed
+/// to our quotes, so each piece is made safe.
+fn inert(cell: &str) -> String {
+    let as_text = |piece: &str| {
+        let is_formula = piece.trim_start_matches([' ', '"']).starts_with(['=', '+', '-', '@']);
+        // A lone dash is the name of standard input.
+        if is_formula && cell != "-" { format!("'{piece}") } else { piece.into() }
+    };
+    printable(cell).split(';').map(as_text).collect::<Vec<_>>().join(";")
 }

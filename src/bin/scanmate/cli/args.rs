@@ -1,9 +1,11 @@
 //! The command line.
 
+use std::num::NonZeroUsize;
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 use clap::error::ErrorKind;
+use clap::parser::ValueSource;
 use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum};
 use scanmate::shakmaty::fen::Fen;
 use scanmate::shakmaty::{Board, Chess, Color};
@@ -38,25 +40,46 @@ pub struct Cli {
 }
 
 impl Cli {
+    /// The definition of the command line, in which each command's help lists only what it takes.
+    pub fn definition() -> clap::Command {
+        let mut root = Self::command();
+        root.build();
+        for command in root.get_subcommands_mut() {
+            let name = command.get_name().to_owned();
+            *command = std::mem::take(command).mut_args(|option| {
+                let is_hidden = option.is_global_set() && !takes(&name, &option);
+                option.hide(is_hidden)
+            });
+        }
+        root
+    }
+
     /// The call. Options may stand anywhere in it, so one that its command would ignore is refused here.
     pub fn checked() -> Self {
-        let mut command = Self::command();
-        let matches = command.get_matches_mut();
+        let mut root = Self::definition();
+        let matches = root.get_matches_mut();
         let name = matches.subcommand_name().unwrap_or_default();
-        let is_ignored = |option: &&clap::Arg| match (name, option.get_id().as_str()) {
-            (_, "quiet") => false,
-            ("review", id) => ["format", "notation", "output", "draw"].contains(&id),
-            ("export", id) => !["format", "notation", "output"].contains(&id),
-            _ => matches!(name, "completions" | "man"),
-        };
-        let mut given = command
-            .get_opts()
-            .filter(|option| matches.value_source(option.get_id().as_str()).is_some());
-        if let Some(option) = given.find(is_ignored) {
-            let message = format!("{option} does not apply to {name}");
-            Self::command().error(ErrorKind::ArgumentConflict, message).exit();
+        for option in root.get_arguments().filter(|option| option.is_global_set()) {
+            let source = matches.value_source(option.get_id().as_str());
+            if source == Some(ValueSource::CommandLine) && !takes(name, option) {
+                let message = format!("{option} does not apply to {name}");
+                Self::command().error(ErrorKind::ArgumentConflict, message).exit();
+            }
         }
         Self::from_arg_matches(&matches).unwrap_or_else(|error| error.exit())
+    }
+}
+
+/// Whether a command has any use for one of the options that all share.
+fn takes(command: &str, option: &clap::Arg) -> bool {
+    let id = option.get_id().as_str();
+    let shapes_output = ["format", "notation", "output", "split"].contains(&id);
+    match command {
+        _ if ["quiet", "verbose"].contains(&id) => true,
+        "review" => !shapes_output && !["draw", "report_empty"].contains(&id),
+        "export" => shapes_output,
+        "completions" | "man" => false,
+        _ => true,
     }
 }
 
@@ -78,16 +101,7 @@ pub enum Command {
     Text(Inputs),
     /// Check and correct what was read, in a local web page
     #[cfg(feature = "review")]
-    Review {
-        /// Let phones on this network in, behind a token that is shown as a QR code
-        #[arg(long, value_name = "ADDRESS:PORT", num_args = 0..=1, require_equals = true, default_missing_value = "0.0.0.0:0")]
-        listen: Option<std::net::SocketAddr>,
-        /// Print the address without opening a browser
-        #[arg(long)]
-        no_open: bool,
-        #[command(flatten)]
-        inputs: Inputs,
-    },
+    Review(Review),
     /// Write what a store holds, with its corrections
     Export {
         /// The store
@@ -97,6 +111,19 @@ pub enum Command {
     Completions { shell: clap_complete::Shell },
     /// Print the man page
     Man,
+}
+
+#[cfg(feature = "review")]
+#[derive(Args)]
+pub struct Review {
+    /// Let phones on this network in, behind a token that is shown as a QR code
+    #[arg(long, value_name = "ADDRESS:PORT", num_args = 0..=1, require_equals = true, default_missing_value = "0.0.0.0:0")]
+    pub listen: Option<std::net::SocketAddr>,
+    /// Print the address without opening a browser
+    #[arg(long)]
+    pub no_open: bool,
+    #[command(flatten)]
+    pub inputs: Inputs,
 }
 
 #[derive(Args, Clone, Default)]
@@ -118,12 +145,21 @@ pub struct Output {
     /// Write to this file, which is replaced only once it is complete
     #[arg(short, long, global = true, value_name = "FILE")]
     pub output: Option<PathBuf>,
+    /// Write files of at most N findings, numbered as in FILE-1.pgn; a Lichess study takes 64
+    #[arg(long, global = true, value_name = "N")]
+    pub split: Option<NonZeroUsize>,
+    /// In JSON, also print a line for each page on which nothing was found
+    #[arg(long, global = true)]
+    pub report_empty: bool,
     /// Save each page in this folder, with what was read laid over it
     #[arg(long, global = true, value_name = "DIR")]
     pub draw: Option<PathBuf>,
     /// Print nothing on standard error but errors
     #[arg(short, long, global = true)]
     pub quiet: bool,
+    /// Log each decision on standard error: the route, the language, the grouping and more
+    #[arg(short, long, global = true, conflicts_with = "quiet")]
+    pub verbose: bool,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -138,6 +174,8 @@ pub enum FormatName {
     Lichess,
     /// Boards drawn in the terminal
     Board,
+    /// Puzzles as cards that Anki imports
+    Anki,
 }
 
 #[derive(Args)]
@@ -202,11 +240,13 @@ fn side(text: &str) -> Result<Color, &'static str> {
 }
 
 fn quarter_turns(text: &str) -> Result<u8, &'static str> {
-    ["0", "90", "180", "270"]
-        .iter()
-        .position(|&degrees| degrees == text)
-        .map(|turns| turns as u8)
-        .ok_or("expected 0, 90, 180 or 270")
+    match text {
+        "0" => Ok(0),
+        "90" => Ok(1),
+        "180" => Ok(2),
+        "270" => Ok(3),
+        _ => Err("expected 0, 90, 180 or 270"),
+    }
 }
 
 fn tag(text: &str) -> Result<(String, String), Box<dyn std::error::Error + Send + Sync>> {
@@ -218,12 +258,11 @@ fn tag(text: &str) -> Result<(String, String), Box<dyn std::error::Error + Send 
 
 fn pages(text: &str) -> Result<RangeInclusive<usize>, &'static str> {
     let (first, last) = text.split_once('-').unwrap_or((text, text));
-    let number = |text: &str, open: usize| {
-        if text.is_empty() { Some(open) } else { text.trim().parse().ok() }
+    let number = |text: &str, if_open: usize| {
+        if text.is_empty() { Some(if_open) } else { text.trim().parse().ok() }
     };
-    number(first, 1)
-        .zip(number(last, usize::MAX))
-        .filter(|&(first, last)| 1 <= first && first <= last)
-        .map(|(first, last)| first..=last)
-        .ok_or("expected pages from 1, such as 7 or 10-20")
+    match (number(first, 1), number(last, usize::MAX)) {
+        (Some(first), Some(last)) if 1 <= first && first <= last => Ok(first..=last),
+        _ => Err("expected pages from 1, such as 7 or 10-20"),
+    }
 }

@@ -1,62 +1,178 @@
-//! Where results go: standard output, or a file that appears whole or not at all.
+//! Where results go, in which format, and what is said when they are in place.
 
 use std::fs::File;
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufWriter, ErrorKind, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
-use tempfile::NamedTempFile;
+use clap::ValueEnum;
+use scanmate::{Error, Event, Finding, Format, Writer};
 
-pub enum Destination {
-    /// Standard output, a pipe or a device.
-    Stream(Box<dyn Write>),
-    /// A draft beside the file that it will replace.
-    Draft(NamedTempFile, PathBuf),
+use super::args::{FormatName, Output};
+use super::draft::{Draft, Ending};
+use super::exit::{Exit, Stop};
+use super::interrupt;
+use super::report::Report;
+use super::terminal::{BAR, say};
+
+pub struct Destination<'a> {
+    options: &'a Output,
+    /// What messages call it.
+    name: String,
+    writer: Writer<Box<dyn Write>>,
+    /// `None` for standard output, a pipe or a device.
+    draft: Option<Draft>,
+    report: Report,
+    makes_cards: bool,
+    /// How many findings the current file of a split output has.
+    count_in_file: usize,
 }
 
-impl Destination {
-    pub fn open(path: Option<&Path>) -> io::Result<Self> {
-        let Some(path) = path.filter(|path| *path != Path::new("-")) else {
-            return Ok(Self::Stream(Box::new(BufWriter::new(io::stdout()))));
+impl<'a> Destination<'a> {
+    /// `usual` is the format if nothing else decides. No output may replace one of the `inputs`.
+    pub fn open(
+        options: &'a Output,
+        usual: FormatName,
+        inputs: Vec<PathBuf>,
+        file_count: usize,
+    ) -> Result<Self, Stop> {
+        let format = format(options, usual);
+        if options.report_empty && !matches!(format, Format::Json) {
+            return Err(Stop::usage("--report-empty needs --format json"));
+        }
+        let path = options.output.as_deref().filter(|path| *path != Path::new("-"));
+        let name = path.map_or("standard output".into(), |path| path.display().to_string());
+        let failure = |error: io::Error| Stop::failure(&name, error);
+        let mut draft = None;
+        let out: Box<dyn Write> = match path {
+            None => Box::new(BufWriter::new(io::stdout())),
+            Some(path) if path.exists() && !path.is_file() => {
+                Box::new(File::create(path).map_err(failure)?)
+            }
+            Some(path) => {
+                let new = Draft::new(path, options.split.is_some(), inputs).map_err(failure)?;
+                Box::new(draft.insert(new).clone())
+            }
         };
-        if path.exists() && !path.is_file() {
-            return Ok(Self::Stream(Box::new(File::create(path)?)));
+        if options.split.is_some() && draft.is_none() {
+            return Err(Stop::usage("--split needs -o FILE, after which its files are named"));
         }
-        // A link is written through, not replaced.
-        let path = path.canonicalize().unwrap_or_else(|_| path.into());
-        let folder =
-            path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-        let draft = tempfile::Builder::new()
-            .prefix(".scanmate-")
-            .make_in(folder, |draft| File::create_new(draft))
-            .map_err(|error| io::Error::from(error.kind()))?;
-        if let Ok(old) = path.metadata() {
-            draft.as_file().set_permissions(old.permissions())?;
-        }
-        Ok(Self::Draft(draft, path))
+        let mut report = Report::new(file_count, options.quiet);
+        report.lists_doubts = !matches!(format, Format::Json | Format::Csv);
+        let makes_cards = matches!(format, Format::Anki);
+        let writer = Writer::new(out, format);
+        Ok(Self { options, name, writer, draft, report, makes_cards, count_in_file: 0 })
     }
 
-    /// Puts the file in place, under its own name with `suffix` added.
-    pub fn finish(self, suffix: &str) -> io::Result<()> {
-        let Self::Draft(draft, path) = self else { return Ok(()) };
-        let mut name = path.into_os_string();
-        name.push(suffix);
-        draft.as_file().sync_all()?;
-        draft.persist(name).map(drop).map_err(|failure| failure.error)
+    /// What saves the results so far, if the program must end while it is still reading.
+    pub fn rescue(&self) -> impl Fn() + Send + 'static {
+        let (draft, name) = (self.draft.clone(), self.name.clone());
+        move || {
+            BAR.finish_and_clear();
+            if let Err(error) = save(draft.as_ref(), Ending::Interrupted) {
+                say(Stop::failure(&name, error).message);
+            }
+        }
+    }
+
+    pub fn add(&mut self, event: &Event) -> scanmate::Result<()> {
+        match event {
+            Event::Found(finding) => self.write(finding)?,
+            Event::Nothing { source, advice: message, .. }
+            | Event::Skipped { source, reason: message, .. }
+                if self.options.report_empty =>
+            {
+                BAR.suspend(|| self.writer.write_nothing(source, message))?;
+            }
+            Event::UnusedPage { source, .. } if self.options.report_empty => {
+                BAR.suspend(|| self.writer.write_nothing(source, "no games or diagrams found"))?;
+            }
+            _ => {}
+        }
+        self.report.note(event);
+        Ok(())
+    }
+
+    fn write(&mut self, finding: &Finding) -> io::Result<()> {
+        if let Finding::Game(game) = finding
+            && self.makes_cards
+            && game.start.is_none()
+        {
+            self.report.games_without_card += 1;
+            return Ok(());
+        }
+        let Some(draft) = &self.draft else { return BAR.suspend(|| self.writer.write(finding)) };
+        if finding.status().is_some() {
+            if self.options.split.is_some_and(|most| self.count_in_file == most.get()) {
+                draft.start_file()?;
+                self.writer.start_file();
+                self.count_in_file = 0;
+            }
+            self.count_in_file += 1;
+            draft.mark_results();
+        }
+        self.writer.write(finding)
+    }
+
+    /// Ends a run that had this `outcome`: prints the summary, and puts the files in place.
+    pub fn close(self, outcome: scanmate::Result<()>) -> Result<Exit, Stop> {
+        BAR.finish_and_clear();
+        match outcome {
+            Ok(()) => {}
+            Err(Error::Io(error)) if error.kind() == ErrorKind::BrokenPipe => {
+                return Ok(Exit::Success);
+            }
+            Err(error @ Error::Io(_)) => return Err(Stop::failure(self.name, error)),
+            Err(error) => return Err(Stop { exit: Exit::Failure, message: error.to_string() }),
+        }
+        let is_watched = io::stderr().is_terminal() || self.options.output.is_some();
+        let exit = self.report.close(is_watched);
+        let (exit, ending) = match exit {
+            _ if interrupt::has_happened() => (Exit::Interrupted, Ending::Interrupted),
+            Exit::Success => (exit, Ending::Complete),
+            _ => (exit, Ending::WithFailures),
+        };
+        save(self.draft.as_ref(), ending).map_err(|error| Stop::failure(&self.name, error))?;
+        Ok(exit)
     }
 }
 
-impl Write for Destination {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        match self {
-            Self::Stream(stream) => stream.write(bytes),
-            Self::Draft(draft, _) => draft.as_file_mut().write(bytes),
+/// Saves the draft, if there is one, and says where it went if that is not where it was meant to.
+fn save(draft: Option<&Draft>, ending: Ending) -> io::Result<()> {
+    let saved = draft.map(|draft| draft.save(ending)).transpose()?.flatten();
+    let elsewhere = saved.filter(|saved| saved.is_partial).map(|saved| match &saved.paths[..] {
+        [first, .., last] => format!("{} to {}", first.display(), last.display()),
+        paths => paths[0].display().to_string(),
+    });
+    match (ending, elsewhere) {
+        (Ending::Interrupted, None) => say("interrupted"),
+        (Ending::Interrupted, Some(place)) => {
+            say(format!("interrupted; what was finished is in {place}"));
         }
+        (_, Some(place)) => {
+            say(format!(
+                "an input could not be read, so the old output stays; the new is in {place}"
+            ));
+        }
+        (_, None) => {}
     }
+    Ok(())
+}
 
-    fn flush(&mut self) -> io::Result<()> {
-        match self {
-            Self::Stream(stream) => stream.flush(),
-            Self::Draft(..) => Ok(()),
-        }
+fn format(options: &Output, usual: FormatName) -> Format {
+    if let Some(notation) = &options.notation {
+        return Format::Score(notation.clone());
+    }
+    let ending = options.output.as_ref().and_then(|path| path.extension()?.to_str());
+    let by_name =
+        ending.and_then(|ending| FormatName::from_str(&ending.replace("jsonl", "json"), true).ok());
+    match options.format.or(by_name).unwrap_or(usual) {
+        FormatName::Pgn => Format::Pgn,
+        FormatName::Fen => Format::Fen,
+        FormatName::Epd => Format::Epd,
+        FormatName::Json => Format::Json,
+        FormatName::Csv => Format::Csv,
+        FormatName::Lichess => Format::Lichess,
+        FormatName::Board => Format::Board,
+        FormatName::Anki => Format::Anki,
     }
 }

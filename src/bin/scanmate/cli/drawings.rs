@@ -1,50 +1,53 @@
 //! `--draw`: saves each page with what was read laid over it.
 
-use std::collections::HashMap;
-use std::fs;
+use std::collections::{BTreeSet, HashMap};
 use std::path::Path;
+use std::{fs, io};
 
-use scanmate::{Document, Finding, Input, Source};
+use scanmate::{Document, Finding, Input};
 
 use super::exit::Stop;
 
 /// Saves a PNG in `folder` for every page that has findings.
 pub fn save(folder: &Path, inputs: &[Input], findings: &[Finding]) -> Result<(), Stop> {
     fs::create_dir_all(folder).map_err(|error| Stop::failure(folder.display(), error))?;
-    let mut pages: HashMap<&str, Vec<&Source>> = HashMap::new();
-    for source in findings
-        .iter()
-        .filter(|finding| finding.status().is_some())
-        .flat_map(Finding::sources)
-        .filter(|source| source.page.is_some())
-    {
-        let own = pages.entry(&source.file).or_default();
-        own.extend((!own.contains(&source)).then_some(source));
-    }
-    let mut names: HashMap<String, usize> = HashMap::new();
+    let mut pages = pages_by_file(findings);
+    let mut uses_of_stems = HashMap::new();
     for input in inputs {
-        let Some(sources) = pages.remove(input.name()) else { continue };
-        let document = input
-            .read()
-            .and_then(Document::new)
-            .map(|document| document.with_name(input.name()))
-            .map_err(|error| Stop::failure(input.name(), error))?;
-        let stem =
-            Path::new(input.name()).file_stem().unwrap_or_default().to_string_lossy().into_owned();
-        let count = *names.entry(stem.clone()).and_modify(|count| *count += 1).or_insert(1);
-        let stem = if count > 1 { format!("{stem}-{count}") } else { stem };
-        for source in sources {
-            let number = source.page.unwrap_or(1);
-            let page = document.page(number).map_err(|error| Stop::failure(source, error))?;
-            let path = folder.join(if document.page_count() > 1 {
-                format!("{stem}.p{number}.read.png")
-            } else {
-                format!("{stem}.read.png")
+        let Some(numbers) = pages.remove(input.name()) else { continue };
+        let failure = |error| Stop::failure(input.name(), error);
+        let document =
+            input.read().and_then(Document::new).map_err(failure)?.with_name(input.name());
+        let stem = unused_stem(input, &mut uses_of_stems);
+        for number in numbers {
+            let path = folder.join(match document.page_count() {
+                1 => format!("{stem}.read.png"),
+                _ => format!("{stem}.p{number}.read.png"),
             });
-            scanmate::draw(&page, findings)
+            scanmate::draw(&document.page(number).map_err(failure)?, findings)
                 .save(&path)
-                .map_err(|error| Stop::failure(path.display(), std::io::Error::other(error)))?;
+                .map_err(|error| Stop::failure(path.display(), io::Error::other(error)))?;
         }
     }
     Ok(())
+}
+
+fn pages_by_file(findings: &[Finding]) -> HashMap<&str, BTreeSet<usize>> {
+    let mut pages: HashMap<&str, BTreeSet<usize>> = HashMap::new();
+    for finding in findings.iter().filter(|finding| finding.status().is_some()) {
+        for source in finding.sources() {
+            if let Some(page) = source.page {
+                pages.entry(&source.file).or_default().insert(page);
+            }
+        }
+    }
+    pages
+}
+
+/// The input's name without folders and ending, numbered if another input had the same.
+fn unused_stem(input: &Input, uses: &mut HashMap<String, usize>) -> String {
+    let stem = Path::new(input.name()).file_stem().unwrap_or_default().to_string_lossy();
+    let count = uses.entry(stem.to_string()).or_default();
+    *count += 1;
+    if *count == 1 { stem.into_owned() } else { format!("{stem}-{count}") }
 }

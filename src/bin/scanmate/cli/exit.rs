@@ -1,7 +1,6 @@
 //! How the command ends.
 
 use std::fmt::Display;
-use std::io::{self, Write};
 use std::process::ExitCode;
 
 /// The exit status.
@@ -24,20 +23,18 @@ impl From<Exit> for ExitCode {
 }
 
 /// An early end, and what to say about it.
-pub struct Stop(pub Exit, pub String);
+pub struct Stop {
+    pub exit: Exit,
+    pub message: String,
+}
 
 impl Stop {
     /// A failure of `subject`, which is usually a file.
     pub fn failure(subject: impl Display, cause: impl Into<scanmate::Error>) -> Self {
-        Self(Exit::Failure, format!("{subject}: {}", cause.into()))
+        Self { exit: Exit::Failure, message: format!("{subject}: {}", cause.into()) }
     }
 
     pub fn usage(message: impl Display) -> Self {
-        Self(Exit::Usage, message.to_string())
+        Self { exit: Exit::Usage, message: message.to_string() }
     }
-}
-
-/// Prints one line on standard error, which may be closed.
-pub fn say(message: impl Display) {
-    let _ = writeln!(io::stderr(), "scanmate: {}", scanmate::printable(&message.to_string()));
 }

@@ -2,19 +2,21 @@
 
 use std::io::{self, IsTerminal};
 
-use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
+use indicatif::{ProgressDrawTarget, ProgressStyle};
 use scanmate::{Event, Finding, Status};
 
-use super::exit::{Exit, say};
+use super::exit::Exit;
+use super::terminal::{BAR, say};
 
 /// The bar counts thousandths of a file, so that it moves through a long PDF.
-const PARTS: f64 = 1000.0;
+const STEPS_PER_FILE: f64 = 1000.0;
 
+#[derive(Default)]
 pub struct Report {
-    bar: ProgressBar,
+    /// Whether doubts are said too, since the results may leave them out, as bare FENs do.
+    pub lists_doubts: bool,
+    pub games_without_card: usize,
     is_quiet: bool,
-    /// Whether the results themselves leave out their doubts, as bare FENs do.
-    lists_doubts: bool,
     files: usize,
     diagrams: usize,
     games: usize,
@@ -24,92 +26,99 @@ pub struct Report {
 }
 
 impl Report {
-    pub fn new(files: usize, is_quiet: bool, lists_doubts: bool) -> Self {
-        let target = if is_quiet || !io::stderr().is_terminal() {
-            ProgressDrawTarget::hidden()
-        } else {
-            ProgressDrawTarget::stderr()
-        };
-        let style = ProgressStyle::with_template("{wide_bar} {percent:>3}%, {eta} left")
-            .unwrap_or_else(|_| ProgressStyle::default_bar());
-        let bar = ProgressBar::with_draw_target(Some((files as f64 * PARTS) as u64), target)
-            .with_style(style);
-        Self {
-            bar,
-            is_quiet,
-            lists_doubts,
-            files,
-            diagrams: 0,
-            games: 0,
-            to_check: 0,
-            empty: 0,
-            unreadable: 0,
+    pub fn new(files: usize, is_quiet: bool) -> Self {
+        if !is_quiet && io::stderr().is_terminal() {
+            if let Ok(style) = ProgressStyle::with_template("{wide_bar} {percent:>3}%, {eta} left")
+            {
+                BAR.set_style(style);
+            }
+            BAR.set_length((files as f64 * STEPS_PER_FILE) as u64);
+            BAR.set_draw_target(ProgressDrawTarget::stderr());
         }
-    }
-
-    /// Runs `write` with the bar out of its way.
-    pub fn aside<T>(&self, write: impl FnOnce() -> T) -> T {
-        self.bar.suspend(write)
+        Self { is_quiet, files, ..Self::default() }
     }
 
     fn remark(&self, message: String) {
         if !self.is_quiet {
-            self.aside(|| say(message));
+            say(message);
         }
     }
 
     pub fn note(&mut self, event: &Event) {
         match event {
-            Event::Progress { files, .. } => self.bar.set_position((files * PARTS) as u64),
+            Event::Progress { files, .. } => BAR.set_position((files * STEPS_PER_FILE) as u64),
             Event::Nothing { source, advice, .. } => {
                 self.empty += 1;
                 self.remark(format!("{source}: {advice}"));
             }
-            Event::Found(finding) => {
-                let source = finding.sources().first().cloned().unwrap_or_default();
-                let (count, reasons) = match finding {
-                    Finding::Diagram(diagram) => (&mut self.diagrams, diagram.reasons()),
-                    Finding::Game(game) => (&mut self.games, game.reasons()),
-                    Finding::Error(failure) => {
-                        self.unreadable += 1;
-                        return self.aside(|| say(format!("{source}: {}", failure.message)));
-                    }
-                    _ => return,
-                };
-                *count += 1;
-                if finding.status() == Some(Status::Check) {
-                    self.to_check += 1;
-                    if self.lists_doubts {
-                        self.remark(format!("{source}: check {}", reasons.join("; ")));
-                    }
-                }
+            Event::Skipped { source, reason, .. } => {
+                self.remark(format!("{source}: skipped: {reason}"))
             }
+            Event::Found(finding) => self.note_finding(finding),
             _ => {}
         }
     }
 
-    /// Prints the summary, and gives the exit status.
-    pub fn close(self, is_watched: bool) -> Exit {
-        self.bar.finish_and_clear();
-        let counted = |count: usize, one: &str, many: &str| {
-            (count > 0).then(|| format!("{count} {}", if count == 1 { one } else { many }))
+    fn note_finding(&mut self, finding: &Finding) {
+        let source = finding.sources().first().cloned().unwrap_or_default();
+        let doubts = match finding {
+            Finding::Diagram(diagram) => {
+                self.diagrams += 1;
+                diagram.reasons()
+            }
+            Finding::Game(game) => {
+                self.games += 1;
+                game.reasons()
+            }
+            Finding::Error(failure) => {
+                self.unreadable += 1;
+                return say(format!("{source}: {}", failure.message));
+            }
+            _ => return,
         };
+        if finding.status() == Some(Status::Check) {
+            self.to_check += 1;
+            if self.lists_doubts {
+                self.remark(format!("{source}: check {}", doubts.join("; ")));
+            }
+        }
+    }
+
+    /// Prints the summary, if a person is watching and it says something new. Gives the exit status.
+    pub fn close(self, is_watched: bool) -> Exit {
+        BAR.finish_and_clear();
         let found = self.diagrams + self.games;
+        let has_said_nothing = found + self.empty + self.unreadable == 0;
+        let is_news = self.files > 1 || found > 1;
+        if is_watched && is_news || has_said_nothing || self.games_without_card > 0 {
+            self.remark(self.summary());
+        }
+        if found > 0 && self.unreadable == 0 { Exit::Success } else { Exit::Failure }
+    }
+
+    fn summary(&self) -> String {
+        let counted = |count: usize, one: &str, many: &str| match count {
+            0 => None,
+            1 => Some(format!("1 {one}")),
+            _ => Some(format!("{count} {many}")),
+        };
+        let verdict = match (self.diagrams + self.games, self.to_check) {
+            (0, _) => "nothing found".into(),
+            (_, 0) => "all sure".into(),
+            (_, count) => format!("{count} to check"),
+        };
         let parts = [
             counted(self.diagrams, "diagram", "diagrams"),
             counted(self.games, "game", "games"),
-            (found == 0).then(|| "nothing found".into()),
-            (found > 0).then(|| {
-                counted(self.to_check, "to check", "to check").unwrap_or_else(|| "all sure".into())
-            }),
+            Some(verdict),
+            counted(
+                self.games_without_card,
+                "whole game without a card",
+                "whole games without a card",
+            ),
             counted(self.empty, "page without chess", "pages without chess"),
             counted(self.unreadable, "unreadable", "unreadable"),
         ];
-        if (is_watched && (self.files > 1 || found > 1))
-            || found + self.empty + self.unreadable == 0
-        {
-            self.remark(parts.into_iter().flatten().collect::<Vec<_>>().join(", "));
-        }
-        if found > 0 && self.unreadable == 0 { Exit::Success } else { Exit::Failure }
+        parts.into_iter().flatten().collect::<Vec<_>>().join(", ")
     }
 }

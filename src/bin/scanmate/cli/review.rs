@@ -1,54 +1,59 @@
 //! `scanmate review`: fills the store, and then serves the page.
 
 use std::io::{self, IsTerminal, Write};
-use std::net::SocketAddr;
 use std::path::Path;
-use std::process::{Command, Stdio};
+use std::time::Duration;
 
 use qrcode::QrCode;
 use qrcode::render::unicode::Dense1x2;
-use scanmate::{Batch, Input, Scanner, Store};
+use scanmate::{Batch, Input};
 
-use super::args::Cli;
-use super::exit::{Exit, Stop, say};
+use super::args::{Cli, Review};
+use super::exit::{Exit, Stop};
 use super::report::Report;
+use super::terminal::{BAR, say};
+use super::{interrupt, setup};
 use crate::review::Server;
 
 /// Where corrections are kept when no `--store` is given.
 const DEFAULT_STORE: &str = "scanmate.db";
 
-pub fn run(
-    cli: &Cli,
-    scanner: &Scanner,
-    files: &[Input],
-    listen: Option<SocketAddr>,
-    opens_browser: bool,
-) -> Result<Exit, Stop> {
+pub fn run(cli: &Cli, options: &Review) -> Result<Exit, Stop> {
+    let scanner = setup::scanner(cli)?;
+    let files = setup::files(&setup::paths(cli, &options.inputs)?);
     let path = cli.running.store.as_deref().unwrap_or(Path::new(DEFAULT_STORE));
-    let store = Store::open(path).map_err(|error| Stop::failure(path.display(), error))?;
-    let mut batch = Batch::new(scanner);
-    (batch.threads, batch.store) = (cli.running.jobs.unwrap_or(0).into(), Some(&store));
-    let mut report = Report::new(files.len(), cli.output.quiet || files.is_empty(), false);
-    let imported = batch.run(files, |event| {
-        report.note(&event);
-        Ok(())
-    });
-    imported.map_err(|error| Stop::failure(path.display(), error))?;
-    report.close(true);
+    let store = setup::store(path)?;
+    interrupt::handle(Duration::ZERO, Some(store.clone()), || BAR.finish_and_clear());
+    let mut batch = Batch::new(&scanner);
+    batch.threads = setup::threads(cli);
+    batch.store = Some(&store);
+    import(batch, &files, cli.output.quiet)
+        .map_err(|error| Stop::failure(path.display(), error))?;
     say(format!("corrections are kept in {}; Ctrl-C stops the page", path.display()));
 
-    let place = listen.map_or_else(|| "this machine".into(), |address| address.to_string());
-    let server = Server::bind(listen)
+    let place = options.listen.map_or_else(|| "this machine".into(), |address| address.to_string());
+    let server = Server::bind(options.listen)
         .map_err(|error| Stop::failure(format!("cannot listen on {place}"), error))?;
     let _ = writeln!(io::stdout(), "{}", server.address());
-    if listen.is_some() {
+    if options.listen.is_some() {
         invite_phones(&server.address_in_network());
     }
-    if opens_browser && io::stdout().is_terminal() {
-        open_browser(&server.address());
+    if !options.no_open && io::stdout().is_terminal() {
+        // Without a browser, the printed address will do.
+        let _ = open::that_detached(server.address());
     }
-    server.run(scanner, batch, &store);
+    server.run(&scanner, batch, &store);
     Ok(Exit::Success)
+}
+
+fn import(batch: Batch, files: &[Input], is_quiet: bool) -> scanmate::Result<()> {
+    let mut report = Report::new(files.len(), is_quiet || files.is_empty());
+    batch.run(files, |event| {
+        report.note(&event);
+        Ok(())
+    })?;
+    report.close(true);
+    Ok(())
 }
 
 fn invite_phones(address: &str) {
@@ -57,16 +62,4 @@ fn invite_phones(address: &str) {
         let picture = code.render().dark_color(Dense1x2::Light).light_color(Dense1x2::Dark).build();
         let _ = writeln!(io::stderr(), "{picture}");
     }
-}
-
-fn open_browser(address: &str) {
-    let opener = if cfg!(target_os = "macos") {
-        "open"
-    } else if cfg!(windows) {
-        "explorer"
-    } else {
-        "xdg-open"
-    };
-    // Without an opener, the printed address does.
-    let _ = Command::new(opener).arg(address).stdout(Stdio::null()).stderr(Stdio::null()).spawn();
 }

@@ -4,18 +4,19 @@ use std::sync::{Mutex, PoisonError};
 
 use scanmate::image::codecs::jpeg::JpegEncoder;
 use scanmate::{
-    Batch, Corners, Correction, Edit, Error, Event, Finding, Format, Input, PageId, Result,
+    Batch, Corners, Correction, Edit, Entry, Error, Event, Finding, Format, Input, PageId, Result,
     Scanner, Store, Writer,
 };
 use serde::Deserialize;
 use serde_json::json;
 
-use super::http::parameter;
 use super::view;
-use super::wire::Reply;
+use super::wire::{Reply, parameter};
 
 /// Pictures are sent at no larger size than this.
 const LONGEST_SIDE: u32 = 2600;
+/// Handwriting stays sharp at this quality, and a page takes under a megabyte.
+const JPEG_QUALITY: u8 = 88;
 
 pub struct Api<'a> {
     scanner: &'a Scanner,
@@ -74,50 +75,49 @@ impl<'a> Api<'a> {
 
     pub fn post(&self, route: &[&str], query: &str, body: Vec<u8>) -> Result<Option<Reply>> {
         let _one_at_a_time = self.changing.lock().unwrap_or_else(PoisonError::into_inner);
-        let (scanner, store) = (self.scanner, self.store);
         let entry = match route {
             ["upload"] => {
-                return self
-                    .upload(&parameter(query, "name").unwrap_or_else(|| "upload".into()), body)
-                    .map(Some);
+                let name = parameter(query, "name").unwrap_or_else(|| "upload".into());
+                return self.upload(&name, body).map(Some);
             }
-            ["marked"] => match parsed(&body)? {
-                Marked { page, corners, is_sheet: true, .. } => {
-                    store.add_sheet(scanner, &page, &corners)?
-                }
-                Marked { page, corners, replaces, .. } => {
-                    store.add_diagram(scanner, &page, &corners, replaces)?
-                }
-            },
-            ["entries", id] => {
-                let id = parsed(id.as_bytes())?;
-                match parsed(&body)? {
-                    Change::Edit(edit) => store.edit(scanner, id, &edit)?,
-                    Change::Undo => store.undo(scanner, id)?,
-                    Change::Join(other) => store.join(scanner, id, other)?,
-                    Change::Split(page) => store.split(scanner, id, &page)?,
-                    Change::Move { ply, text, insert } => {
-                        let Finding::Game(game) = store.entry(id)?.finding else { return Ok(None) };
-                        let san = game.read_move(ply, &text)?;
-                        store.edit(
-                            scanner,
-                            id,
-                            &Edit::Moves(if insert {
-                                Correction::Insert(ply, san)
-                            } else {
-                                Correction::Set(ply, san)
-                            }),
-                        )?
-                    }
-                }
-            }
-            _ => return Ok(None),
+            ["marked"] => Some(self.read_marked(&parsed(&body)?)?),
+            ["entries", id] => self.change(parsed(id.as_bytes())?, parsed(&body)?)?,
+            _ => None,
         };
-        Ok(Some(Reply::json(view::entry(&entry))))
+        Ok(entry.map(|entry| Reply::json(view::entry(&entry))))
+    }
+
+    fn read_marked(&self, marked: &Marked) -> Result<Entry> {
+        let Marked { page, corners, is_sheet, replaces } = marked;
+        if *is_sheet {
+            self.store.add_sheet(self.scanner, page, corners)
+        } else {
+            self.store.add_diagram(self.scanner, page, corners, *replaces)
+        }
+    }
+
+    /// `None` if a move is given for an entry that is no game.
+    fn change(&self, id: i64, change: Change) -> Result<Option<Entry>> {
+        let Self { scanner, store, .. } = self;
+        let entry = match change {
+            Change::Edit(edit) => store.edit(scanner, id, &edit)?,
+            Change::Undo => store.undo(scanner, id)?,
+            Change::Join(other) => store.join(scanner, id, other)?,
+            Change::Split(page) => store.split(scanner, id, &page)?,
+            Change::Move { ply, text, insert } => {
+                let Finding::Game(game) = store.entry(id)?.finding else { return Ok(None) };
+                let san = game.read_move(ply, &text)?;
+                let correction =
+                    if insert { Correction::Insert(ply, san) } else { Correction::Set(ply, san) };
+                store.edit(scanner, id, &Edit::Moves(correction))?
+            }
+        };
+        Ok(Some(entry))
     }
 
     fn upload(&self, name: &str, bytes: Vec<u8>) -> Result<Reply> {
-        let (mut found, mut problems) = (0, Vec::new());
+        let mut found = 0;
+        let mut problems = Vec::new();
         self.batch.run(&[Input::bytes(name, bytes)], |event| {
             match event {
                 Event::Found(Finding::Error(failure)) => {
@@ -144,7 +144,7 @@ impl<'a> Api<'a> {
         reduced
             .as_ref()
             .unwrap_or(page.picture())
-            .write_with_encoder(JpegEncoder::new_with_quality(&mut jpeg, 88))
+            .write_with_encoder(JpegEncoder::new_with_quality(&mut jpeg, JPEG_QUALITY))
             .map_err(|error| Error::Unreadable(error.to_string()))?;
         Ok(Reply::new("image/jpeg", jpeg)
             .with("X-Page-Size", format!("{width} {height}"))
@@ -152,10 +152,14 @@ impl<'a> Api<'a> {
     }
 
     fn export(&self, id: Option<i64>) -> Result<Reply> {
-        let entries =
-            id.map_or_else(|| self.store.entries(), |id| Ok(vec![self.store.entry(id)?]))?;
+        let entries = match id {
+            Some(id) => vec![self.store.entry(id)?],
+            None => self.store.entries()?,
+        };
         let mut writer = Writer::new(Vec::new(), Format::Pgn);
-        entries.iter().try_for_each(|entry| writer.write(&entry.finding))?;
+        for entry in entries {
+            writer.write(&entry.finding)?;
+        }
         Ok(Reply::new("application/x-chess-pgn", writer.into_inner())
             .with("Content-Disposition", "attachment; filename=\"scanmate.pgn\""))
     }

@@ -8,7 +8,7 @@ use scanmate::Error;
 
 use super::api::Api;
 use super::guard::{Credentials, Guard};
-use super::wire::{Reply, Request};
+use super::wire::{Reply, Request, parameter};
 
 /// The largest upload.
 const MAX_BODY: usize = 100 << 20;
@@ -29,13 +29,6 @@ const FILES: [(&str, &str); 10] = files![
     "diagram.js",
     "corners.js"
 ];
-
-/// The value of `name` in a query string.
-pub fn parameter(query: &str, name: &str) -> Option<String> {
-    form_urlencoded::parse(query.as_bytes())
-        .find(|(key, _)| key == name)
-        .map(|(_, value)| value.into_owned())
-}
 
 pub fn answer(stream: &TcpStream, guard: &Guard, api: &Api) -> io::Result<()> {
     let mut request = Request::read(stream)?;

@@ -16,6 +16,8 @@ use self::guard::Guard;
 
 /// Connections that are served at once. A browser opens six, some of which it leaves idle.
 const THREADS: usize = 32;
+/// Decoders and variations recurse more deeply than a thread's usual stack allows.
+const STACK_BYTES: usize = 16 << 20;
 
 pub struct Server {
     listener: TcpListener,
@@ -51,14 +53,16 @@ impl Server {
     /// Serves until the process is ended.
     pub fn run(&self, scanner: &Scanner, batch: Batch, store: &Store) {
         let api = Api::new(scanner, batch, store);
+        let serve = || {
+            for stream in self.listener.incoming().flatten() {
+                // A browser that has gone away needs no answer.
+                let _ = http::answer(&stream, &self.guard, &api);
+            }
+        };
         std::thread::scope(|scope| {
             for _ in 0..THREADS {
                 let _ =
-                    std::thread::Builder::new().stack_size(16 << 20).spawn_scoped(scope, || {
-                        // A browser that has gone away needs no answer.
-                        let streams = self.listener.incoming().flatten();
-                        streams.for_each(|stream| drop(http::answer(&stream, &self.guard, &api)))
-                    });
+                    std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, serve);
             }
         });
     }

@@ -3,43 +3,47 @@
 use scanmate::shakmaty::fen::Fen;
 use scanmate::shakmaty::san::San;
 use scanmate::shakmaty::{CastlingMode, Chess, EnPassantMode, Position};
-use scanmate::{Blank, Entry, Finding, Game, Status, lichess_link};
+use scanmate::{Blank, Diagram, Entry, Finding, Game, Status, lichess_link};
 use serde_json::{Value, json};
 
+/// The players, or else the file and page.
 fn title(finding: &Finding) -> String {
-    let source = finding.sources().first().cloned().unwrap_or_default().to_string();
-    let file = source.rsplit(['/', '\\']).next().unwrap_or_default();
-    match finding {
-        Finding::Game(Game { tags, .. })
-            if ["White", "Black"]
-                .iter()
-                .all(|side| tags.get(*side).is_some_and(|name| name != "?")) =>
-        {
-            format!("{} – {}", tags["White"], tags["Black"])
+    if let Finding::Game(game) = finding {
+        let player = |side: &str| game.tags.get(side).filter(|name| *name != "?");
+        if let (Some(white), Some(black)) = (player("White"), player("Black")) {
+            return format!("{white} – {black}");
         }
-        _ => file.into(),
     }
+    let source = finding.sources().first().cloned().unwrap_or_default().to_string();
+    source.rsplit(['/', '\\']).next().unwrap_or_default().into()
 }
 
 pub fn list(entries: &[Entry], blanks: &[Blank]) -> Value {
-    let summary = |entry: &Entry| {
-        let (kind, doubts) = match &entry.finding {
-            Finding::Game(game) => (
-                format!("Game, {} moves", game.moves.len().div_ceil(2)),
-                game.moves.iter().filter(|ply| ply.status == Status::Check).count(),
-            ),
-            Finding::Diagram(diagram) => (
-                diagram
-                    .number
-                    .map_or_else(|| "Diagram".into(), |number| format!("Diagram {number}")),
-                diagram.doubts.len(),
-            ),
-            _ => Default::default(),
-        };
-        json!({ "id": entry.id, "title": title(&entry.finding), "kind": kind, "status": entry.finding.status(), "doubts": doubts, "is_sheet": entry.is_sheet })
+    let blank = |blank: &Blank| json!({ "page": blank.page, "title": blank.source.to_string(), "advice": blank.advice });
+    let entries: Value = entries.iter().map(summary).collect();
+    let blanks: Value = blanks.iter().map(blank).collect();
+    json!({ "entries": entries, "blanks": blanks })
+}
+
+fn summary(entry: &Entry) -> Value {
+    let kind = match &entry.finding {
+        Finding::Game(game) => format!("Game, {} moves", game.moves.len().div_ceil(2)),
+        Finding::Diagram(Diagram { number: Some(number), .. }) => format!("Diagram {number}"),
+        _ => "Diagram".into(),
     };
-    let blank = |Blank { page, source, advice, .. }: &Blank| json!({ "page": page, "title": source.to_string(), "advice": advice });
-    json!({ "entries": entries.iter().map(summary).collect::<Value>(), "blanks": blanks.iter().map(blank).collect::<Value>() })
+    let doubts = match &entry.finding {
+        Finding::Game(game) => game.moves.iter().filter(|ply| ply.status == Status::Check).count(),
+        Finding::Diagram(diagram) => diagram.doubts.len(),
+        _ => 0,
+    };
+    json!({
+        "id": entry.id,
+        "title": title(&entry.finding),
+        "kind": kind,
+        "status": entry.finding.status(),
+        "doubts": doubts,
+        "is_sheet": entry.is_sheet,
+    })
 }
 
 pub fn entry(entry: &Entry) -> Value {
@@ -63,7 +67,8 @@ fn positions(game: &Game) -> Value {
             .map(|played| (squares(played), San::from_move(&position, played).to_string().into()))
             .collect();
         let played = game.moves.get(index).and_then(|ply| ply.san.san.to_move(&position).ok());
-        json!({ "fen": Fen::from_position(&position, EnPassantMode::Legal), "legal": legal, "played": played.map(squares) })
+        let fen = Fen::from_position(&position, EnPassantMode::Legal);
+        json!({ "fen": fen, "legal": legal, "played": played.map(squares) })
     };
     game.positions().enumerate().map(describe).collect()
 }

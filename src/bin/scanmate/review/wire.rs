@@ -7,6 +7,13 @@ use std::time::Duration;
 const MAX_HEAD: u64 = 32 << 10;
 const TIMEOUT: Duration = Duration::from_secs(30);
 
+/// The value of `name` in a query string.
+pub fn parameter(query: &str, name: &str) -> Option<String> {
+    form_urlencoded::parse(query.as_bytes())
+        .find(|(key, _)| key == name)
+        .map(|(_, value)| value.into_owned())
+}
+
 /// A request whose body has not been read yet.
 pub struct Request<'a> {
     pub method: String,
@@ -19,7 +26,8 @@ impl<'a> Request<'a> {
     pub fn read(stream: &'a TcpStream) -> io::Result<Self> {
         stream.set_read_timeout(Some(TIMEOUT))?;
         stream.set_write_timeout(Some(TIMEOUT))?;
-        let (mut rest, mut head) = (BufReader::new(stream), Vec::new());
+        let mut rest = BufReader::new(stream);
+        let mut head = Vec::new();
         let mut limited = (&mut rest).take(MAX_HEAD);
         while !head.ends_with(b"\r\n\r\n") && limited.read_until(b'\n', &mut head)? > 0 {}
         let mut headers = [httparse::EMPTY_HEADER; 64];
