@@ -3,8 +3,9 @@
 import random
 from pathlib import Path
 
-import chess
 from PIL import Image, ImageDraw, ImageFont
+
+import chess
 
 ROWS, PITCH = 20, 44
 

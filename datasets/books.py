@@ -12,13 +12,15 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import chess
 import cv2
 import numpy as np
 from PIL import Image
 
+import chess
+
 from . import degrade
-from .common import Dice, games, to_bytes, to_floats
+from .common import Dice, to_bytes, to_floats
+from .games import games
 from .sheets import translated
 
 LEADS = ["Better was", "A plausible try is", "The alternative is", "Too slow would be"]
@@ -77,15 +79,19 @@ def _main_line(design: Design, moves: list[str], first: int) -> str:
 
 
 def _game(dice: Dice, design: Design, moves: list[str], number: int) -> tuple[str, dict[str, Any]]:
-    text, variations, board = [rf"\subsection*{{Game {number}}}"], [], chess.Board()
-    gap, done = " " if design.bracketed else "\n\n", 0
+    text = [rf"\subsection*{{Game {number}}}"]
+    variations = []
+    board = chess.Board()
+    gap = " " if design.bracketed else "\n\n"
+    done = 0
     while done < len(moves):
         end = min(len(moves), done + dice.randint(5, 14))
         text.append(_main_line(design, moves[done:end], done))
         for san in moves[done:end]:
             board.push_san(san)
         other = board.copy()
-        played, line = other.pop(), list[str]()
+        played = other.pop()
+        line = list[str]()
         while (
             end < len(moves)
             and len(line) < 4
@@ -151,7 +157,9 @@ def main() -> None:
     parser.add_argument("material", type=Path)
     parser.add_argument("output", type=Path)
     options = parser.parse_args()
-    folder, dice, labels = options.output / "pages", Dice(0), []
+    folder = options.output / "pages"
+    dice = Dice(0)
+    labels = []
     folder.mkdir(parents=True, exist_ok=True)
     for design in DESIGNS:
         played = [dice.choice(games(options.material))[:70] for _ in range(4)]

@@ -18,7 +18,9 @@ ROW = 2 * HEIGHT / (1 + ABOVE + BELOW)
 
 def _ruled(dice: Dice, width: int) -> Array:
     """An empty cell with its rules and a glimpse of the printed move numbers."""
-    paper, tone, thick = flat(2 * HEIGHT, width, 1), dice.uniform(0, 0.8), dice.randint(1, 3)
+    paper = flat(2 * HEIGHT, width, 1)
+    tone = dice.uniform(0, 0.8)
+    thick = dice.randint(1, 3)
     left = int(width * (BESIDE / (1 + 2 * BESIDE) + dice.around(0.04)))
     right = int(width * ((1 + BESIDE) / (1 + 2 * BESIDE) + dice.around(0.04)))
     if dice.chance(0.4):
@@ -28,7 +30,8 @@ def _ruled(dice: Dice, width: int) -> Array:
             number = typefaces.printed(str(dice.randint(1, 60)), face, 26)
             stamp(paper, number, left - number.shape[1] - 4, ROW * (ABOVE + row + 0.3), 0.1)
     if dice.chance(0.95):
-        top, slope = ROW * (ABOVE + dice.around(0.07)), dice.gauss(0, 2)
+        top = ROW * (ABOVE + dice.around(0.07))
+        slope = dice.gauss(0, 2)
         for y in (top, top + ROW):
             cv2.line(paper, (0, int(y - slope)), (width, int(y + slope)), tone, thick)
     if dice.chance(0.8):
@@ -37,7 +40,8 @@ def _ruled(dice: Dice, width: int) -> Array:
 
 
 def _content(dice: Dice, hand: Hand) -> tuple[list[Array], str]:
-    kind, text = dice.random(), scribbles.move(dice)
+    kind = dice.random()
+    text = scribbles.move(dice)
     if kind < 0.05:
         return [], ""
     if kind < 0.065:
@@ -67,10 +71,12 @@ def composed(dice: Dice, material: Path, blanks: list[Array], held_out: bool) ->
     else:
         paper = _ruled(dice, int(2 * WIDTH * min(1, dice.uniform(0.55, 1.5))))
     width = paper.shape[1]
-    cell, ink = width / (1 + 2 * BESIDE), flat(2 * HEIGHT, width, 0)
+    cell = width / (1 + 2 * BESIDE)
+    ink = flat(2 * HEIGHT, width, 0)
     size = ROW * dice.uniform(0.42, 0.95)
     pen = dice.choice([1, 1, 2, 2, 2, 3] if size > 32 else [1, 1, 2])
-    habit, base = dice.random() ** 1.5, dice.uniform(-0.25, 0.12) + 0.2 * (size / ROW - 0.6)
+    habit = dice.random() ** 1.5
+    base = dice.uniform(-0.25, 0.12) + 0.2 * (size / ROW - 0.6)
 
     def write(strokes: list[Array], row: int, column: int) -> None:
         mask = hand.ink(strokes, size, pen, cell * dice.uniform(0.85, 1.08))
@@ -103,7 +109,8 @@ def varied(dice: Dice, cell: Array, others: list[Array]) -> Array:
     picture = to_floats(cell)
     height, width = picture.shape
     stretch = dice.scale(0.85, 1.25), dice.scale(0.85, 1.2)
-    shear, tilt = dice.gauss(0, 0.13), dice.gauss(0, 0.02)
+    shear = dice.gauss(0, 0.13)
+    tilt = dice.gauss(0, 0.02)
     x, y = np.meshgrid(np.linspace(-0.5, 0.5, 24) * width, np.linspace(-0.5, 0.5, 8) * height)
     shift = dice.around(0.04) * width, dice.around(0.06) * height
     across = x * max(stretch[0], 0.92) + y * shear + width / 2 + shift[0]

@@ -1,9 +1,7 @@
-"""What every generator shares: the picture type, dice, and the games of the material."""
+"""What every generator shares: the picture type, dice, and painting."""
 
-import lzma
 import random
 from functools import cache
-from pathlib import Path
 from typing import Any
 
 import cv2
@@ -83,11 +81,3 @@ def stamp(picture: Array, mask: Array, left: float, top: float, tone: float | Ar
     part = np.s_[y0 - y : y1 - y, x0 - x : x1 - x]
     under = picture[y0:y1, x0:x1]
     under += mask[part] * ((tone[part] if isinstance(tone, np.ndarray) else tone) - under)
-
-
-@cache
-def games(material: Path) -> list[list[str]]:
-    """Every game of the material, as English SAN."""
-    files = [material / "games" / name for name in ("club.txt.xz", "amateur.txt.xz")]
-    lines = (line for file in files for line in lzma.decompress(file.read_bytes()).splitlines())
-    return [moves for line in lines if len(moves := line.decode().split()) >= 10]

@@ -29,7 +29,8 @@ def press(dice: Dice, picture: Array, unit: float) -> Array:
 def moire(dice: Dice, picture: Array) -> Array:
     """The fringes of a photographed screen."""
     height, width = picture.shape
-    period, angle = dice.scale(2.2, 14), dice.uniform(0, np.pi)
+    period = dice.scale(2.2, 14)
+    angle = dice.uniform(0, np.pi)
     across = np.arange(width, dtype=np.float32) * float(np.cos(angle))
     down = np.arange(height, dtype=np.float32)[:, None] * float(np.sin(angle))
     wave = (across + down) * (6.28 / period) + dice.clouds(height, width, 90) * dice.uniform(0, 5)
@@ -41,15 +42,23 @@ def light(dice: Dice, picture: Array) -> Array:
     height, width = picture.shape
     span = max(height, width)
     if dice.chance(0.6):
-        picture = picture * (1 + dice.clouds(height, width, span / 1.5) * dice.uniform(0, 0.12))
+        picture = picture * (1 + dice.clouds(height, width, span / 1.5) * dice.uniform(0, 0.18))
     if dice.chance(0.15):
         edge = np.clip(dice.clouds(height, width, span) * dice.scale(2, 25), 0, 1)
-        picture = picture * (1 - edge * dice.uniform(0.15, 0.55))
+        picture = picture * (1 - edge * dice.uniform(0.15, 0.75))
     if dice.chance(0.1):
         glare = np.clip(dice.clouds(height, width, span / 2) * 0.3, 0, 0.55)
         picture = picture + glare * (1 - picture)
+    if dice.chance(0.12):  # the shade of a book's gutter, or of the hand that holds the phone
+        ramp = np.linspace(dice.uniform(0.35, 0.8), 1, width, dtype=np.float32)
+        picture = picture * ramp[:: dice.choice([1, -1])]
     black, white = dice.uniform(0, 0.3), dice.uniform(0.65, 1.08)
     return black + (white - black) * np.clip(picture, 1e-4, 1) ** dice.scale(0.65, 1.55)
+
+
+def jpeg(picture: Array, quality: int) -> Array:
+    packed = cv2.imencode(".jpg", to_bytes(picture), [cv2.IMWRITE_JPEG_QUALITY, quality])[1]
+    return to_floats(np.asarray(cv2.imdecode(packed, cv2.IMREAD_GRAYSCALE)))
 
 
 def sensor(dice: Dice, picture: Array, smallest: float) -> Array:
@@ -67,9 +76,7 @@ def sensor(dice: Dice, picture: Array, smallest: float) -> Array:
     if dice.chance(0.5):
         picture = picture + dice.noise(*picture.shape) * dice.scale(0.004, 0.04)
     if dice.chance(0.45):
-        quality = [cv2.IMWRITE_JPEG_QUALITY, dice.randint(30, 92)]
-        packed = cv2.imencode(".jpg", to_bytes(picture), quality)[1]
-        picture = to_floats(np.asarray(cv2.imdecode(packed, cv2.IMREAD_GRAYSCALE)))
+        picture = jpeg(picture, dice.randint(30, 92))
     return picture if picture.shape == (height, width) else resize(picture, width, height)
 
 
@@ -86,5 +93,7 @@ def box(left: float, top: float, width: float, height: float) -> Array:
 
 def turned(points: Array, angle: float) -> Array:
     """`points`, rotated about their centre."""
-    centre, cos, sin = points.mean(0), np.cos(angle), np.sin(angle)
+    centre = points.mean(0)
+    cos = np.cos(angle)
+    sin = np.sin(angle)
     return np.asarray((points - centre) @ np.array([[cos, sin], [-sin, cos]]) + centre)

@@ -12,10 +12,11 @@ import cv2
 import numpy as np
 from PIL import Image, ImageDraw
 
-from . import books, degrade, typefaces
+from . import books, degrade, diagrams, staunton, typefaces
 from .common import Array, Dice, flat, resize, stamp, to_bytes
+from .glyphs import EMPTY
 from .hands import Hand
-from .pieces import EMPTY, theme
+from .piece_sets import theme
 from .positions import classes
 from .sheets import translated
 
@@ -57,7 +58,8 @@ def board(
     page: Array, material: Path, fen: str, place: tuple[int, int, int], flip: bool = False
 ) -> None:
     """Draws a board with coordinates; `place` is its left, its top and the side of a square."""
-    (left, top, side), glyphs = place, theme(material / "pieces" / "cburnett").glyphs
+    (left, top, side) = place
+    glyphs = theme(material / "pieces" / "cburnett").glyphs
     for at, piece in enumerate(classes(fen)[:: -1 if flip else 1]):
         x, y = left + at % 8 * side, top + at // 8 * side
         page[y : y + side, x : x + side] = 0.72 if (at + at // 8) % 2 else 1
@@ -66,7 +68,8 @@ def board(
             stamp(page, body, x, y, tone / np.maximum(body, 1e-3))
     cv2.rectangle(page, (left - 1, top - 1), (left + 8 * side, top + 8 * side), 0, 2)
     for at in range(8):
-        index, size = 7 - at if flip else at, side * 2 // 5
+        index = 7 - at if flip else at
+        size = side * 2 // 5
         write(page, "87654321"[index], left - side * 0.4, top + (at + 0.65) * side, size)
         write(page, "abcdefgh"[index], left + (at + 0.4) * side, top + 8.45 * side, size)
 
@@ -74,9 +77,12 @@ def board(
 def sheet(
     material: Path, writer: int, moves: list[str], locale: str, rows: int, first: int = 1
 ) -> Array:
-    dice, page = Dice(writer), flat(290 + 56 * rows, 1060, 1)
+    dice = Dice(writer)
+    page = flat(290 + 56 * rows, 1060, 1)
     hand = Hand(dice, material, held_out=True)
-    hand.mess, hand.joins, hand.gap = 0.5, 0, 0.2
+    hand.mess = 0.5
+    hand.joins = 0
+    hand.gap = 0.2
     for x, label, value in ((50, "Round", "3"), (380, "Board", "12"), (710, "Result", "1-0")):
         cv2.rectangle(page, (x, 70), (x + 300, 130), 0.2, 1)
         stamp(
@@ -105,7 +111,8 @@ def photographed(dice: Dice, page: Array) -> Array:
 
 
 def book_page(material: Path) -> Array:
-    page, y = flat(1500, 1100, 1), 170
+    page = flat(1500, 1100, 1)
+    y = 170
     for line in BOOK.splitlines():
         if line == "@":
             board(page, material, AFTER_12, (300, y, 56))
@@ -120,7 +127,8 @@ def book_page(material: Path) -> Array:
 
 def puzzles(material: Path) -> list[Array]:
     """A page with two numbered diagrams, the second from Black's side, and a page of solutions."""
-    first, second = flat(900, 1200, 1), flat(900, 1200, 1)
+    first = flat(900, 1200, 1)
+    second = flat(900, 1200, 1)
     for left, number, fen, side in (
         (110, 1, MATE_IN_TWO, "White"),
         (690, 2, "6k1/5ppp/8/8/8/8/r4PPP/6K1", "Black"),
@@ -133,14 +141,26 @@ def puzzles(material: Path) -> list[Array]:
     return [first, second]
 
 
+def artist(material: Path) -> diagrams.Artist:
+    """Draws the position of `diagram.png` in a set of the project's own design."""
+    made = diagrams.Artist(Dice(2), material)
+    made.pieces = classes(AFTER_12).reshape(8, 8)
+    made.sets = [staunton.design(3)]
+    made.side = 44
+    return made
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("material", type=Path)
-    material, folder = parser.parse_args().material, Path(__file__).parent.parent / "tests/fixtures"
+    material = parser.parse_args().material
+    folder = Path(__file__).parent.parent / "tests/fixtures"
     diagram = flat(520, 520, 1)
     board(diagram, material, AFTER_12, (50, 36, 54))
     pictures = {
         "diagram.png": diagram,
+        "raised.jpg": artist(material).raised(),
+        "real-board.jpg": artist(material).real_board(),
         "book.png": book_page(material),
         "sheet.jpg": sheet(material, 1, OPERA, "en", 15),
         "sheet-de.jpg": sheet(material, 2, OPERA, "de", 15),

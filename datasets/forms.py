@@ -9,6 +9,7 @@ import numpy as np
 
 from . import boards, scribbles, typefaces
 from .common import Array, Dice, flat, resize, stamp
+from .glyphs import EMPTY
 from .hands import Hand
 
 LABELS = ["Event", "Date", "Round", "Board", "White", "Black", "Result", "Name", "Elo", "Club"]
@@ -34,7 +35,8 @@ class Form:
 def _ink_bank(material: Path, writer: int) -> tuple[list[Array], list[Array], Array]:
     """One writer's moves, header values and signature, with capitals 20 pixels tall."""
     dice = Dice(writer)
-    hand, pen = Hand(dice, material), dice.choice([1, 1, 1, 1, 2])
+    hand = Hand(dice, material)
+    pen = dice.choice([1, 1, 1, 1, 2])
     moves = [hand.ink(hand.strokes(scribbles.move(dice)), 20, pen) for _ in range(14)]
     texts = [" ".join(scribbles.header_value(dice) for _ in range(1 + n % 2)) for n in range(4)]
     texts += [str(dice.randint(1, 9)), str(dice.randint(10, 60)), dice.choice(["1-0", "0-1"])]
@@ -42,29 +44,59 @@ def _ink_bank(material: Path, writer: int) -> tuple[list[Array], list[Array], Ar
     return moves, values, hand.ink(hand.signature(), 50, pen)
 
 
+NUMBER, MOVE, CLOCK = "nmc"
+"""The kinds of column. A block's order of columns is a string of them."""
+
+
+class _Look:
+    """How the grid of one form is shaded and ruled. Tones run from 0 (black) to 1."""
+
+    def __init__(self, dice: Dice, pitch: int) -> None:
+        self.shade = dice.choice([1, 1, 0.85, 0.7, dice.uniform(0.1, 0.9)])
+        self.stripe = dice.uniform(0.75, 0.95)
+        self.stripes = dice.choice(["", "", "", "", "rows", "columns"])
+        self.heading = dice.choice([0, 1, 1, 1, 1.5, 0.7]) * pitch
+        self.heading_tone = dice.choice([1, 1, 0.8, 0.1])
+        self.open_numbers = dice.chance(0.2)
+        self.bold = dice.choice([0, 0, 1])
+        self.after_number = dice.choice(["", "", "."])
+        self.dot_step = dice.randint(1, 4)
+        self.dot_tone = dice.uniform(0.4, 0.92)
+
+
 class Printer:
     """Prints one form and fills it in. Lengths are in pixels."""
 
     def __init__(self, dice: Dice, material: Path, pitch: int) -> None:
-        self.dice, self.material, self.pitch = dice, material, pitch
+        self.dice = dice
+        self.material = material
+        self.pitch = pitch
         self.face = dice.choice(typefaces.faces(typefaces.PRINT))
         self.size = int(pitch * dice.uniform(0.38, 0.7))
-        self.rule, self.thick = dice.choice([0, dice.uniform(0, 0.8)]), dice.choice([1, 1, 1, 1, 2])
+        self.rule = dice.choice([0, dice.uniform(0, 0.8)])
+        self.thick = dice.choice([1, 1, 1, 1, 2])
         self.style = dice.choices(
             ["boxed", "underlined", "apart", "notebook", "dotted"], [11, 3, 2, 2, 4]
         )[0]
         self.moves, self.values, self.signature = _ink_bank(material, dice.randrange(250))
-        self.ink, self.hand_size = dice.uniform(0, 0.72), dice.uniform(0.35, 1) * pitch / 20
+        self.ink = dice.uniform(0, 0.72)
+        self.hand_size = dice.uniform(0.35, 1) * pitch / 20
+        self._lay_out()
+
+    def _lay_out(self) -> None:
+        """Places the columns, and makes a blank page to hold them."""
+        dice = self.dice
+        pitch = self.pitch
         blocks = dice.choice([1, 2, 2, 2, 3, 3, 4])
         self.rows = dice.choice([15, 20, 20, 20, 20, 25, 25, 30, 30, 40])
         cell = int(pitch * dice.scale(*{1: (3, 7), 2: (2.4, 6), 3: (1.8, 4), 4: (1.6, 3)}[blocks]))
-        number, clock = int(pitch * dice.uniform(0.6, 1.5)), int(cell * dice.uniform(0.3, 0.6))
-        number, gap = min(number, int(cell * 0.6)), dice.choice([0, 0, int(pitch * dice.random())])
+        number = int(pitch * dice.uniform(0.6, 1.5))
+        clock = int(cell * dice.uniform(0.3, 0.6))
+        number = min(number, int(cell * 0.6))
+        gap = dice.choice([0, 0, int(pitch * dice.random())])
         order = dice.choices(["nmm", "mnm", "mm", "nmcmc", "nmmc", "nmnm"], [24, 5, 1, 2, 2, 1])[0]
-        widths, self.side = (
-            {"n": number, "m": cell, "c": clock},
-            int(pitch * dice.uniform(0.5, 2.5)),
-        )
+        widths = {NUMBER: number, MOVE: cell, CLOCK: clock}
+        self.side = int(pitch * dice.uniform(0.5, 2.5))
         self.strips: list[tuple[str, int, int, int]] = []
         x = self.side
         for block in range(blocks):
@@ -92,24 +124,32 @@ class Printer:
         corners = (int(left), int(top)), (int(right), int(bottom))
         cv2.rectangle(self.form.page, *corners, self.rule, self.thick + extra)
 
+    def _title(self, top: float, bottom: float, right: int) -> None:
+        """A title and a logo, perhaps on a dark band."""
+        dice = self.dice
+        height = bottom - top
+        tone = dice.choice([0.0, 0.0, 1.0])
+        x = dice.uniform(self.side, right / 2)
+        self.form.page[int(top) : int(bottom), self.side : right] = 1 - tone
+        title = dice.choice(LABELS).upper() + " " + dice.choice(LABELS)
+        self.form.printed.append(self._print(title, x, top + height / 2, tone, int(height * 0.7)))
+        logo = np.clip(dice.clouds(int(height), int(height * 1.5), 5) * 4, 0, 1)
+        stamp(self.form.page, logo, right - height * 1.5, top, tone)
+
     def _fields(self, top: float, bottom: float) -> None:
         """Rows of labelled fields, titles and logos above or below the grid."""
-        dice, page = self.dice, self.form.page
-        pitch, boxed = self.pitch * dice.uniform(0.95, 1.8), dice.chance(0.5)
-        right, raised = page.shape[1] - self.side, dice.chance(0.3)
+        dice = self.dice
+        pitch = self.pitch * dice.uniform(0.95, 1.8)
+        boxed = dice.chance(0.5)
+        right = self.form.page.shape[1] - self.side
+        raised = dice.chance(0.3)
         apart = dice.choice([0, self.pitch // 2])
         bottom -= dice.choice([0, 0, 2]) * dice.random() * self.pitch
         while bottom - pitch > top:
-            y, bottom = bottom, bottom - pitch
+            y = bottom
+            bottom = bottom - pitch
             if dice.chance(0.2):
-                tone, x = dice.choice([0.0, 0.0, 1.0]), dice.uniform(self.side, right / 2)
-                page[int(bottom) : int(y), self.side : right] = 1 - tone
-                title = dice.choice(LABELS).upper() + " " + dice.choice(LABELS)
-                self.form.printed.append(
-                    self._print(title, x, y - pitch / 2, tone, int(pitch * 0.7))
-                )
-                logo = np.clip(dice.clouds(int(pitch), int(pitch * 1.5), 5) * 4, 0, 1)
-                stamp(page, logo, right - pitch * 1.5, bottom, tone)
+                self._title(bottom, y, right)
                 continue
             count = dice.randint(1, max(1, min(4, right // (5 * self.pitch))))
             edges = np.linspace(self.side, right, count + 1)
@@ -122,96 +162,120 @@ class Printer:
                 self._frame(left if boxed else box[2], bottom if boxed else y, end - apart, y)
                 x = box[2] + dice.uniform(0.2, 2) * self.pitch
                 if dice.chance(0.7) and end - x > self.pitch:
-                    value, baseline = dice.choice(self.values), y - pitch * dice.uniform(0.05, 0.25)
+                    value = dice.choice(self.values)
+                    baseline = y - pitch * dice.uniform(0.05, 0.25)
                     self.form.written.append(self._write(value, x, baseline, end - x))
 
+    def _heading(self, look: _Look, kind: str, left: int, right: int) -> None:
+        form = self.form
+        form.page[int(form.top - look.heading) : form.top, left:right] = look.heading_tone
+        if self.style == "boxed":
+            self._frame(left, form.top - look.heading, right, form.top, look.bold)
+        if kind != NUMBER:
+            text = "Time" if kind == CLOCK else ("Black", "White")[len(form.columns) % 2]
+            x = left + (right - left) * (0.22 if kind == MOVE else 0)
+            self._print(text, x, form.top - look.heading / 2, float(look.heading_tone < 0.5))
+
+    def _rules(self, look: _Look, kind: str, left: int, right: int, top: int) -> None:
+        """The lines around one cell."""
+        bottom = top + self.pitch
+        if self.style == "boxed":
+            self._frame(left, top, right, bottom)
+        elif self.style == "apart":
+            self._frame(left + 2, top + 2, right - 2, bottom - 2)
+        elif self.style == "dotted":
+            tone = look.dot_tone if kind != NUMBER or look.bold else look.shade
+            self.form.page[top:bottom, [left, right]] = self.rule
+            self.form.page[bottom, left : right : look.dot_step] = tone
+        elif kind != NUMBER:
+            self._frame(left + 3, bottom, right - 3, bottom)
+
+    def _strip(self, look: _Look, strip: tuple[str, int, int, int], rows: int) -> None:
+        """One column of numbers, moves or clock times."""
+        form = self.form
+        kind, block, left, right = strip
+        bottom = form.top + rows * self.pitch
+        if kind == MOVE:
+            form.columns.append((left, right, rows))
+        if kind == NUMBER:
+            form.page[form.top : bottom, left:right] = look.shade
+        elif look.stripes == "columns" and kind == MOVE and len(form.columns) % 2 == 0:
+            form.page[form.top : bottom, left:right] = look.stripe
+        if look.heading:
+            self._heading(look, kind, left, right)
+        for row in range(rows):
+            y = form.top + row * self.pitch
+            if look.stripes == "rows" and row % 2:
+                form.page[y + 1 : y + self.pitch, left + 1 : right] *= look.stripe
+            if kind == NUMBER:
+                text = f"{1 + block * self.rows + row}{look.after_number}"
+                self._print(text, left + 2, y + self.pitch / 2, float(look.shade < 0.4))
+            if kind != NUMBER or not look.open_numbers:
+                self._rules(look, kind, left, right, y)
+        if look.bold and kind == NUMBER and self.style == "boxed":
+            self._frame(left, form.top, right, bottom, 1)
+
+    def _blank_board(self, rows: int) -> None:
+        """A board to sketch on, in place of the last block's lowest `rows`."""
+        form = self.form
+        left = form.columns[-2][0]
+        side = max(4, min((rows - 1) * self.pitch, form.columns[-1][1] - left) // 8)
+        board = boards.draw(self.dice, self.material, np.full((8, 8), EMPTY), side, True)
+        top = form.top + (self.rows - rows) * self.pitch + self.pitch // 2
+        stamp(form.page, np.ones_like(board), left, top, board)
+
     def _grid(self, plies: int) -> None:
-        dice, form, pitch = self.dice, self.form, self.pitch
-        shade = dice.choice([1, 1, 0.85, 0.7, dice.uniform(0.1, 0.9)])
-        stripe, stripes = dice.uniform(0.75, 0.95), dice.choice(["", "", "", "", "rows", "columns"])
-        heading, heading_tone = (
-            dice.choice([0, 1, 1, 1, 1.5, 0.7]) * pitch,
-            dice.choice([1, 1, 0.8, 0.1]),
-        )
-        open_numbers, bold = dice.chance(0.2), dice.choice([0, 0, 1])
-        dot = dice.choice(["", "", "."])
-        dots = dice.randint(1, 4), dice.uniform(0.4, 0.92)
-        short = dice.randint(3, self.rows - 5) if dice.chance(0.12) else 0
-        short = min(short, (self.room - plies) // 2)
-        for kind, block, left, right in self.strips:
-            rows = self.rows - (short if block and block == self.strips[-1][1] else 0)
-            bottom = form.top + rows * pitch
-            if kind == "m":
-                form.columns.append((left, right, rows))
-            if kind == "n" or (stripes == "columns" and kind == "m" and len(form.columns) % 2 == 0):
-                form.page[form.top : bottom, left:right] = shade if kind == "n" else stripe
-            if heading:
-                form.page[int(form.top - heading) : form.top, left:right] = heading_tone
-                if self.style == "boxed":
-                    self._frame(left, form.top - heading, right, form.top, bold)
-                if kind != "n":
-                    text = "Time" if kind == "c" else ("Black", "White")[len(form.columns) % 2]
-                    x = left + (right - left) * (0.22 if kind == "m" else 0)
-                    self._print(text, x, form.top - heading / 2, float(heading_tone < 0.5))
-            for row in range(rows):
-                y = form.top + row * pitch
-                if stripes == "rows" and row % 2:
-                    form.page[y + 1 : y + pitch, left + 1 : right] *= stripe
-                if kind == "n":
-                    text = f"{1 + block * self.rows + row}{dot}"
-                    self._print(text, left + 2, y + pitch / 2, float(shade < 0.4))
-                if kind == "n" and open_numbers:
-                    continue
-                if self.style == "boxed":
-                    self._frame(left, y, right, y + pitch)
-                elif self.style == "apart":
-                    self._frame(left + 2, y + 2, right - 2, y + pitch - 2)
-                elif self.style == "dotted":
-                    form.page[y : y + pitch, [left, right]] = self.rule
-                    form.page[y + pitch, left : right : dots[0]] = (
-                        dots[1] if kind != "n" or bold else shade
-                    )
-                elif kind != "n":
-                    self._frame(left + 3, y + pitch, right - 3, y + pitch)
-            if bold and kind == "n" and self.style == "boxed":
-                self._frame(left, form.top, right, bottom, 1)
-        if short > 6 and self.strips[-1][1]:
-            side = max(4, min((short - 1) * pitch, form.columns[-1][1] - form.columns[-2][0]) // 8)
-            board = boards.draw(dice, self.material, np.full((8, 8), 12), side, True)
-            y = form.top + (self.rows - short) * pitch + pitch // 2
-            stamp(form.page, np.ones_like(board), form.columns[-2][0], y, board)
-        self._fields(pitch * 0.3, form.top - heading - dice.choice([0, dice.random() * pitch]))
+        dice = self.dice
+        form = self.form
+        pitch = self.pitch
+        look = _Look(dice, pitch)
+        missing = dice.randint(3, self.rows - 5) if dice.chance(0.12) else 0
+        missing = min(missing, (self.room - plies) // 2)
+        last_block = self.strips[-1][1]
+        for strip in self.strips:
+            is_short = last_block > 0 and strip[1] == last_block
+            self._strip(look, strip, self.rows - missing if is_short else self.rows)
+        if missing > 6 and last_block > 0:
+            self._blank_board(missing)
+        self._fields(pitch * 0.3, form.top - look.heading - dice.choice([0, dice.random() * pitch]))
         self._fields(form.top + self.rows * pitch, len(form.page) - pitch * 0.3)
 
     def _notebook(self, plies: int) -> None:
         """Ruled or squared paper, on which only the written rows are cells."""
-        dice, form, pitch = self.dice, self.form, self.pitch
+        dice = self.dice
+        form = self.form
+        pitch = self.pitch
         if dice.chance(0.85):
             form.page[form.top % pitch :: pitch] = dice.uniform(0.5, 0.9)
         if dice.chance(0.3):
             form.page[:, ::pitch] = dice.uniform(0.6, 0.9)
-        hand, dot = Hand(dice, self.material), dice.choice(["", ".", ".", ")"])
+        hand = Hand(dice, self.material)
+        dot = dice.choice(["", ".", ".", ")"])
         for kind, block, left, right in self.strips:
             rows = min(self.rows, (plies + 1) // 2 - block * self.rows)
-            if kind == "m" and rows > 0:
+            if kind == MOVE and rows > 0:
                 form.columns.append((left, right, rows))
-            for row in range(rows if kind == "n" else 0):
+            for row in range(rows if kind == NUMBER else 0):
                 mask = hand.ink(hand.strokes(f"{block * self.rows + row + 1}{dot}"), 20, 1)
                 self._write(mask, left, form.top + (row + 0.9) * pitch, right - left)
         form.written.append(self._write(dice.choice(self.values), self.side, form.top - pitch, 300))
 
     def filled(self, cells: list[Array] | None = None) -> Form:
         """The form with `cells` (masks from `Hand.ink`) or any moves."""
-        dice, form, pitch = self.dice, self.form, self.pitch
+        dice = self.dice
+        form = self.form
+        pitch = self.pitch
         room = self.room
         plies = len(cells) if cells else min(room, dice.randint(14, room + 10))
         if self.style == "notebook":
             self._notebook(plies)
         else:
             self._grid(plies)
-        habit, base = dice.uniform(0, 0.3), dice.uniform(0.65, 0.92) + self.hand_size * 3 / pitch
+        habit = dice.uniform(0, 0.3)
+        base = dice.uniform(0.65, 0.92) + self.hand_size * 3 / pitch
         if self.style == "notebook":
-            habit, base = 0.1, 0.9
+            habit = 0.1
+            base = 0.9
         pairs = zip(form.columns[::2], form.columns[1::2], strict=True)
         places = [(c, row) for pair in pairs for row in range(pair[0][2]) for c in pair]
         for ply, ((left, right, _), row) in enumerate(places[:plies]):

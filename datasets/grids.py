@@ -26,10 +26,12 @@ def _inside(boxes: list[Box], x: Array, y: Array, shape: tuple[int, ...]) -> Arr
 def _maps(form: Form, x: Array, y: Array) -> Array:
     """Cell, core, the cosine and sine of the place within a row, header print, header ink."""
     row = (y - form.top) / form.pitch
-    cell, core = np.zeros_like(x), np.zeros_like(x)
+    cell = np.zeros_like(x)
+    core = np.zeros_like(x)
     for left, right, rows in form.columns:
         off = np.where((row >= 0) & (row < rows), np.abs(2 * x - left - right) / (right - left), 9)
-        cell[off <= 1], core[off <= CORE] = 1, 1
+        cell[off <= 1] = 1
+        core[off <= CORE] = 1
     phase = 2 * np.pi * (row - 0.5)
     header = [_inside(boxes, x, y, form.page.shape) for boxes in (form.printed, form.written)]
     return np.stack([cell, core, np.cos(phase), np.sin(phase), *header]).astype(np.float16)
@@ -51,7 +53,10 @@ def photographed(dice: Dice, page: Array, zoom: float) -> tuple[Array, Array]:
         where += np.dstack([bends[0], np.abs(bends[1])]) * dice.uniform(0, 6)
     scene = scenes.clutter(dice, height, width)
     full = cv2.resize(where, (width, height), interpolation=cv2.INTER_LINEAR) - 0.5
-    cv2.remap(small, full, np.empty(0), cv2.INTER_LINEAR, scene, cv2.BORDER_TRANSPARENT)
+    # OpenCV 5 leaves garbage where BORDER_TRANSPARENT should keep the table.
+    opaque = np.dstack([small, np.ones_like(small)])
+    sheet, cover = cv2.split(cv2.remap(opaque, full, np.empty(0), cv2.INTER_LINEAR))
+    scene = sheet + scene * (1 - cover)
     if dice.chance(0.25):  # a fold
         fold = np.abs(dice.clouds(height, width, 400))
         scene *= 1 - dice.uniform(0.1, 0.35) * np.exp(-fold * dice.uniform(20, 150))

@@ -28,11 +28,14 @@ def is_held_out(writer: int) -> bool:
 def _unit(strokes: Strokes, symbol: str) -> Strokes:
     """The strokes moved to the origin and scaled to height 1 (a dash: to width 1)."""
     points = np.concatenate(strokes)
-    low, size = points.min(0), np.ptp(points, axis=0) + 1e-3
+    low = points.min(0)
+    size = np.ptp(points, axis=0) + 1e-3
     return [((s - low) / size[0 if symbol == "-" else 1]).astype(np.float32) for s in strokes]
 
 
 def _recorded(file: Path) -> dict[int, Shapes]:
+    if not file.exists():
+        return {}
     data = dict(np.load(file))
     stroke_ends = np.cumsum(data["n_strokes"], dtype=int)
     point_ends = np.r_[0, np.cumsum(data["n_points"], dtype=int)]
@@ -50,7 +53,8 @@ def _recorded(file: Path) -> dict[int, Shapes]:
 def _traced(ink: Array, symbol: str) -> Strokes:
     """Pen strokes along the middle of a glyph's picture."""
     left = {(x, y) for y, x in np.argwhere(skeletonize(ink > 0.35)).tolist()}
-    every, strokes = set(left), []
+    every = set(left)
+    strokes = []
     steps = [(0, 1), (1, 0), (-1, 0), (0, -1), (1, 1), (-1, 1), (1, -1), (-1, -1)]
     while left:
         x, y = min(left)
@@ -82,10 +86,11 @@ def writers(material: Path, held_out: bool) -> tuple[list[Shapes], Shapes]:
     for shapes in latin + greek:
         for symbol, examples in shapes.items():
             pooled[symbol] += examples
-    cyrillic = dict(np.load(folder / "comnist_48.npz"))
-    for index, symbol in enumerate(cyrillic["label"].tolist()):
-        if is_held_out(index) == held_out and len(pooled[symbol]) < 200:
-            pooled[symbol].append(_traced(to_floats(cyrillic["image"][index]), symbol))
+    for file in folder.glob("comnist_48.npz"):
+        cyrillic = dict(np.load(file))
+        for index, symbol in enumerate(cyrillic["label"].tolist()):
+            if is_held_out(index) == held_out and len(pooled[symbol]) < 200:
+                pooled[symbol].append(_traced(to_floats(cyrillic["image"][index]), symbol))
     return latin, dict(pooled)
 
 
@@ -94,13 +99,17 @@ class Hand:
 
     def __init__(self, dice: Dice, material: Path, held_out: bool = False) -> None:
         own, self.pooled = writers(material, held_out)
-        self.dice, self.own = dice, dice.choice(own)
-        uses_font = not held_out and dice.chance(0.12)
+        self.dice = dice
+        self.own = dice.choice(own) if own else {}
+        uses_font = not own or (not held_out and dice.chance(0.12))
         self.face = dice.choice(typefaces.faces(typefaces.HANDWRITING)) if uses_font else None
-        self.slant, self.width = dice.gauss(0.08, 0.2), dice.scale(0.7, 1.35)
-        self.gap, self.short = dice.uniform(0, 0.32), dice.uniform(0.45, 0.8)
+        self.slant = dice.gauss(0.08, 0.2)
+        self.width = dice.scale(0.7, 1.35)
+        self.gap = dice.uniform(0, 0.32)
+        self.short = dice.uniform(0.45, 0.8)
         self.joins = dice.choice([0, 0, 0, 0.3, 0.8])
-        self.mess, self.continental = dice.uniform(0.3, 1.5), dice.chance(0.35)
+        self.mess = dice.uniform(0.3, 1.5)
+        self.continental = dice.chance(0.35)
 
     def _shape(self, symbol: str) -> Strokes:
         dice = self.dice
@@ -133,12 +142,14 @@ class Hand:
         return SIGNS.get(symbol, (0, self.short if symbol in SHORT else 1))
 
     def strokes(self, text: str) -> Strokes:
-        dice, x = self.dice, 0.0
+        dice = self.dice
+        x = 0.0
         word: Strokes = []
         joinable = False
         for symbol in unaccented(text):
             if symbol == " ":
-                x, joinable = x + dice.uniform(0.3, 0.7), False
+                x = x + dice.uniform(0.3, 0.7)
+                joinable = False
                 continue
             bottom, top = self._extent(symbol)
             shape = self._shape(symbol)
@@ -170,7 +181,9 @@ class Hand:
         across = min(height, room / (points[:, 0].max() + 1e-3))
         points = points * (across, height) + (3, 1.5 * height)
         mask = np.zeros((int(2.4 * height), int(points[:, 0].max()) + 4), np.uint8)
-        fixed, lines, start = (points * 16).astype(np.int32), [], 0
+        fixed = (points * 16).astype(np.int32)
+        lines = []
+        start = 0
         for stroke in strokes:
             lines.append(fixed[start : start + len(stroke)].repeat(1 + (len(stroke) == 1), 0))
             start += len(stroke)
@@ -178,7 +191,8 @@ class Hand:
         return to_floats(mask)
 
     def crossed_out(self, text: str) -> Strokes:
-        dice, word = self.dice, self.strokes(text)
+        dice = self.dice
+        word = self.strokes(text)
         right = max(float(stroke[:, 0].max()) for stroke in word)
         if dice.chance(0.5):
             ends = [(-0.15, right + 0.15)[n % 2] for n in range(dice.randint(2, 9))]
@@ -192,12 +206,14 @@ class Hand:
 
     def corrected(self, wrong: str, text: str) -> Strokes:
         """`text`, squeezed in beside a crossed-out `wrong`."""
-        old, size = self.crossed_out(wrong), self.dice.uniform(0.7, 1)
+        old = self.crossed_out(wrong)
+        size = self.dice.uniform(0.7, 1)
         right = max(float(stroke[:, 0].max()) for stroke in old)
         return old + [s * size + (right + 0.1, size - 1) for s in self.strokes(text)]
 
     def signature(self) -> Strokes:
-        dice, t = self.dice, np.linspace(0, 1, 120)
+        dice = self.dice
+        t = np.linspace(0, 1, 120)
         x = t * dice.uniform(1, 4) + np.sin(t * dice.uniform(10, 50)) * dice.uniform(0.1, 0.6)
         y = np.sin(t * dice.uniform(10, 60)) * np.cos(t * dice.uniform(1, 9)) * 0.8 - 0.4
         return [np.stack([x, y], 1)]

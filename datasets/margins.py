@@ -17,7 +17,9 @@ def _marker(dice: Dice, black: bool, size: int) -> Array:
     face = dice.choice(typefaces.faces(typefaces.PRINT))
     if dice.chance(0.15):
         return typefaces.printed("B" if black else "W", face, size + 4)
-    mask, far, half = np.zeros((size + 4, size + 4), np.uint8), size + 2, size // 2 + 2
+    mask = np.zeros((size + 4, size + 4), np.uint8)
+    far = size + 2
+    half = size // 2 + 2
     outline = dice.choice(
         [
             cv2.ellipse2Poly((half, half), (half - 2, half - 2), 0, 0, 360, 10),
@@ -33,23 +35,28 @@ def _marker(dice: Dice, black: bool, size: int) -> Array:
     return to_floats(mask)
 
 
+def _sign(dice: Dice, label: int, inside: bool) -> Array | None:
+    """The ink of a class: a marker, a number, or for class 0 perhaps some other print."""
+    if label >= WHITE_MARKER:
+        return _marker(dice, label == BLACK_MARKER, int(SQUARE * dice.uniform(0.25, 0.65)))
+    face = dice.choice(typefaces.faces(typefaces.PRINT))
+    size = int(SQUARE * (dice.uniform(0.17, 0.3) if inside else dice.uniform(0.25, 0.65)))
+    if label:
+        return typefaces.printed(str(label), face, size)
+    text = dice.choice([dice.choice("acdefh"), typefaces.any_word(dice) + "e"])
+    return typefaces.printed(text, face, size) if dice.chance(0.5) else None
+
+
 def sample(dice: Dice, material: Path) -> tuple[Array, int]:
     """A patch that reaches one square out from the board's left or right edge."""
-    in_print, on_left = dice.chance(0.55), dice.chance(0.5)
+    in_print = dice.chance(0.55)
+    on_left = dice.chance(0.5)
     board = boards.draw(dice, material, boards.random_pieces(dice, 2, 1, 0.4), SQUARE, in_print)
     page = boards.framed(dice, board, SQUARE, in_print, labels=False)
     label = dice.choices(range(11), [6, *[1] * 8, 1.5, 1.5])[0]
     row = dice.choice([1, 2] if 0 < label < WHITE_MARKER else [0, 1, 1, 2, 2, 3])
-    face, mask = dice.choice(typefaces.faces(typefaces.PRINT)), None
     inside = not in_print and label < WHITE_MARKER and dice.chance(0.65)
-    size = int(SQUARE * (dice.uniform(0.17, 0.3) if inside else dice.uniform(0.25, 0.65)))
-    if label >= WHITE_MARKER:
-        mask = _marker(dice, label == BLACK_MARKER, int(SQUARE * dice.uniform(0.25, 0.65)))
-    elif label:
-        mask = typefaces.printed(str(label), face, size)
-    elif dice.chance(0.5):
-        text = dice.choice([dice.choice("acdefh"), typefaces.any_word(dice) + "e"])
-        mask = typefaces.printed(text, face, size)
+    mask = _sign(dice, label, inside)
     if mask is not None:
         height, width = mask.shape
         out = (

@@ -4,11 +4,13 @@ import lzma
 from functools import cache
 from pathlib import Path
 
-import chess
 import numpy as np
 
-from .common import Array, Dice, games
-from .pieces import EMPTY, ORDER
+import chess
+
+from .common import Array, Dice
+from .games import games
+from .glyphs import EMPTY, ORDER
 
 
 def classes(fen: str) -> Array:
@@ -21,10 +23,13 @@ def classes(fen: str) -> Array:
 
 @cache
 def positions(material: Path) -> list[Array]:
-    dice, fens = Dice(0), []
-    for name in ("puzzles.tsv.xz", "problems.tsv.xz"):
-        fens += lzma.decompress((material / "games" / name).read_bytes()).decode().splitlines()
-    for game in dice.sample(games(material), 5000):
+    dice = Dice(0)
+    played = games(material)
+    fens: list[str] = []
+    for file in (material / "games" / name for name in ("puzzles.tsv.xz", "problems.tsv.xz")):
+        if file.exists():
+            fens += lzma.decompress(file.read_bytes()).decode().splitlines()
+    for game in dice.sample(played, min(len(played), 5000)):
         board = chess.Board()
         for ply, san in enumerate(game):
             board.push_san(san)

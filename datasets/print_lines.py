@@ -1,184 +1,153 @@
 """Samples for the print reader: lines of chess books in many faces, languages and conditions."""
 
 import re
-from functools import cache
 from pathlib import Path
 
 import cv2
 import numpy as np
-from PIL import Image, ImageDraw
 
-from . import degrade, scribbles, typefaces
+from . import book_type, degrade, prose, typefaces
+from .book_type import BOX, CAPITAL, LEFT, Face, Glyph
 from .common import Array, Dice, flat, resize, stamp, to_bytes, to_floats
-from .forms import LABELS
 
 HEIGHT, WIDTH, STRIDE = 32, 256, 4
 BASELINE = 23
-"""With capitals about 16 pixels tall, as in `src/read/book/lines.rs`."""
-SIZE = 40
-FIGURINES = "♔♕♖♗♘"
-HELD_OUT = r"texgyrebonum|Caladea|PTF|Carlito"
-CHESS_WORDS = (
-    "White Black to move play and wins resigns mate in the of a is with after if then Game Diagram"
-    " Solutions draw threatens better Opening Defence Gambit Variation Weiß Schwarz am Zug"
-).split() + LABELS
+"""With capitals about 16 pixels tall, as the product cuts a line."""
+NO_INK = -1
+LIGATURES = {"fi": "ﬁ", "fl": "ﬂ"}
 
 
-@cache
-def _families(held_out: bool) -> list[tuple[Path, bool]]:
-    """Faces, and whether each is bold. Book faces count twice."""
-    faces = [
-        f for f in typefaces.faces(typefaces.PRINT) if bool(re.match(HELD_OUT, f.name)) == held_out
-    ]
-    faces += [
-        f for f in faces if re.match(r"cmun(rm|bx)|Old|Century|texgyre(term|schola|pag)", f.name)
-    ] * 2
-    styles = (typefaces.font(face, SIZE).getname()[1] or "" for face in faces)
-    return [(f, bool(re.search("Bold|Heavy", s))) for f, s in zip(faces, styles, strict=True)]
+class _Compositor:
+    """Sets one line, in the habits of one book."""
+
+    def __init__(self, dice: Dice, material: Path, width: int) -> None:
+        self.dice = dice
+        self.width = width
+        self.ink = np.zeros((BOX[0], width + BOX[1] + LEFT), np.uint8)
+        self.boldness = flat(1, width, NO_INK)
+        self.text = ""
+        self.x = dice.uniform(0, 25)
+        self.end = width * min(1, dice.uniform(0.1, 6)) - LEFT
+        self.figurines = book_type.figurines(dice, material)
+        self.tracking = dice.choice([0, dice.uniform(-1.5, 1), dice.uniform(-1, 2.5)])
+        self.stretch = dice.choice([dice.uniform(0.62, 1), 1, dice.scale(1, 2.5)])
+        self.old_style = dice.chance(0.1)
+        self.ligatures = dice.chance(0.5)
+        self.unevenness = dice.choice([0, 0, 0.4, 0.8])
+        self.in_columns = dice.chance(0.12)
+
+    def _glyph(self, face: Face, symbol: str) -> Glyph:
+        if symbol in self.figurines:
+            return self.figurines[symbol]
+        if self.old_style and symbol in "0123456789":
+            return book_type.old_style_digit(face.file, symbol)
+        return book_type.glyph(face.file, symbol)
+
+    def _space(self, face: Face) -> None:
+        natural = max(10, book_type.glyph(face.file, " ").advance)
+        self.x += natural * self.stretch + max(0, self.tracking) + self.unevenness
+        if self.in_columns and self.dice.chance(0.6):
+            self.x += self.dice.uniform(10, 55)
+        self.text += " "
+
+    def _letters(self, face: Face, letters: str) -> bool:
+        """Sets a character or a ligature, and says whether there was room."""
+        glyph = self._glyph(face, LIGATURES.get(letters, letters))
+        if self.x + glyph.advance > self.end:
+            return False
+        left = max(0, round(self.x + self.dice.around(self.unevenness)))
+        under = self.ink[:, left : left + BOX[1]]
+        np.maximum(under, glyph.mask, out=under)
+        self.boldness[0, left + LEFT : left + LEFT + int(glyph.advance) + 1] = face.bold
+        self.x += glyph.advance + self.tracking
+        self.text += letters
+        return True
+
+    def set(self, text: str, face: Face, underlined: bool) -> bool:
+        """Sets a run and a space after it, and says whether all of it had room."""
+        start = int(self.x)
+        fits = True
+        joins = self.ligatures and "ﬁ" in typefaces.characters(face.file)
+        for letters in re.findall("f[il]|." if joins else ".", text):
+            if letters == " ":
+                self._space(face)
+            elif not self._letters(face, letters):
+                fits = False
+                break
+        if underlined:
+            top = book_type.BASELINE + self.dice.randint(2, 7)
+            self.ink[top : top + self.dice.randint(2, 4), start + LEFT : int(self.x) + LEFT] = 255
+        self._space(face)
+        return fits
 
 
-@cache
-def _russian() -> list[str]:
-    files = sorted(Path("/usr/share/games/fortunes/ru").glob("*.u8"))[:20]
-    return re.findall("[А-я]{1,11}", " ".join(file.read_text("utf-8", "ignore") for file in files))
+def _typeset(dice: Dice, material: Path, held_out: bool, width: int) -> _Compositor:
+    """Sets a line in one family, mostly, whose moves may be bold, italic or underlined."""
+    families: list[list[Face]] = []
+    while not families:
+        runs = prose.line(dice)
+        text = "".join(run.text for run in runs)
+        rarest = "θ" if re.search("[α-ω]", text) else "ж" if re.search("[б-я]", text) else "a"
+        families = book_type.families(held_out, rarest)
+    compositor = _Compositor(dice, material, width)
+    family = dice.choice(families)
+    bold_moves, bold_words = dice.choice([(0, 0), (0.5, 0), (0.7, 0.1), (1, 0), (1, 1)])
+    italic_share = dice.choice([0] * 6 + [0.3, 1])
+    underlined_share = dice.choice([0] * 12 + [0.7])
+    for run in runs:
+        if dice.chance(0.04):
+            family = dice.choice(families)
+        bold = dice.chance(bold_moves if run.is_moves else bold_words)
+        face = book_type.member(dice, family, bold, dice.chance(italic_share))
+        if not compositor.set(run.text, face, dice.chance(underlined_share)):
+            break
+    return compositor
 
 
-@cache
-def _glyph(face: Path, symbol: str) -> tuple[Array, float]:
-    """A mask whose origin is at (8, 44), and the advance."""
-    sheet, font = Image.new("L", (64, 60)), typefaces.font(face, SIZE)
-    ImageDraw.Draw(sheet).text((8, 44), symbol, 255, font, "ls")
-    return np.asarray(sheet), font.getlength(symbol)
-
-
-@cache
-def _figurines(material: Path) -> list[list[Array]]:
-    sets = [
-        [
-            typefaces.printed(symbol, face, 80)
-            for symbol in (FIGURINES if "♔" in typefaces.characters(face) else "KQRBN")
-        ]
-        for face in sorted((material / "chess-fonts" / "figurine").iterdir()) * 5
-    ]
-    for atlas in sorted((material / "chess-fonts" / "atlas").glob("*.png")):
-        squares = np.hsplit(255 - np.asarray(Image.open(atlas).convert("L"))[:128], 13)
-        for first in (0, 6)[: 1 + len(sets) % 2]:
-            bounds = [(s, cv2.boundingRect(s.copy())) for s in squares[first : first + 5]]
-            sets.append([to_floats(s[y : y + h, x : x + w]) for s, (x, y, w, h) in bounds])
-    return sets
-
-
-def _move(dice: Dice, style: str) -> str:
-    if style == "descriptive":
-        text = scribbles.descriptive(dice).replace("-", dice.choice(["-", "—", "—", " - ", " to "]))
-        text = re.sub(r"(?<=[A-Zt])(?=[A-Z\d])", dice.choice(["", "", " "]), text)
-        return dice.choice([text] * 12 + ["Castles", text + " ch", text[:-1] + " sq"])
-    while re.search("[Α-ω]", text := scribbles.move(dice)):  # the print alphabet has no Greek
-        pass
-    if style == "figurine":
-        text = re.sub("^[A-ZА-Я]|(?<==)[A-Z]", dice.choice(FIGURINES), text)
-    if dice.chance(0.12):
-        text += dice.choice(
-            ["!", "?", "!?", "?!", "!!", "??", ",", ".", ";", ")", "±", "∓", "⩲", "⩱", "∞", "†"]
-        )
-    return text.replace("x", dice.choice("xx×")).replace("-", dice.choice("-–"))
-
-
-def _word(dice: Dice, language: str) -> str:
-    if dice.chance(0.08):
-        return dice.choice(
-            [str(int(dice.scale(1, 2100)))] * 6
-            + ["1-0", "0–1", "½-½", "—", "*", "&", "1/2", "...", "5%"]
-        )
-    words = _russian() if language == "russian" else typefaces.words(language)
-    word = dice.choice(CHESS_WORDS if dice.chance(0.2) and language != "russian" else words)
-    word = word[: dice.randint(1, 14)]
-    word = dice.choices([word, word.capitalize(), word.upper()], [14, 4, 1])[0]
-    return dice.choice(
-        ["{}"] * 30
-        + ["{},", "{}."] * 4
-        + ["{}:", "{};", "({}", "{})", "{}’s", "“{}”", "{}-", "[{}]"]
-    ).format(word)
-
-
-def _runs(dice: Dice) -> list[str]:
-    """The line as stretches of moves and of prose, which may differ in face."""
-    style = dice.choices(["letters", "figurine", "descriptive"], [4, 4, 2])[0]
-    language = dice.choices(
-        ["american-english", "ngerman", "french", "spanish", "russian"], [6, 1, 1, 1, 2]
-    )[0]
-    dots, runs = dice.choice([".", ". ", ". ", " "]), []
-    for _ in range(8):
-        if dice.chance(0.55):
-            number = f"{dice.choice(['', '', '', '('])}{int(dice.scale(1, 120))}"
-            lead = dice.choice(
-                [number + dots] * 4 + [number + dice.choice(["...", "... ", ". . . ", " ... "]), ""]
-            )
-            runs.append(lead + " ".join(_move(dice, style) for _ in range(dice.randint(1, 2))))
-        else:
-            runs.append(" ".join(_word(dice, language) for _ in range(dice.randint(1, 3))))
-    return runs
-
-
-def _typeset(dice: Dice, material: Path, held_out: bool, width: int) -> tuple[Array, str, Array]:
-    """The ink of a line, its text, and for each column whether it is bold (-1: no ink)."""
-    ink, weight, text = np.zeros((60, width + 80), np.uint8), flat(1, width, -1), ""
-    face, bold = dice.choice(_families(held_out))
-    figurines, figurine_size = dice.choice(_figurines(material)), dice.uniform(29, 39)
-    x, tracking, space = dice.uniform(0, 25), dice.uniform(-1, 2.2), dice.uniform(9, 24)
-    end = width * min(1, dice.uniform(0.2, 5)) - 8
-    for run in _runs(dice):
-        if dice.chance(0.3):
-            face, bold = dice.choice(_families(held_out))
-        for symbol in run + " ":
-            if symbol == " ":
-                x, text = x + space * dice.choice([1] * 12 + [4]), text + " "
-                continue
-            if symbol in FIGURINES:
-                shape = figurines[FIGURINES.index(symbol)]
-                shape = resize(
-                    shape, min(50, figurine_size * shape.shape[1] / len(shape)), figurine_size
-                )
-                mask, advance = np.zeros((60, 64), np.uint8), shape.shape[1] + 3.0
-                mask[46 - len(shape) : 46, 9 : 9 + shape.shape[1]] = to_bytes(shape)
-            elif symbol in typefaces.characters(face):
-                mask, advance = _glyph(face, symbol)
-            elif symbol in "±∓⩲⩱∞†":
-                mask, advance = _glyph(typefaces.faces("Symbola")[0], symbol)
-            else:
-                continue
-            if x + advance > end:
-                return to_floats(ink[:, :width]), " ".join(text.split()), weight
-            under = ink[:, int(x) : int(x) + 64]
-            np.maximum(under, mask, out=under)
-            weight[0, int(x) + 8 : int(x + advance) + 9] = bold
-            x, text = x + advance + tracking, text + symbol
-    return to_floats(ink[:, :width]), " ".join(text.split()), weight
-
-
-def sample(dice: Dice, material: Path, held_out: bool = False) -> tuple[Array, str, Array]:
-    """A line, its text, and the weight of its type at each frame."""
-    height = int(HEIGHT * dice.uniform(1.45, 2.05))
-    width = int(WIDTH * height / HEIGHT / dice.uniform(0.85, 1.35))
-    ink, text, weight = _typeset(dice, material, held_out, width)
-    page, top = flat(height, width, 1), height * (BASELINE + dice.gauss(0, 1)) / HEIGHT - 44
+def _on_page(dice: Dice, ink: Array, height: int) -> Array:
+    """The line between its neighbours and rules, a little askew."""
+    width = ink.shape[1]
+    page = flat(height, width, 1)
+    top = height * (BASELINE + dice.gauss(0, 1)) / HEIGHT - book_type.BASELINE
     stamp(page, ink, 0, top, 0)
-    leading = dice.uniform(40, 56)
+    leading = dice.uniform(42, 58)
     for step in (-leading, leading):
         if dice.chance(0.6):
             stamp(page, ink[:, ::-1], dice.around(30), top + step, 0)
-    if dice.chance(0.1):
+    if dice.chance(0.08):
         page[dice.choice([1, 3, height - 4, height - 8]) :][:2] = 0
     if dice.chance(0.3):
         tilt = np.array([[1, dice.gauss(0, 0.03), 0], [dice.gauss(0, 0.005), 1, 0]])
         page = cv2.warpAffine(page, tilt, (width, height), borderValue=1)
+    return page
+
+
+def _screenshot(dice: Dice, page: Array) -> Array:
+    """The line on a screen, where capitals are 6.5 to 12 pixels tall."""
+    zoom = dice.scale(6.5, 12) / CAPITAL
+    small = resize(page, page.shape[1] * zoom, len(page) * zoom) ** dice.scale(0.7, 1.6)
+    if dice.chance(0.4):
+        small = degrade.jpeg(small, dice.randint(55, 95))
+    return resize(small, WIDTH, HEIGHT)
+
+
+def _scan(dice: Dice, page: Array) -> Array:
     if dice.chance(0.75):
         page = degrade.press(dice, page, dice.uniform(1.2, 2.4))
     page = resize(page, WIDTH, HEIGHT)
     if dice.chance(0.7):
-        page = degrade.sensor(dice, degrade.light(dice, page) if dice.chance(0.4) else page, 0.42)
-    return (
-        to_bytes(page),
-        text,
-        cv2.resize(weight, (WIDTH // STRIDE, 1), interpolation=cv2.INTER_NEAREST)[0],
-    )
+        page = degrade.sensor(dice, degrade.light(dice, page) if dice.chance(0.4) else page, 0.45)
+    return page
+
+
+def sample(dice: Dice, material: Path, held_out: bool = False) -> tuple[Array, str, Array]:
+    """A line, its text, and for each frame whether it is bold (or `NO_INK`)."""
+    height = int(HEIGHT * dice.uniform(1.42, 2.05))
+    width = int(WIDTH * height / HEIGHT / dice.uniform(0.85, 1.3))
+    line = _typeset(dice, material, held_out, width)
+    page = _on_page(dice, to_floats(line.ink[:, :width]), height)
+    page = _screenshot(dice, page) if dice.chance(0.22) else _scan(dice, page)
+    if dice.chance(0.015):  # a heading in white on a dark band
+        page = 1 - page
+    boldness = cv2.resize(line.boldness, (WIDTH // STRIDE, 1), interpolation=cv2.INTER_NEAREST)
+    return to_bytes(page), " ".join(line.text.split()), boldness[0]

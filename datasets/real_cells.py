@@ -26,7 +26,10 @@ class RealSheet:
 
 def load(material: Path, work: Path) -> Iterator[RealSheet]:
     """The sheets that have been cut. Every tenth game is held out, with both of its copies."""
-    for line in (material / "sheets" / "labels.jsonl").read_text("utf-8").splitlines():
+    listing = material / "sheets" / "labels.jsonl"
+    if not listing.exists():
+        return
+    for line in listing.read_text("utf-8").splitlines():
         sheet = json.loads(line)
         labels = {2 * (n - 1) + (side == "black"): text for n, side, text in sheet["cells"]}
         files = (work / "cells" / Path(sheet["file"]).stem).glob("*.png")

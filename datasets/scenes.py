@@ -5,7 +5,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from . import boards, degrade, typefaces
+from . import boards, degrade, overlays, real_boards, typefaces
 from .common import Array, Dice, flat, resize, stamp, to_bytes
 
 SCENE = 144
@@ -33,25 +33,42 @@ def clutter(dice: Dice, height: int, width: int) -> Array:
 
 
 def _lookalike(dice: Dice, side: int) -> Array:
-    """A table, sudoku, crossword or go board."""
-    kind, count = dice.choice(["table", "crossword", "go"]), dice.randint(7, 12)
-    page = flat(count * side + 2, count * side + 2, dice.choice([1.0, 1.0, 0.7]))
+    """A table with oblong cells, a crossword or a go board.
+
+    A ruled grid of squares is not among them: it may be an unshaded diagram.
+    """
+    kind = dice.choice(["table", "table", "crossword", "go"])
+    count = dice.randint(7, 12)
+    wide = int(side * dice.uniform(1.5, 4)) if kind == "table" else side
+    page = flat(count * side + 2, count * side + 2, 0.7 if kind == "go" else 1)
     for offset in range(dice.randint(1, 2)):
-        page[offset::side] = page[:, offset::side] = 0
-    face, filled = dice.choice(typefaces.faces(typefaces.PRINT)), dice.uniform(0.1, 0.5)
+        page[offset::side] = page[:, offset::wide] = 0
+    face = dice.choice(typefaces.faces(typefaces.PRINT))
+    filled = dice.uniform(0.2, 0.6)
     for row, column in np.ndindex(count, count):
-        x, y = column * side, row * side
+        x, y = column * wide, row * side
         if not dice.chance(filled):
             continue
         if kind == "table":
-            digit = typefaces.printed(dice.choice("123456789"), face, int(side * 0.7))
-            stamp(page, digit, x + side * 0.3, y + side * 0.25, 0)
+            text = typefaces.printed(str(dice.randrange(99)), face, int(side * 0.7))
+            stamp(page, text, x + side * 0.3, y + side * 0.25, 0)
         elif kind == "crossword":
             page[y : y + side, x : x + side] = 0
         else:
             cv2.circle(page, (x, y), side // 2, dice.choice([0.0, 1.0]), -1)
             cv2.circle(page, (x, y), side // 2, 0.0, 1)
     return page
+
+
+def _board(
+    dice: Dice, material: Path, count: int, side: int, in_print: bool, held_out: bool
+) -> Array:
+    """`count` by `count` squares with a margin of one, drawn or real."""
+    pieces = boards.random_pieces(dice, count, count, dice.choice([0.1, 0.3, 0.5, 0.8]))
+    if dice.chance(0.05):
+        return real_boards.draw(dice, boards.random_pieces(dice, count, count, 0.3), side)
+    page = boards.draw_framed(dice, material, pieces, side, in_print, held_out)
+    return degrade.press(dice, page, side / 48) if in_print and dice.chance(0.6) else page
 
 
 def _targets(points: Array) -> Array:
@@ -70,19 +87,18 @@ def _targets(points: Array) -> Array:
 
 def sample(dice: Dice, material: Path, held_out: bool = False) -> tuple[Array, Array]:
     """A scene, and where four squares of a board meet in it."""
-    scene, square = clutter(dice, SCENE, SCENE), dice.scale(7.5, 42)
-    side, in_print = int(np.clip(square * dice.uniform(1.1, 2), 18, 48)), dice.chance(0.6)
+    scene = clutter(dice, SCENE, SCENE)
+    square = dice.scale(7.5, 42)
+    side = int(np.clip(square * dice.uniform(1.1, 2), 18, 48))
+    in_print = dice.chance(0.6)
     count = min(8, int(SCENE / square) + 2)
     steps = np.arange(2, count + 1) * side
     points = np.array([(x, y) for x in steps for y in steps], np.float64)
     if dice.chance(0.13):
-        page, points = _lookalike(dice, side), points[:0]
+        page = _lookalike(dice, side)
+        points = points[:0]
     else:
-        pieces = boards.random_pieces(dice, count, count, dice.choice([0.1, 0.3, 0.5, 0.8]))
-        board = boards.draw(dice, material, pieces, side, in_print, held_out)
-        page = boards.framed(dice, board, side, in_print)
-        if in_print and dice.chance(0.6):
-            page = degrade.press(dice, page, side / 48)
+        page = _board(dice, material, count, side, in_print, held_out)
     span = len(page) * square / side
     page, points = resize(page, span, span), points * round(span) / len(page)
     slack = abs(span - SCENE) / 2 + square
@@ -95,6 +111,8 @@ def sample(dice: Dice, material: Path, held_out: bool = False) -> tuple[Array, A
     cv2.warpPerspective(page, view, (SCENE, SCENE), scene, borderMode=cv2.BORDER_TRANSPARENT)
     if len(points):
         points = cv2.perspectiveTransform(points[None] - 0.5, view)[0] + 0.5
+    if dice.chance(0.12):
+        overlays.obstruct(dice, scene, max(10, square))
     if dice.chance(0.75):
         if not in_print and dice.chance(0.3):
             scene = degrade.moire(dice, scene)

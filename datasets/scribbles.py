@@ -21,18 +21,22 @@ def descriptive(dice: Dice) -> str:
 
 def move(dice: Dice) -> str:
     """A move in any language. Squares are uniform: the search, not the model, knows chess."""
-    pieces, files = LATIN_PIECES, "abcdefgh"
+    pieces = LATIN_PIECES
+    files = "abcdefgh"
     if dice.chance(0.1):
-        pieces, files = CYRILLIC_PIECES, dice.choice([files] * 4 + ["абвгдежз"])
+        pieces = CYRILLIC_PIECES
+        files = dice.choice([files] * 4 + ["абвгдежз"])
     elif dice.chance(0.06):
-        pieces, files = list("ΡΒΠΑΙ"), "αβγδεζηθ"
+        pieces = list("ΡΒΠΑΙ")
+        files = "αβγδεζηθ"
     elif dice.chance(0.04):
         files = files.upper()
     if dice.chance(0.04):
         return dice.choice(["0-0", "0-0", "O-O", "0-0-0", "O-O-O", "00"])
     if dice.chance(0.04):
         return descriptive(dice)
-    file, rank = dice.choice(files), dice.choice("12345678")
+    file = dice.choice(files)
+    rank = dice.choice("12345678")
     takes = dice.choice(["x"] * 6 + [":", ""]) if dice.chance(0.28) else None
     piece = dice.choice(pieces) if dice.chance(0.7) else ""
     if dice.chance(0.04):

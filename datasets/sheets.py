@@ -10,8 +10,9 @@ from pathlib import Path
 from PIL import Image
 
 from . import grids
-from .common import Array, Dice, games, to_bytes
+from .common import Array, Dice, to_bytes
 from .forms import Printer
+from .games import games
 from .hands import Hand
 
 LOCALES = ("en", "de", "fr", "es", "nl", "ru", "eu", "pl", "el")
@@ -34,8 +35,10 @@ def sheet(dice: Dice, material: Path, moves: list[str], locale: str) -> Array:
         printer = Printer(dice, material, PITCH)
         if printer.room >= len(moves):
             break
-    hand, omitted = Hand(dice, material, held_out=True), dice.choice(["", "", "+", "x+"])
-    printer.ink, printer.hand_size = dice.uniform(0, 0.3), dice.uniform(0.5, 0.7) * PITCH / 20
+    hand = Hand(dice, material, held_out=True)
+    omitted = dice.choice(["", "", "+", "x+"])
+    printer.ink = dice.uniform(0, 0.3)
+    printer.hand_size = dice.uniform(0.5, 0.7) * PITCH / 20
     texts = ["".join(s for s in translated(san, locale) if s not in omitted) for san in moves]
     form = printer.filled([hand.ink(hand.strokes(text), 40, 2) for text in texts])
     return grids.photographed(dice, form.page, 0.85)[0]
@@ -47,11 +50,14 @@ def main() -> None:
     parser.add_argument("output", type=Path)
     parser.add_argument("--each", type=int, default=6, help="sheets for each locale")
     options = parser.parse_args()
-    folder, dice, labels = options.output / "sheets", Dice(0), []
+    folder = options.output / "sheets"
+    dice = Dice(0)
+    labels = []
     folder.mkdir(parents=True, exist_ok=True)
     for locale in LOCALES:
         for number in range(options.each):
-            moves, name = dice.choice(games(options.material))[:80], f"{locale}{number}.jpg"
+            moves = dice.choice(games(options.material))[:80]
+            name = f"{locale}{number}.jpg"
             Image.fromarray(to_bytes(sheet(dice, options.material, moves, locale))).save(
                 folder / name
             )

@@ -24,10 +24,14 @@ HANDWRITING = (
 
 
 @cache
+def _installed() -> list[Path]:
+    return [file for folder in FONT_FOLDERS for file in folder.rglob("*.[ot]tf")]
+
+
+@cache
 def faces(pattern: str) -> list[Path]:
     """The installed fonts whose file name starts with `pattern`."""
-    files = (file for folder in FONT_FOLDERS for file in folder.rglob("*.[ot]tf"))
-    found = sorted(file for file in files if re.match(pattern, file.name))
+    found = sorted(file for file in _installed() if re.match(pattern, file.name))
     if not found:
         raise FileNotFoundError(f"no font matches {pattern}: install datasets/packages.txt")
     return found

@@ -23,7 +23,8 @@ class Recipe(ABC):
     free_axes: tuple[int, ...] = (0,)
 
     def __init__(self, material: Path, work: Path) -> None:
-        self.material, self.work = material, work
+        self.material = material
+        self.work = work
 
     @abstractmethod
     def network(self) -> nn.Module: ...
@@ -34,6 +35,14 @@ class Recipe(ABC):
     @abstractmethod
     def loss(self, net: nn.Module, batch: list[Tensor]) -> tuple[Tensor, float]:
         """The loss and the accuracy on a batch."""
+
+    def load(self, net: nn.Module, weights: dict[str, Tensor]) -> None:
+        """Loads weights. Outputs that the head has gained since they were saved start afresh."""
+        for key in ("head.weight", "head.bias"):
+            grown = net.state_dict()[key].clone()
+            grown[: len(weights[key])] = weights[key]
+            weights[key] = grown
+        net.load_state_dict(weights)
 
     def prepare(self, net: nn.Module) -> None:  # noqa: B027
         """Called once before a run, with the network as it stands."""

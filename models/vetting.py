@@ -28,7 +28,8 @@ def _costs(lattices: Tensor, texts: list[str]) -> Array:
 
 def _places(lattices: Tensor, labels: dict[int, str]) -> list[int]:
     """The cell of each label: the cheapest path through the shifts (Viterbi)."""
-    totals, paths = (SHIFTS != 0) * SHIFT_COST / 2, [list[int]() for _ in SHIFTS]
+    totals = (SHIFTS != 0) * SHIFT_COST / 2
+    paths = [list[int]() for _ in SHIFTS]
     for ply, text in labels.items():
         places = np.clip(ply + SHIFTS, 0, len(lattices) - 1)
         cheapest = int(totals.argmin())
@@ -43,8 +44,7 @@ def _places(lattices: Tensor, labels: dict[int, str]) -> list[int]:
 def vetted(net: nn.Module, sheet: RealSheet) -> tuple[list[tuple[Array, str]], list[Array]]:
     """The written cells, each spelled as it was written, and some blank ones."""
     shown = sheet.cells[: max(sheet.labels) + 24]
-    with torch.autocast("cpu", torch.bfloat16):
-        lattices = net(pictures(torch.from_numpy(np.stack([cells.plain(c) for c in shown]))))
+    lattices = net(pictures(torch.from_numpy(np.stack([cells.plain(c) for c in shown]))))
     written = []
     for label, place in zip(sheet.labels.values(), _places(lattices, sheet.labels), strict=True):
         texts = spellings(label)

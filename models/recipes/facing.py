@@ -5,7 +5,7 @@ import torch.nn.functional as F
 from torch import Tensor, nn
 
 from datasets.common import Dice
-from datasets.pieces import EMPTY
+from datasets.glyphs import EMPTY
 from datasets.positions import positions
 
 from ..recipe import Recipe, Sample
@@ -29,7 +29,9 @@ class Network(nn.Module):
 
 
 class Facing(Recipe):
-    minutes, batch, uses = 1, 256, 1
+    minutes = 1
+    batch = 256
+    uses = 1
     shape = (1, 12, 8, 8)
 
     def network(self) -> nn.Module:

@@ -25,7 +25,9 @@ class Network(nn.Module):
             Residual(conv(64, 64, 1, (1, 9), (0, 4)), conv(64, 64, 1, (9, 1), (4, 0))),
             Residual(conv(64, 64)),
         )
-        self.up16, self.up8, self.up4 = conv(64, 48), conv(48, 32), conv(32, 16)
+        self.up16 = conv(64, 48)
+        self.up8 = conv(48, 32)
+        self.up4 = conv(32, 16)
         self.head = nn.Conv2d(16, 6, 1)
 
     def forward(self, x: Tensor) -> Tensor:
@@ -38,8 +40,11 @@ class Network(nn.Module):
 
 
 class Grid(Recipe):
-    minutes, batch, uses = 31, 8, 4
-    shape, free_axes = (1, 1, 512, 384), (0, 2, 3)
+    minutes = 31
+    batch = 8
+    uses = 4
+    shape = (1, 1, 512, 384)
+    free_axes = (0, 2, 3)
 
     def network(self) -> nn.Module:
         return Network()
@@ -57,7 +62,8 @@ class Grid(Recipe):
         scene = scene[top * grids.STRIDE :, left * grids.STRIDE :][:CROP, :CROP]
         maps = maps[:, top : top + size, left : left + size].astype(np.float32)
         if dice.chance(0.1):
-            scene, maps = scene[::-1, ::-1], maps[:, ::-1, ::-1]
+            scene = scene[::-1, ::-1]
+            maps = maps[:, ::-1, ::-1]
             maps[3] *= -1
         if dice.chance(0.04):  # a page on its side has no grid: the product turns it and retries
             return np.rot90(scene), maps * 0
@@ -65,13 +71,16 @@ class Grid(Recipe):
 
     def loss(self, net: nn.Module, batch: list[Tensor]) -> tuple[Tensor, float]:
         scene, maps = batch
-        out, cell, masks = net(pictures(scene)).float(), maps[:, 0], [0, 1, 4, 5]
+        out = net(pictures(scene)).float()
+        cell = maps[:, 0]
+        masks = [0, 1, 4, 5]
         mask_losses = F.binary_cross_entropy_with_logits(
             out[:, masks], maps[:, masks], reduction="none"
         )
         mask_loss = (mask_losses.mean((0, 2, 3)) * torch.tensor([2, 2, 5, 7])).sum()
         row_loss = ((out[:, 2:4] - maps[:, 2:4]).square().sum(1) * cell).mean()
-        found, core = out[:, 1] > 0, maps[:, 1] > 0
+        found = out[:, 1] > 0
+        core = maps[:, 1] > 0
         return mask_loss + 1.5 * row_loss, (
             (found & core).sum() / ((found | core).sum() + 1)
         ).item()

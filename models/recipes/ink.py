@@ -40,8 +40,11 @@ class Network(nn.Module):
 class Ink(Recipe):
     """Trains on composed cells alone until real ones have been cut, and on both afterwards."""
 
-    minutes, batch, uses = 64, 48, 1
-    shape, free_axes = (1, 1, cells.HEIGHT, cells.WIDTH), (0, 3)
+    minutes = 64
+    batch = 48
+    uses = 1
+    shape = (1, 1, cells.HEIGHT, cells.WIDTH)
+    free_axes = (0, 3)
 
     def __init__(self, material: Path, work: Path) -> None:
         super().__init__(material, work)

@@ -28,8 +28,11 @@ class Network(nn.Module):
 
 
 class Junctions(Recipe):
-    minutes, batch, uses = 8, 24, 4
-    shape, free_axes = (1, 1, 256, 256), (0, 2, 3)
+    minutes = 12
+    batch = 24
+    uses = 3
+    shape = (1, 1, 256, 256)
+    free_axes = (0, 2, 3)
 
     def network(self) -> nn.Module:
         return Network()
@@ -40,15 +43,18 @@ class Junctions(Recipe):
     def varied(self, dice: Dice, sample: Sample) -> Sample:
         scene, target = sample
         if dice.chance(0.5):
-            scene, target = scene[:, ::-1], target[:, :, ::-1].copy()
+            scene = scene[:, ::-1]
+            target = target[:, :, ::-1].copy()
             target[1] *= -1
         if dice.chance(0.3):
-            scene, target = scene.T, target[[0, 2, 1]].transpose(0, 2, 1)
-        return scene, target
+            scene = scene.T
+            target = target[[0, 2, 1]].transpose(0, 2, 1)
+        return 255 - scene if dice.chance(0.15) else scene, target
 
     def loss(self, net: nn.Module, batch: list[Tensor]) -> tuple[Tensor, float]:
         scene, target = batch
-        out, heat = net(pictures(scene)).float(), target[:, 0]
+        out = net(pictures(scene)).float()
+        heat = target[:, 0]
         heat_loss = F.binary_cross_entropy_with_logits(out[:, 0], heat, 1 + heat)
         offset_loss = ((out[:, 1:] - target[:, 1:]).abs().sum(1) * heat).mean()
         recall = (out[:, 0] > 0)[heat == 1].float().mean().item()

@@ -23,7 +23,9 @@ class Network(nn.Module):
 
 
 class Margins(Recipe):
-    minutes, batch, uses = 4, 64, 4
+    minutes = 4
+    batch = 64
+    uses = 4
     shape = (1, 1, margins.HEIGHT, margins.WIDTH)
 
     def network(self) -> nn.Module:
