@@ -2,6 +2,7 @@
 
 pub(crate) mod book;
 pub(crate) mod diagram;
+mod look_alikes;
 pub(crate) mod networks;
 pub(crate) mod options;
 pub(crate) mod page_result;

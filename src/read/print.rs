@@ -5,6 +5,7 @@ use std::ops::Range;
 use crate::finding::error::Result;
 use crate::nn::ctc::{Alphabet, Class, Lattice};
 use crate::nn::probability::{argmax, softmax};
+use crate::read::look_alikes;
 use crate::read::networks::Network;
 use crate::vision::{Pyramid, Quad};
 
@@ -14,7 +15,7 @@ const FRAME: usize = 4;
 /// Type is widened a little, so that narrow letters get frames of their own.
 const STRETCH: f32 = 1.1;
 const WIDEST: usize = 4096;
-const TWINS: [(char, char); 5] = [('в', 'B'), ('к', 'K'), ('м', 'M'), ('н', 'H'), ('т', 'T')];
+const IMPOSSIBLE: f32 = -100.0;
 
 /// The window in which the model expects a line whose capitals fill `capitals`.
 pub(crate) fn window(capitals: &Quad) -> Quad {
@@ -34,31 +35,27 @@ pub(crate) fn read_line(model: &Network, page: &Pyramid, window: &Quad) -> Resul
     let width = (HEIGHT as f32 * STRETCH * window.width() / window.height()) as usize;
     let output =
         model.run(&page.cut(window, width.clamp(16, WIDEST).next_multiple_of(FRAME), HEIGHT))?;
-    let frames: Vec<Vec<f32>> =
-        output.values.chunks(output.shape[2]).map(<[f32]>::to_vec).collect();
+    let frames: Vec<Vec<f32>> = output.values.chunks(output.shape[2]).map(completed).collect();
     let path: Vec<usize> = frames.iter().map(|frame| argmax(&frame[..frame.len() - 1])).collect();
-    let (mut symbols, mut at) = (Vec::new(), 0);
+    let (mut text, mut spans, mut at) = (Vec::new(), Vec::new(), 0);
     for run in path.chunk_by(|a, b| a == b) {
         if run[0] != 0 {
-            symbols.push((Alphabet::print().symbol(run[0] as Class), at..at + run.len()));
+            text.push(Alphabet::print().symbol(run[0] as Class));
+            spans.push(at..at + run.len());
         }
         at += run.len();
     }
-    symbols.split_mut(|&(symbol, _)| symbol == ' ').for_each(latinise);
-    Ok(PrintedLine { frames, symbols })
+    look_alikes::restore(&mut text);
+    Ok(PrintedLine { frames, symbols: text.into_iter().zip(spans).collect() })
 }
 
-/// Small Cyrillic letters have the shapes of Latin capitals, which is what they are in a Latin word.
-fn latinise(word: &mut [(char, Range<usize>)]) {
-    let twin = |symbol: char| {
-        TWINS.iter().find(|&&(small, _)| small == symbol).map(|&(_, capital)| capital)
-    };
-    let is_latin = word.iter().any(|&(symbol, _)| {
-        symbol.is_ascii_digit() || "DFGIJLNQRSUVWZdfghijklmnqrstuvwz".contains(symbol)
-    });
-    if is_latin {
-        word.iter_mut().for_each(|(symbol, _)| *symbol = twin(*symbol).unwrap_or(*symbol));
-    }
+/// Gives a model that lacks the alphabet's last classes a logit for each.
+fn completed(frame: &[f32]) -> Vec<f32> {
+    let (classes, bold) = frame.split_at(frame.len() - 1);
+    let mut logits = classes.to_vec();
+    logits.resize(Alphabet::print().table().lines().count() + 1, IMPOSSIBLE);
+    logits.extend(bold);
+    logits
 }
 
 impl PrintedLine {
@@ -93,8 +90,9 @@ impl PrintedLine {
         let (classes, class) = (self.frames[0].len() - 1, |symbol: char| {
             usize::from(Alphabet::print().class(symbol).unwrap_or_default())
         });
-        let merged: Vec<(usize, usize)> = TWINS
+        let merged: Vec<(usize, usize)> = look_alikes::SMALL_CAPITALS
             .iter()
+            .chain(&[('χ', 'x')])
             .map(|&(from, to)| (class(from), class(to)))
             .chain([(class(' '), 0)])
             .collect();
@@ -102,7 +100,7 @@ impl PrintedLine {
             self.frames[frames].iter().flat_map(|frame| &frame[..classes]).copied().collect();
         for frame in logits.chunks_mut(classes) {
             merged.iter().for_each(|&(from, to)| {
-                (frame[to], frame[from]) = (frame[to].max(frame[from]), -100.0)
+                (frame[to], frame[from]) = (frame[to].max(frame[from]), IMPOSSIBLE)
             });
         }
         Lattice::from_logits(&logits, classes)
