@@ -1,5 +1,6 @@
 //! The one engine type, whose methods are the stages.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use image::GrayImage;
@@ -217,7 +218,12 @@ impl Scanner {
     /// # Ok::<(), scanmate::Error>(())
     /// ```
     pub fn book(&self, pages: &[PrintedPage]) -> Vec<Finding> {
-        book::read(&self.options, pages)
+        let mut pages = Cow::Borrowed(pages);
+        if pages.iter().flat_map(|page| &page.diagrams).any(|diagram| !diagram.doubts.is_empty()) {
+            let diagrams = pages.to_mut().iter_mut().flat_map(|page| &mut page.diagrams);
+            diagram::KnownSet::default().share(diagrams);
+        }
+        book::read(&self.options, &pages)
     }
 
     /// The games in a text, in any notation.

@@ -12,6 +12,7 @@ use super::spill::SpillVec;
 use crate::finding::error::{Error, Result};
 use crate::finding::{Finding, Game, Source};
 use crate::read::book::PrintedPage;
+use crate::read::diagram::KnownSet;
 use crate::read::page_result::PageResult;
 use crate::store::{Lookup, PageId, Share, Sheet};
 
@@ -20,6 +21,9 @@ pub(super) struct Collator<'a, F> {
     sink: F,
     /// The pages of the book that is being read.
     book: Vec<(Label, PrintedPage)>,
+    /// The pieces of the earlier diagrams in the file `set_file`.
+    known_set: KnownSet,
+    set_file: usize,
     /// How many games the earlier parts of the current text have had.
     games_in_text: usize,
     sheets: Sheets,
@@ -65,6 +69,8 @@ impl<'a, F: FnMut(Event) -> Result<()>> Collator<'a, F> {
             settings,
             sink,
             book: Vec::new(),
+            known_set: KnownSet::default(),
+            set_file: 0,
             games_in_text: 0,
             sheets: Sheets::default(),
             sheet_places: Vec::new(),
@@ -105,7 +111,12 @@ impl<'a, F: FnMut(Event) -> Result<()>> Collator<'a, F> {
             PageResult::Nothing(advice) => {
                 self.report(Report::Nothing { source: label.source, advice })?;
             }
-            PageResult::Diagrams(diagrams) => {
+            PageResult::Diagrams(mut diagrams) => {
+                if self.set_file != label.file {
+                    self.known_set = KnownSet::default();
+                    self.set_file = label.file;
+                }
+                self.known_set.share(&mut diagrams);
                 let findings = diagrams.into_iter().map(Finding::Diagram).collect();
                 self.report_findings(findings, &[(label.id, label.source)], Share::ALL)?;
             }

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 use shakmaty::fen::Fen;
 use shakmaty::{Board, Piece, Square};
 
+use super::glyph::Glyph;
 use super::reason::{self, Reason};
 use super::source::{Corners, Source};
 use super::status::{Status, rounded};
@@ -45,6 +46,9 @@ pub struct Diagram {
         serialize_with = "reason::serialize_all"
     )]
     pub reasons: Vec<Reason>,
+    /// What it was read from, so that other diagrams in the same set can help.
+    #[serde(skip)]
+    pub(crate) glyphs: Vec<Glyph>,
 }
 
 impl Diagram {
@@ -118,6 +122,36 @@ pub struct Candidate {
     /// Its probability.
     #[serde(serialize_with = "rounded")]
     pub probability: f32,
+}
+
+/// Serialises the diagrams of a page with their glyphs, so that a cached page reads as a fresh one.
+pub(crate) mod with_glyphs {
+    use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+    use super::{Diagram, Glyph};
+
+    #[derive(Serialize, Deserialize)]
+    struct Whole {
+        #[serde(flatten)]
+        diagram: Diagram,
+        #[serde(default)]
+        glyphs: Vec<Glyph>,
+    }
+
+    pub fn serialize<S: Serializer>(
+        diagrams: &[Diagram],
+        serializer: S,
+    ) -> Result<S::Ok, S::Error> {
+        let whole = |diagram: Diagram| Whole { glyphs: diagram.glyphs.clone(), diagram };
+        serializer.collect_seq(diagrams.iter().cloned().map(whole))
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(
+        deserializer: D,
+    ) -> Result<Vec<Diagram>, D::Error> {
+        let joined = |Whole { diagram, glyphs }| Diagram { glyphs, ..diagram };
+        Ok(Vec::deserialize(deserializer)?.into_iter().map(joined).collect())
+    }
 }
 
 mod as_text {

@@ -3,6 +3,7 @@
 mod diagram;
 pub(crate) mod error;
 mod game;
+mod glyph;
 pub(crate) mod position;
 mod reason;
 mod source;
@@ -12,10 +13,11 @@ pub(crate) mod tags;
 
 use serde::{Deserialize, Serialize};
 
-pub(crate) use self::diagram::square_at;
 pub use self::diagram::{Candidate, Clue, Diagram, Doubt};
+pub(crate) use self::diagram::{square_at, with_glyphs};
 use self::error::Error;
 pub use self::game::{Game, Line, OtherReading, Place, Ply, Verdict};
+pub(crate) use self::glyph::Glyph;
 pub use self::position::MoveNumber;
 pub use self::reason::Reason;
 pub use self::source::{Corners, Source};

@@ -22,6 +22,8 @@ pub enum Reason {
     DoubtfulSquares { count: usize },
     /// it is unclear which side is at the bottom
     UnclearFacing,
+    /// the picture may be a negative, in which White and Black are swapped
+    UnclearColours,
     /// the board is cut off by the edge of the picture
     BoardCutOff,
     /// {side} has no king

@@ -5,7 +5,7 @@ use image::{DynamicImage, GrayImage, RgbImage};
 use super::limits::check_size;
 use crate::finding::error::Result;
 use crate::finding::{Corners, Source};
-use crate::vision::{Bounds, Pyramid, Quad};
+use crate::vision::{Bounds, Pyramid, Quad, is_light_on_dark};
 
 /// One character of a PDF's text layer.
 #[derive(Clone, Debug)]
@@ -25,7 +25,10 @@ pub(crate) struct Letter {
 pub struct Page {
     /// Eight bits deep, grey or RGB.
     picture: DynamicImage,
+    /// Dark on light, as the readers expect.
     pub(crate) grey: Pyramid,
+    /// Whether the picture is light on dark, so that `grey` is its negative.
+    pub(crate) is_inverted: bool,
     /// The text layer of a PDF page, if it can be trusted.
     pub(crate) letters: Option<Vec<Letter>>,
     /// Pixels of the input for each pixel here: above 1 when a huge photo was decoded smaller.
@@ -58,9 +61,16 @@ impl Page {
             let grey = picture.into_luma8();
             (grey.clone(), grey.into())
         };
+        let mut grey = Pyramid::new(grey);
+        let is_inverted = is_light_on_dark(&grey);
+        if is_inverted {
+            log::debug!("the page is light on dark, and is read as its negative");
+            grey.invert();
+        }
         Ok(Self {
             picture,
-            grey: Pyramid::new(grey),
+            grey,
+            is_inverted,
             letters: None,
             reduction,
             source: Source::new("", Some(1)),

@@ -7,6 +7,10 @@ use crate::finding::error::{Error, Result};
 use crate::nn::model::{Backend, Model, Output};
 use crate::vision::Plane;
 
+/// The outputs, for their probes, of models that have since gained channels. They still work.
+const EARLIER_SHAPES: [(&str, &[usize]); 2] =
+    [("squares", &[1, 17, 8, 8]), ("print", &[1, 24, 153])];
+
 /// One ONNX file, and the back end that runs it.
 pub(crate) struct Network {
     name: &'static str,
@@ -46,7 +50,7 @@ impl Network {
         let blank = vec![0.0; probe.iter().product()];
         let wanted = self.run_tensor(probe, &blank)?.shape;
         let given = new.run_tensor(probe, &blank)?.shape;
-        if wanted != given {
+        if wanted != given && !EARLIER_SHAPES.contains(&(self.name, &given)) {
             let cause = format!("for an input of {probe:?} it gives {given:?}, not {wanted:?}");
             return Err(self.error(cause));
         }

@@ -14,7 +14,7 @@ use crate::read::sheet::SheetPage;
 #[non_exhaustive]
 pub enum PageResult {
     /// Diagrams without moves.
-    Diagrams(Vec<Diagram>),
+    Diagrams(#[serde(with = "crate::finding::with_glyphs")] Vec<Diagram>),
     /// A page of a scoresheet.
     Sheet(SheetPage),
     /// A page of a book.

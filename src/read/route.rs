@@ -1,5 +1,6 @@
 //! Sends a page to the right reader, and says why a page gave nothing.
 
+use super::diagram::Boards;
 use super::networks::Networks;
 use super::options::Options;
 use super::page_result::PageResult;
@@ -45,7 +46,7 @@ impl Router<'_> {
     pub fn read(&self, kind: Kind) -> Result<PageResult> {
         match kind {
             Kind::Any => self.read_anything(),
-            Kind::Diagram => Ok(self.diagrams_or_nothing(self.diagrams()?, "diagram")),
+            Kind::Diagram => Ok(self.diagrams_or_nothing(self.boards()?, "diagram")),
             Kind::Sheet => {
                 Ok(self.sheet()?.map_or_else(|| self.nothing("grid with moves"), PageResult::Sheet))
             }
@@ -56,9 +57,13 @@ impl Router<'_> {
 
     /// The diagrams, with what their captions say.
     pub fn diagrams(&self) -> Result<Vec<Diagram>> {
-        let mut diagrams = diagram::read_page(self.networks, self.options, self.page)?;
-        book::read_captions(self.networks, self.page, &mut diagrams)?;
-        Ok(diagrams)
+        Ok(self.boards()?.diagrams)
+    }
+
+    fn boards(&self) -> Result<Boards> {
+        let mut boards = diagram::read_page(self.networks, self.options, self.page)?;
+        book::read_captions(self.networks, self.page, &mut boards.diagrams)?;
+        Ok(boards)
     }
 
     fn sheet(&self) -> Result<Option<SheetPage>> {
@@ -70,7 +75,7 @@ impl Router<'_> {
     }
 
     fn read_anything(&self) -> Result<PageResult> {
-        let diagrams = self.diagrams()?;
+        let Boards { diagrams, has_real_board } = self.boards()?;
         if self.page.is_alone && diagrams.iter().any(|diagram| self.fills_the_picture(diagram)) {
             self.log("diagram: a board fills the picture");
             return Ok(PageResult::Diagrams(diagrams));
@@ -89,7 +94,7 @@ impl Router<'_> {
                 "diagram: {} boards, and only {moves} printed moves",
                 diagrams.len()
             ));
-            return Ok(self.diagrams_or_nothing(diagrams, "chess"));
+            return Ok(self.diagrams_or_nothing(Boards { diagrams, has_real_board }, "chess"));
         }
         self.log(&format!("book: {moves} printed moves and {} boards", diagrams.len()));
         Ok(PageResult::Print(printed))
@@ -117,8 +122,15 @@ impl Router<'_> {
         }
     }
 
-    fn diagrams_or_nothing(&self, diagrams: Vec<Diagram>, sought: &str) -> PageResult {
-        if diagrams.is_empty() { self.nothing(sought) } else { PageResult::Diagrams(diagrams) }
+    fn diagrams_or_nothing(&self, boards: Boards, sought: &str) -> PageResult {
+        if !boards.diagrams.is_empty() {
+            PageResult::Diagrams(boards.diagrams)
+        } else if boards.has_real_board {
+            let cause = "this is a photo of a real board, which is not read";
+            PageResult::Nothing(format!("no {sought} found: {cause}"))
+        } else {
+            self.nothing(sought)
+        }
     }
 
     fn nothing(&self, sought: &str) -> PageResult {

@@ -1,6 +1,6 @@
 //! Upright rectangles.
 
-use super::{Point, Quad};
+use super::point::{Point, Quad};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Bounds {

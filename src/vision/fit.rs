@@ -1,6 +1,8 @@
 //! Least-squares fits.
 
-use super::Point;
+use imageproc::geometric_transformations::Projection;
+
+use super::point::Point;
 
 /// Solves `row · x = target` over all equations, pulling `x` towards zero with weight `ridge`.
 pub(crate) fn least_squares<const N: usize>(
@@ -10,11 +12,15 @@ pub(crate) fn least_squares<const N: usize>(
     let (mut matrix, mut x) = ([[0.0; N]; N], [0.0; N]);
     for (row, target) in equations {
         for i in 0..N {
-            (0..N).for_each(|j| matrix[i][j] += row[i] * row[j]);
+            for j in 0..N {
+                matrix[i][j] += row[i] * row[j];
+            }
             x[i] += row[i] * target;
         }
     }
-    (0..N).for_each(|i| matrix[i][i] += ridge);
+    for (i, row) in matrix.iter_mut().enumerate() {
+        row[i] += ridge;
+    }
     // The normal matrix is positive semi-definite, so elimination needs no pivoting.
     for i in 0..N {
         let pivot = matrix[i];
@@ -23,7 +29,9 @@ pub(crate) fn least_squares<const N: usize>(
         }
         for other in (0..N).filter(|&other| other != i) {
             let factor = matrix[other][i] / pivot[i];
-            (0..N).for_each(|j| matrix[other][j] -= factor * pivot[j]);
+            for (value, above) in matrix[other].iter_mut().zip(pivot) {
+                *value -= factor * above;
+            }
             x[other] -= factor * x[i];
         }
     }
@@ -32,10 +40,12 @@ pub(crate) fn least_squares<const N: usize>(
 
 /// A perspective map of the plane.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Homography([f64; 8]);
+pub(crate) struct Homography(Projection);
 
 impl Homography {
     /// The map that takes the first of each pair closest to the second. Needs four pairs.
+    ///
+    /// `Projection::from_control_points` takes exactly four, and a board has 49.
     pub fn fit(pairs: &[(Point, Point)]) -> Option<Self> {
         let equations = pairs.iter().flat_map(|(from, to)| {
             let [u, v, x, y] = [from.x, from.y, to.x, to.y].map(f64::from);
@@ -44,7 +54,8 @@ impl Homography {
                 ([0.0, 0.0, 0.0, u, v, 1.0, -u * y, -v * y], y),
             ]
         });
-        least_squares(equations, 0.0).map(Self)
+        let [a, b, c, d, e, f, g, h] = least_squares(equations, 0.0)?;
+        Self::from_matrix([a, b, c, d, e, f, g, h, 1.0])
     }
 
     /// The same without perspective, which few or close points cannot support. Needs three pairs.
@@ -57,14 +68,18 @@ impl Homography {
                 0.0,
             )
         };
-        let ([a, b, c], [d, e, f]) = (fit(|to| to.x)?, fit(|to| to.y)?);
-        Some(Self([a, b, c, d, e, f, 0.0, 0.0]))
+        let [a, b, c] = fit(|to| to.x)?;
+        let [d, e, f] = fit(|to| to.y)?;
+        Self::from_matrix([a, b, c, d, e, f, 0.0, 0.0, 1.0])
+    }
+
+    fn from_matrix(matrix: [f64; 9]) -> Option<Self> {
+        Projection::from_matrix(matrix.map(|value| value as f32)).map(Self)
     }
 
     pub fn apply(&self, point: Point) -> Point {
-        let ([a, b, c, d, e, f, g, h], u, v) = (self.0, f64::from(point.x), f64::from(point.y));
-        let depth = g * u + h * v + 1.0;
-        Point::new(((a * u + b * v + c) / depth) as f32, ((d * u + e * v + f) / depth) as f32)
+        let (x, y) = self.0 * (point.x, point.y);
+        Point::new(x, y)
     }
 }
 

@@ -1,9 +1,9 @@
 //! A grid of numbers: a small grey picture from 0 to 1, or one map of a model's answer.
 
-use image::{GrayImage, Luma};
+use image::GrayImage;
 
-use super::Point;
 use super::blobs::{Blob, Blobs};
+use super::point::Point;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Plane {
@@ -36,6 +36,14 @@ impl Plane {
         self.values.iter().sum::<f32>() / self.values.len() as f32
     }
 
+    /// The negative of a picture.
+    pub fn inverted(mut self) -> Self {
+        for value in &mut self.values {
+            *value = 1.0 - *value;
+        }
+        self
+    }
+
     /// The same picture, filled up on the right with its mean tone.
     pub fn padded(&self, width: usize) -> Self {
         let fill = vec![self.mean(); width - self.width];
@@ -49,17 +57,16 @@ impl Plane {
     }
 
     pub fn to_image(&self) -> GrayImage {
-        GrayImage::from_fn(self.width as u32, self.height as u32, |x, y| {
-            Luma([(self.get(x as usize, y as usize) * 255.0).round() as u8])
-        })
+        let tones = self.values.iter().map(|value| (value * 255.0 + 0.5) as u8).collect();
+        GrayImage::from_raw(self.width as u32, self.height as u32, tones).expect("one tone a value")
     }
 
     /// The connected regions whose values are above `level`.
     pub fn blobs(&self, level: f32) -> Vec<Blob> {
         let mut blobs = Blobs::default();
-        self.values
-            .chunks(self.width)
-            .for_each(|row| blobs.add_row(row.iter().map(|&value| value > level)));
+        for row in self.values.chunks(self.width) {
+            blobs.add_row(row.iter().map(|&value| value > level));
+        }
         blobs.finish()
     }
 }

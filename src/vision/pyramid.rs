@@ -2,8 +2,19 @@
 
 use image::GrayImage;
 
+use super::plane::Plane;
+use super::point::{Point, Quad};
 use super::resample::{TILE, resample};
-use super::{Plane, Point, Quad};
+use super::view::View;
+
+/// A level with a shorter side than this is not halved again.
+const SMALLEST_HALVED: u32 = 64;
+/// A warp takes the next smaller level a little early, which saves samples and blurs slightly.
+const EARLY: f32 = 1.1;
+/// A pixel that covers this much more than a whole number of source pixels gets another sample,
+/// up to the most. Fewer are faster, and alias.
+const SPARE_COVER: f32 = 0.3;
+const MOST_SAMPLES: usize = 4;
 
 /// A grey picture and its successive halvings.
 pub(crate) struct Pyramid {
@@ -13,13 +24,26 @@ pub(crate) struct Pyramid {
 impl Pyramid {
     pub fn new(picture: GrayImage) -> Self {
         let levels = std::iter::successors(Some(picture), |level| {
-            (level.width().min(level.height()) >= 64).then(|| halved(level))
+            (level.width().min(level.height()) >= SMALLEST_HALVED).then(|| halved(level))
         });
         Self { levels: levels.collect() }
     }
 
     pub fn size(&self) -> Point {
         Point::new(self.levels[0].width() as f32, self.levels[0].height() as f32)
+    }
+
+    /// The largest level with no side over `side` pixels, or else the smallest.
+    pub fn reduced_to(&self, side: u32) -> &GrayImage {
+        let fits = |level: &&GrayImage| level.width().max(level.height()) <= side;
+        self.levels.iter().find(fits).unwrap_or(&self.levels[self.levels.len() - 1])
+    }
+
+    /// Makes the picture its negative.
+    pub fn invert(&mut self) {
+        for level in &mut self.levels {
+            image::imageops::invert(level);
+        }
     }
 
     /// A picture whose every point shows the place that `source` gives for it.
@@ -29,9 +53,10 @@ impl Pyramid {
         let centre = Point::new(width as f32, height as f32) * 0.5;
         let steps = [Point::new(1.0, 0.0), Point::new(0.0, 1.0)]
             .map(|step| source(centre + step).distance(source(centre)));
-        let level = ((steps[0].min(steps[1]) * 1.1).log2() as usize).min(self.levels.len() - 1);
+        let level = ((steps[0].min(steps[1]) * EARLY).log2() as usize).min(self.levels.len() - 1);
         let shrink = 0.5_f32.powi(level as i32);
-        let samples = steps.map(|step| ((step * shrink + 0.7) as usize).clamp(1, 4));
+        let samples =
+            steps.map(|step| ((step * shrink + 1.0 - SPARE_COVER) as usize).clamp(1, MOST_SAMPLES));
         let edges = |side: usize| (0..=side.div_ceil(TILE)).map(|tile| (tile * TILE) as f32);
         let mesh: Vec<Point> = edges(height)
             .flat_map(|y| edges(width).map(move |x| Point::new(x, y)))
@@ -63,59 +88,25 @@ fn halved(picture: &GrayImage) -> GrayImage {
         .expect("one pixel for each four")
 }
 
-/// A turned and scaled window on a page, with sides that the networks accept.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct View {
-    origin: Point,
-    /// One pixel to the right, on the page.
-    across: Point,
-    pub width: usize,
-    pub height: usize,
-}
+#[cfg(test)]
+mod tests {
+    use super::*;
 
-impl View {
-    /// The smallest view that shows `points` with its x axis at `angle`, `zoom` times their size.
-    pub fn around(points: impl IntoIterator<Item = Point>, angle: f32, zoom: f32) -> Self {
-        let (across, down) =
-            (Point::new(angle.cos(), angle.sin()), Point::new(-angle.sin(), angle.cos()));
-        let (mut low, mut high) = (Point::new(f32::MAX, f32::MAX), Point::new(f32::MIN, f32::MIN));
-        for point in points {
-            low = Point::new(low.x.min(point.dot(across)), low.y.min(point.dot(down)));
-            high = Point::new(high.x.max(point.dot(across)), high.y.max(point.dot(down)));
+    #[test]
+    fn it_agrees_with_sampling_in_floats_inside_and_outside_the_picture() {
+        let mut dice = fastrand::Rng::with_seed(2);
+        for (width, height) in [(1, 1), (1, 9), (9, 1), (23, 17)] {
+            let picture = GrayImage::from_fn(width, height, |_, _| [dice.u8(..)].into());
+            let values = picture.iter().map(|&tone| f32::from(tone) / 255.0).collect();
+            let exact = Plane { width: width as usize, height: height as usize, values };
+            let source =
+                |at: Point| Point::new(0.7 * at.x - 0.4 * at.y, 0.4 * at.x + 0.7 * at.y - 3.0);
+            let pyramid = Pyramid::new(picture);
+            for (at, value) in pyramid.warp(43, 30, source).values.into_iter().enumerate() {
+                let centre = Point::new((at % 43) as f32 + 0.5, (at / 43) as f32 + 0.5);
+                assert!((value - exact.at(source(centre))).abs() < 0.015);
+            }
+            assert_eq!(pyramid.warp(3, 3, |at| at * f32::NAN).values.len(), 9);
         }
-        let [width, height] = [high.x - low.x, high.y - low.y]
-            .map(|side| ((side * zoom - 0.5) as usize + 1).next_multiple_of(32));
-        let corner = low.lerp(high, 0.5) - Point::new(width as f32, height as f32) * (0.5 / zoom);
-        Self {
-            origin: across * corner.x + down * corner.y,
-            across: across * (1.0 / zoom),
-            width,
-            height,
-        }
-    }
-
-    /// The whole of a page of `size`, whose longer side becomes `side` pixels.
-    pub fn whole(size: Point, angle: f32, side: f32) -> Self {
-        Self::around(Quad::rectangle(0.0, 0.0, size.x, size.y).0, angle, side / size.x.max(size.y))
-    }
-
-    /// The part that begins at the row `top`, and has at most `height` rows.
-    pub fn band(&self, top: usize, height: usize) -> Self {
-        Self {
-            origin: self.place(Point::new(0.0, top as f32)),
-            height: height.min(self.height - top),
-            ..*self
-        }
-    }
-
-    /// The reverse of [`Self::place`].
-    pub fn find(&self, point: Point) -> Point {
-        Point::new(self.across.dot(point - self.origin), self.across.cross(point - self.origin))
-            * (1.0 / self.across.dot(self.across))
-    }
-
-    /// Where a point of the view lies on the page.
-    pub fn place(&self, point: Point) -> Point {
-        self.origin + self.across * point.x + Point::new(-self.across.y, self.across.x) * point.y
     }
 }

@@ -1,6 +1,8 @@
 use std::io::Cursor;
 
-use scanmate::image::{DynamicImage, ImageFormat, Rgb, Rgba, RgbaImage, imageops};
+use imageproc::drawing::draw_filled_rect_mut;
+use imageproc::rect::Rect;
+use scanmate::image::{DynamicImage, ImageFormat, Luma, Rgb, Rgba, RgbaImage, imageops};
 use scanmate::shakmaty::Color;
 use scanmate::{Clue, Diagram, Document, Page, Scanner, Status};
 
@@ -143,4 +145,88 @@ fn flags_override_the_guesses() {
 fn tables_and_text_yield_nothing() {
     assert!(read(picture("sheet.jpg")).is_empty());
     assert!(read(picture("book.png").crop_imm(0, 0, 1100, 540)).is_empty());
+}
+
+#[track_caller]
+fn assert_sure(picture: impl Into<DynamicImage>) {
+    let found: Vec<_> = read(picture.into())
+        .iter()
+        .map(|diagram| (diagram.fen.to_string(), diagram.status))
+        .collect();
+    assert_eq!(found, [(DIAGRAM.to_owned(), Status::Sure)]);
+}
+
+fn negative(name: &str) -> DynamicImage {
+    let mut picture = picture(name);
+    picture.invert();
+    picture
+}
+
+#[test]
+fn a_negative_gives_the_true_colours() {
+    assert_sure(negative("diagram.png"));
+    assert_sure(negative("diagram.png").rotate90());
+    assert_sure(negative("diagram.png").crop_imm(50, 36, 432, 432));
+}
+
+#[test]
+fn a_plain_diagram_on_a_dark_page_keeps_its_colours() {
+    let mut page = negative("book.png");
+    imageops::replace(&mut page, &picture("diagram.png").thumbnail(540, 540), 250, 520);
+    assert_sure(page);
+}
+
+#[test]
+fn print_and_ink_are_read_on_an_inverted_page() {
+    let desk = Desk::with(&[]);
+    for name in ["book.png", "sheet.jpg"] {
+        desk.write("dark.png", encoded(&negative(name), ImageFormat::Png));
+        assert_eq!(json_sans(&desk.run("--format json dark.png").json()[0]), OPERA, "{name}");
+    }
+}
+
+#[test]
+fn a_board_that_is_drawn_with_a_dark_corner_is_not_taken_for_a_negative() {
+    let mirrored = picture("diagram.png").crop_imm(50, 36, 432, 432).fliph();
+    let diagram = read(mirrored).remove(0);
+    assert_eq!(diagram.board().to_string(), "r1bkr3/pppqn2p/2n5/1B1p2B1/3P4/6Q1/PPP2PPP/R3RK2");
+}
+
+#[test]
+fn a_cable_is_read_through() {
+    let mut crossed = picture("diagram.png").to_luma8();
+    draw_filled_rect_mut(&mut crossed, Rect::at(0, 222).of_size(520, 6), Luma([20]));
+    assert_eq!(read(crossed.into())[0].fen.to_string(), DIAGRAM);
+}
+
+#[test]
+fn a_raised_set_is_read() {
+    assert_eq!(read(picture("raised.jpg"))[0].fen.to_string(), DIAGRAM);
+}
+
+#[test]
+fn show_through_is_no_diagram_but_a_pale_print_is() {
+    let faded = |picture: DynamicImage, strength: f32| {
+        let mut grey = picture.to_luma8();
+        for tone in grey.iter_mut() {
+            *tone = 255 - (f32::from(255 - *tone) * strength) as u8;
+        }
+        DynamicImage::from(grey)
+    };
+    let mut page = picture("book.png");
+    imageops::replace(
+        &mut page,
+        &faded(picture("diagram.png").fliph().thumbnail(540, 540), 0.2),
+        250,
+        520,
+    );
+    assert!(read(page).is_empty());
+    assert_sure(faded(picture("diagram.png"), 0.3));
+}
+
+#[test]
+fn a_photo_of_a_real_board_is_said_to_be_one() {
+    let run = Desk::with(&["real-board.jpg"]).run("diagram real-board.jpg");
+    assert_eq!((run.code, run.out.as_str()), (1, ""));
+    assert!(run.err.contains("a photo of a real board"), "{}", run.err);
 }

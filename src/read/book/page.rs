@@ -73,6 +73,7 @@ pub struct PrintedPage {
     pub(super) text: String,
     pub(super) words: Vec<PrintedWord>,
     /// In the order of their marks in the text.
+    #[serde(with = "crate::finding::with_glyphs")]
     pub(crate) diagrams: Vec<Diagram>,
     /// Whether the text is a PDF's own, and so not in doubt.
     pub(super) is_digital: bool,

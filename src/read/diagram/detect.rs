@@ -1,182 +1,136 @@
 //! Finds every board on a page: roughly on a reduced page, then exactly on each board alone.
 
-use std::collections::BTreeMap;
-
-use rustc_hash::FxHashMap;
-
-use super::lattice::{self, Frame};
+use super::frame::{CHEQUERED, Frame};
+use super::junctions;
+use super::lattice::{self, Guess, Lattice};
 use crate::finding::error::Result;
-use crate::nn::probability::sigmoid;
 use crate::read::networks::Network;
-use crate::vision::{Plane, Point, Pyramid, Quad, View};
+use crate::vision::{Point, Pyramid, Quad, View};
 
-/// The sizes at which the page is searched. The model sees squares of 8 to 42 pixels.
-const SIDES: [f32; 3] = [256.0, 704.0, 1536.0];
-/// Pixels of the input for each cell of the model's answer.
-const STRIDE: f32 = 4.0;
-/// The [`chequering`] of a board, and that of a rough frame that is worth a closer look.
-const CHEQUERED: i32 = 23;
-const FAINTLY_CHEQUERED: i32 = 9;
-const NEARLY_ALL: usize = 47;
-
-/// A board's frame, and how many of its 49 junctions were found.
-pub(super) struct Fit {
-    pub frame: Frame,
-    junctions: usize,
+/// One size at which the page is searched. The model sees squares of 8 to 42 pixels.
+struct Pass {
+    /// The page's longer side, in pixels.
+    side: f32,
+    /// Boards on one page are of a similar size, so if all have larger squares, the search ends.
+    large_square: f32,
+    /// Even a board too small to be found leaves some junctions, so with fewer the search ends.
+    fewest_traces: usize,
 }
+
+const PASSES: [Pass; 3] = [
+    Pass { side: 256.0, large_square: 16.0, fewest_traces: 0 },
+    Pass { side: 704.0, large_square: 10.0, fewest_traces: 6 },
+    Pass { side: 1536.0, large_square: 10.0, fewest_traces: 6 },
+];
+
+/// A guess is worth a closer look if it has this [`Frame::chequering`], or [`FEWEST`] junctions.
+const FAINTLY_CHEQUERED: i32 = 9;
+/// Of the 49 junctions: enough to fit a frame, to accept a shaded board, to accept an unshaded
+/// one, and to need no closer look.
+const FEWEST_TO_FIT: usize = 25;
+const FEWEST: usize = 36;
+const FEWEST_UNSHADED: usize = 42;
+const NEARLY_ALL: usize = 47;
+/// So many junctions around the seven by seven mean a larger board: draughts has 32 more.
+const TOO_MANY_OUTSIDE: usize = 20;
+/// The same for a ruled grid: a sudoku has 15 more, and a table with another row 7.
+const TOO_MANY_OUTSIDE_UNSHADED: usize = 6;
+/// How far from its place a junction may lie on the straightened board, as a share of a square.
+const TOLERANCE: f32 = 0.3;
+/// A frame whose corners moved by more than this share of a square is fitted once more.
+const SETTLED: f32 = 0.25;
 
 /// The frames of the boards on a page, in no particular order.
 pub(super) fn boards(model: &Network, page: &Pyramid) -> Result<Vec<Frame>> {
     let size = page.size();
-    let longer = size.x.max(size.y);
-    let mut boards: Vec<Fit> = Vec::new();
-    for side in SIDES {
-        let view = View::whole(size, 0.0, side);
-        let junctions = junctions_in(model, page, &view)?;
-        for rough in lattice::frames(&junctions) {
-            let known = boards
-                .iter()
-                .position(|fit| fit.frame.corners().contains(rough.corners().centre()));
-            // A fit with junctions missing may have gone astray there, and a closer look can do better.
-            let to_beat = known.map_or(0, |at| boards[at].junctions);
-            if to_beat >= NEARLY_ALL || chequering(page, &rough) < FAINTLY_CHEQUERED {
-                continue;
-            }
-            match (refined(model, page, rough)?.filter(|fit| fit.junctions > to_beat), known) {
-                (Some(better), Some(at)) => boards[at] = better,
-                (new, _) => boards.extend(new),
-            }
+    let mut boards: Vec<Guess> = Vec::new();
+    for pass in PASSES {
+        let found = junctions::in_view(model, page, &View::whole(size, 0.0, pass.side))?;
+        for guess in lattice::guesses(&found) {
+            consider(model, page, guess, &mut boards)?;
         }
-        // Boards on one page are of a similar size, so a closer look pays only if these were small.
-        let smallest = boards.iter().map(|fit| fit.frame.square() * side / longer).reduce(f32::min);
-        // Even a board that is too small to be found leaves some junctions.
-        let leaves_no_trace = side > SIDES[0] && junctions.len() < 6;
-        if side >= longer
-            || leaves_no_trace
-            || smallest.is_some_and(|square| square > if side == SIDES[0] { 16.0 } else { 10.0 })
-        {
+        let zoom = pass.side / size.x.max(size.y);
+        let is_large = |board: &Guess| board.frame.square() * zoom > pass.large_square;
+        let all_are_large = !boards.is_empty() && boards.iter().all(is_large);
+        if zoom >= 1.0 || all_are_large || found.len() < pass.fewest_traces {
             break;
         }
     }
-    Ok(boards.into_iter().map(|fit| fit.frame).collect())
+    Ok(boards.into_iter().map(|board| board.frame).collect())
 }
 
-/// The junctions in a view, as points of the page. A large one is taken in bands, to save memory.
-fn junctions_in(model: &Network, page: &Pyramid, view: &View) -> Result<Vec<Point>> {
-    const MOST_PIXELS: usize = 700_000;
-    const OVERLAP: usize = 32;
-    let bands = (view.width * view.height).div_ceil(MOST_PIXELS);
-    let share = view.height.div_ceil(bands).next_multiple_of(16);
-    let mut found = Vec::new();
-    for first in (0..view.height).step_by(share) {
-        let top = first.saturating_sub(OVERLAP);
-        let band = view.band(top, first + share + OVERLAP - top);
-        let is_own = |point: &Point| (first..first + share).contains(&(point.y as usize + top));
-        let points = junctions(model, &page.view(&band))?.into_iter().filter(is_own);
-        found.extend(points.map(|point| band.place(point)));
+/// Adds a guess to `boards` if it holds up, or lets it replace a worse fit of the same board.
+fn consider(model: &Network, page: &Pyramid, guess: Guess, boards: &mut Vec<Guess>) -> Result<()> {
+    let centre = guess.frame.corners().centre();
+    let known = boards.iter().position(|board| board.frame.corners().contains(centre));
+    // A fit with junctions missing may have gone astray there, and a closer look can do better.
+    let to_beat = known.map_or(0, |at| boards[at].junctions);
+    if to_beat >= NEARLY_ALL
+        || (guess.junctions < FEWEST && guess.frame.chequering(page).abs() < FAINTLY_CHEQUERED)
+    {
+        return Ok(());
     }
-    Ok(found)
-}
-
-/// The points where four squares meet, strongest first.
-fn junctions(model: &Network, picture: &Plane) -> Result<Vec<Point>> {
-    const MOST: usize = 4000;
-    let maps = model.run(picture)?.planes();
-    let (heat, width) = (&maps[0], maps[0].width);
-    let mut votes: Vec<(f32, Point)> = (0..heat.values.len())
-        .filter(|&at| heat.values[at] > -1.5)
-        .map(|at| {
-            let cell = Point::new((at % width) as f32 + 0.5, (at / width) as f32 + 0.5);
-            (
-                sigmoid(heat.values[at]),
-                (cell + Point::new(maps[1].values[at], maps[2].values[at])) * STRIDE,
-            )
-        })
-        .collect();
-    votes.sort_by(|a, b| b.0.total_cmp(&a.0));
-    let mut merged: Vec<(f32, Point)> = Vec::new();
-    let mut by_cell: FxHashMap<[i32; 2], Vec<usize>> = FxHashMap::default();
-    for (weight, point) in votes.into_iter().take(4 * MOST) {
-        let [x, y] = [point.x, point.y].map(|value| (value / STRIDE).clamp(0.0, 1e6) as i32);
-        let around = (0..9).filter_map(|cell| by_cell.get(&[x + cell % 3 - 1, y + cell / 3 - 1]));
-        match around.flatten().copied().filter(|&at| merged[at].1.distance(point) < STRIDE).min() {
-            Some(at) => {
-                let (total, known) = &mut merged[at];
-                *total += weight;
-                *known = known.lerp(point, weight / *total);
-            }
-            None => {
-                by_cell.entry([x, y]).or_default().push(merged.len());
-                merged.push((weight, point));
-            }
+    if let Some(fit) = refined(model, page, guess.frame)?.filter(|fit| fit.junctions > to_beat) {
+        match known {
+            Some(at) => boards[at] = fit,
+            None => boards.push(fit),
         }
     }
-    Ok(merged.into_iter().filter(|(total, _)| *total > 0.5).map(|(_, point)| point).collect())
+    Ok(())
 }
 
-/// Fits `frame` again on the straightened board, or rejects it as no whole chessboard.
-pub(super) fn refined(model: &Network, page: &Pyramid, mut frame: Frame) -> Result<Option<Fit>> {
-    const SQUARE: f32 = 20.0;
-    const SIDE: usize = 224;
-    let on_board = |point: Point| {
-        point * (1.0 / SQUARE) - Point::new(1.0, 1.0) * ((SIDE as f32 / SQUARE - 8.0) / 2.0)
-    };
-    for last in [false, true] {
-        let picture = page.warp(SIDE, SIDE, |point| frame.place(on_board(point)));
-        // Past the picture's edge its last pixels repeat, and can look like more of the board.
-        let (inset, size) = (0.3 * frame.square(), page.size());
-        let in_view = Quad::rectangle(inset, inset, size.x - inset, size.y - inset);
-        let mut found = BTreeMap::new();
-        for point in junctions(model, &picture)?.into_iter().map(on_board) {
-            let whole = Point::new(point.x.round(), point.y.round());
-            if whole.distance(point) < 0.3 && in_view.contains(frame.place(point)) {
-                found.entry((whole.x as i32, whole.y as i32)).or_insert(frame.place(point));
-            }
-        }
+/// Fits `frame` again on the straightened board, or rejects it as no whole board.
+pub(super) fn refined(model: &Network, page: &Pyramid, mut frame: Frame) -> Result<Option<Guess>> {
+    for is_last in [false, true] {
+        let found = junctions_around(model, page, &frame)?;
         let window = lattice::fullest_window(&found);
-        let Some(fitted) = Frame::fit(&window).filter(|_| window.len() >= 25) else { break };
-        let moved = fitted
-            .corners()
-            .0
-            .iter()
-            .zip(frame.corners().0)
-            .any(|(new, old)| new.distance(old) > 0.25 * frame.square());
+        let Some(fitted) = Frame::fit(&window).filter(|_| window.len() >= FEWEST_TO_FIT) else {
+            break;
+        };
+        let mut corners = fitted.corners().0.into_iter().zip(frame.corners().0);
+        let is_settled = corners.all(|(new, old)| new.distance(old) <= SETTLED * frame.square());
         frame = fitted;
-        if last || !moved {
-            // A board half in view lacks a whole line of junctions; a draughts board has too many.
-            let on_line = |axis: fn(&Point) -> f32, line: f32| {
-                window.iter().filter(|(index, _)| axis(index) == line).count()
-            };
-            let whole = [1.0, 7.0].into_iter().all(|line| {
-                on_line(|index| index.x, line) >= 2 && on_line(|index| index.y, line) >= 2
-            });
-            return Ok((whole
-                && window.len() >= 36
-                && found.len() - window.len() < 20
-                && chequering(page, &frame) >= CHEQUERED)
-                .then_some(Fit { frame, junctions: window.len() }));
+        if is_last || is_settled {
+            let is_shaded = frame.chequering(page).abs() >= CHEQUERED;
+            let is_board = is_whole_board(&window, found.len() - window.len(), is_shaded);
+            return Ok(is_board.then_some(Guess { frame, junctions: window.len() }));
         }
     }
     Ok(None)
 }
 
-/// How many more of the 49 junctions alternate light and dark than do not. In a table, few do.
-fn chequering(page: &Pyramid, frame: &Frame) -> i32 {
-    const SQUARE: usize = 12;
-    let picture =
-        page.warp(8 * SQUARE, 8 * SQUARE, |point| frame.place(point * (1.0 / SQUARE as f32)));
-    let vote = |junction: usize| {
-        let (column, row) = (junction % 7 + 1, junction / 7 + 1);
-        // Close to the junction, where no piece reaches.
-        let patch = |left: usize, top: usize| {
-            (0..4)
-                .map(|n| {
-                    picture.get(column * SQUARE - 2 + left + n % 2, row * SQUARE - 2 + top + n / 2)
-                })
-                .sum::<f32>()
-        };
-        let falling_is_lighter = patch(0, 0) + patch(2, 2) > patch(2, 0) + patch(0, 2);
-        if falling_is_lighter == junction.is_multiple_of(2) { 1 } else { -1 }
+/// The junctions on the straightened board and a square and a half around it.
+fn junctions_around(model: &Network, page: &Pyramid, frame: &Frame) -> Result<Lattice> {
+    const SQUARE: f32 = 20.0;
+    const SIDE: usize = 224;
+    const MARGIN: f32 = (SIDE as f32 / SQUARE - 8.0) / 2.0;
+    let on_board = |point: Point| point * (1.0 / SQUARE) - Point::new(MARGIN, MARGIN);
+    let picture = page.warp(SIDE, SIDE, |point| frame.place(on_board(point)));
+    // Past the picture's edge its last pixels repeat, and can look like more of the board.
+    let inset = TOLERANCE * frame.square();
+    let in_view = Quad::rectangle(inset, inset, page.size().x - inset, page.size().y - inset);
+    let mut found = Lattice::new();
+    for point in junctions::in_picture(model, &picture)?.into_iter().map(on_board) {
+        let whole = Point::new(point.x.round(), point.y.round());
+        if whole.distance(point) < TOLERANCE && in_view.contains(frame.place(point)) {
+            found.entry((whole.x as i32, whole.y as i32)).or_insert(frame.place(point));
+        }
+    }
+    Ok(found)
+}
+
+/// `outside` counts the junctions that continue the lattice beyond `window`.
+fn is_whole_board(window: &[(Point, Point)], outside: usize, is_shaded: bool) -> bool {
+    // A board half in view lacks a whole line of junctions.
+    let has_line = |axis: fn(&Point) -> f32, line: f32| {
+        window.iter().filter(|(index, _)| axis(index) == line).count() >= 2
     };
-    (0..49).map(vote).sum::<i32>().abs()
+    let has_outer_lines =
+        [1.0, 7.0].into_iter().all(|line| has_line(|at| at.x, line) && has_line(|at| at.y, line));
+    let has_its_junctions = if is_shaded {
+        window.len() >= FEWEST && outside < TOO_MANY_OUTSIDE
+    } else {
+        window.len() >= FEWEST_UNSHADED && outside < TOO_MANY_OUTSIDE_UNSHADED
+    };
+    has_outer_lines && has_its_junctions
 }

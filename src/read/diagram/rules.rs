@@ -1,46 +1,67 @@
-//! Prefers, among the readings that the pixels allow, those that chess allows.
+//! What the rules and the habits of chess say about a reading.
 
-use shakmaty::{Bitboard, Board, Color, Role};
+use shakmaty::{Bitboard, Board, ByRole, Color, Role};
 
-use super::classify::{Beliefs, piece};
+use super::classes::{self, Reading};
 use crate::finding::Reason;
-use crate::finding::square_at;
 
-/// How much less likely a diagram is for each rule that it breaks.
-const BREACH: f32 = 0.01;
+/// How much less likely a diagram is for each rule that it breaks. Lower values mend more
+/// misread boards, and alter more teaching diagrams that are drawn so on purpose.
+const BREACH: f64 = 0.01;
 /// The same for each piece that can only have come from a promotion.
 const PROMOTION: f64 = 0.03;
-const READINGS: usize = 256;
+/// The same for each pawn's worth by which one side is more than [`USUAL_LEAD`] ahead.
+const IMBALANCE: f64 = 0.84;
+const USUAL_LEAD: i32 = 4;
+/// Beyond this, a further lead is no less likely: composed problems have any.
+const HOPELESS_LEAD: i32 = 16;
+const WORTH: ByRole<i32> = ByRole { pawn: 1, knight: 3, bishop: 3, rook: 5, queen: 9, king: 0 };
 
-/// The class on each square, as it is seen.
-pub(super) type Reading = [u8; 64];
+/// The percentage of each role on each rank, from its own side, in the positions that the facing
+/// model learned from. The rules deal with pawns on the end ranks.
+const ON_RANK: ByRole<[f64; 8]> = ByRole {
+    king: [58.0, 17.0, 10.0, 6.0, 4.0, 3.0, 1.0, 1.0],
+    queen: [24.0, 16.0, 16.0, 13.0, 11.0, 8.0, 8.0, 5.0],
+    rook: [68.0, 6.0, 5.0, 4.0, 4.0, 4.0, 6.0, 3.0],
+    bishop: [27.0, 21.0, 18.0, 13.0, 10.0, 5.0, 3.0, 2.0],
+    knight: [18.0, 11.0, 32.0, 12.0, 14.0, 7.0, 4.0, 2.0],
+    pawn: [5.0, 48.0, 24.0, 18.0, 7.0, 2.0, 1.0, 1.0],
+};
+/// The power to which those odds are raised, since pieces do not stand independently.
+const HABIT_WEIGHT: f64 = 0.5;
+/// The share of diagrams that have White at the bottom.
+const WHITE_AT_BOTTOM: f64 = 0.85;
 
-pub(super) fn board(reading: &Reading, white_at_bottom: bool) -> Board {
-    (0..64)
-        .filter_map(|index| {
-            Some((square_at(index, white_at_bottom), piece(reading[index].into())?))
-        })
-        .collect()
+/// How likely a reading is as chess, whichever side is at the bottom. Only ratios have a meaning.
+pub(super) fn plausibility(reading: &Reading) -> f64 {
+    let board = classes::board(reading, true);
+    let promotions = promoted(&board, Color::White) + promoted(&board, Color::Black);
+    let placing = WHITE_AT_BOTTOM * habit(&board)
+        + (1.0 - WHITE_AT_BOTTOM) * habit(&classes::board(reading, false));
+    // A diagram of a pawn structure leaves out both kings, which is one choice and not two.
+    let broken = breaches(&board).len() - usize::from(board.kings().is_empty());
+    BREACH.powi(broken as i32) * PROMOTION.powi(promotions as i32) * balance(&board) * placing
 }
 
-/// Why no game can reach `board`, judging by its material alone.
-pub(crate) fn breaches(board: &Board) -> Vec<Reason> {
+/// Why no game can reach `board`, judging by its material alone. A reason is given once for each
+/// piece too many.
+pub(super) fn breaches(board: &Board) -> Vec<Reason> {
     let mut found = Vec::new();
     for (color, name) in [(Color::White, "White"), (Color::Black, "Black")] {
-        let side = || name.to_owned();
-        let of = |role: Role| board.by_piece(role.of(color));
-        match of(Role::King).count() {
-            0 => found.push(Reason::NoKing { side: side() }),
-            1 => {}
-            count => found.extend((1..count).map(|_| Reason::SeveralKings { side: side(), count })),
+        let kings = board.by_piece(color.king()).count();
+        let pawns = board.by_piece(color.pawn());
+        if kings == 0 {
+            found.push(Reason::NoKing { side: name.into() });
         }
-        found.extend(
-            (of(Role::Pawn) & Bitboard::BACKRANKS)
-                .into_iter()
-                .map(|square| Reason::PawnOnBackRank { square: square.to_string() }),
-        );
-        let too_many = (of(Role::Pawn).count() + promoted(board, color)).saturating_sub(8);
-        found.extend((0..too_many).map(|_| Reason::TooMuchMaterial { side: side() }));
+        for _ in 1..kings {
+            found.push(Reason::SeveralKings { side: name.into(), count: kings });
+        }
+        for square in pawns & Bitboard::BACKRANKS {
+            found.push(Reason::PawnOnBackRank { square: square.to_string() });
+        }
+        for _ in 8..pawns.count() + promoted(board, color) {
+            found.push(Reason::TooMuchMaterial { side: name.into() });
+        }
     }
     found
 }
@@ -58,79 +79,19 @@ fn promoted(board: &Board, color: Color) -> usize {
     kinds.iter().map(|(pieces, own)| pieces.count().saturating_sub(*own)).sum()
 }
 
-/// Diagrams seldom show one side more than a rook ahead.
+/// Diagrams seldom show one side far ahead.
 fn balance(board: &Board) -> f64 {
-    let worth = |color: Color| {
-        board
-            .material_side(color)
-            .into_iter()
-            .zip([1, 3, 3, 5, 9, 0])
-            .map(|(count, value)| i32::from(count) * value)
-            .sum::<i32>()
-    };
-    0.8_f64.powi(((worth(Color::White) - worth(Color::Black)).abs() - 4).clamp(0, 12))
+    let worth =
+        |(_, piece): (_, shakmaty::Piece)| piece.color.fold_wb(1, -1) * WORTH.get(piece.role);
+    let lead = board.iter().map(worth).sum::<i32>().abs();
+    IMBALANCE.powi(lead.clamp(USUAL_LEAD, HOPELESS_LEAD) - USUAL_LEAD)
 }
 
-/// The most likely reading, its probability, and the beliefs after the rules have had their say.
-pub(super) fn settle(beliefs: &Beliefs) -> (Reading, f32, Beliefs) {
-    let mut readings: Vec<(f64, Reading)> = vec![(1.0, [0; 64])];
-    for (square, belief) in beliefs.iter().enumerate() {
-        let classes = || (0..13).filter(|&class| belief[class] > 2e-4);
-        let with = |&(weight, mut reading): &(f64, Reading), class: usize| {
-            reading[square] = class as u8;
-            (weight * f64::from(belief[class]), reading)
-        };
-        readings = readings
-            .iter()
-            .flat_map(|reading| classes().map(move |class| with(reading, class)))
-            .collect();
-        readings.sort_by(|a, b| b.0.total_cmp(&a.0));
-        readings.truncate(READINGS);
-    }
-    let covered: f64 = readings.iter().map(|(weight, _)| weight).sum();
-    for (weight, reading) in &mut readings {
-        let board = board(reading, true);
-        let promotions = promoted(&board, Color::White) + promoted(&board, Color::Black);
-        *weight *= f64::from(BREACH).powi(breaches(&board).len() as i32)
-            * PROMOTION.powi(promotions as i32)
-            * balance(&board);
-    }
-    let total: f64 = readings.iter().map(|(weight, _)| weight).sum::<f64>().max(f64::MIN_POSITIVE);
-    let mut settled = [[0.0; 13]; 64];
-    for (weight, reading) in &readings {
-        settled
-            .iter_mut()
-            .zip(reading)
-            .for_each(|(belief, &class)| belief[usize::from(class)] += (weight / total) as f32);
-    }
-    let (weight, best) =
-        readings.into_iter().max_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or((0.0, [12; 64]));
-    (best, (weight / total * covered) as f32, settled)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn certain(classes: &[(usize, usize)]) -> Beliefs {
-        let mut beliefs = [std::array::from_fn(|class| f32::from(class == 12)); 64];
-        for &(square, class) in classes {
-            beliefs[square] = std::array::from_fn(|other| f32::from(other == class));
-        }
-        beliefs
-    }
-
-    #[test]
-    fn a_doubtful_queen_becomes_the_missing_king() {
-        let mut beliefs = certain(&[(4, 6), (60, 1)]);
-        (beliefs[60][0], beliefs[60][1]) = (0.3, 0.7);
-        assert_eq!(board(&settle(&beliefs).0, true).to_string(), "4k3/8/8/8/8/8/8/4K3");
-    }
-
-    #[test]
-    fn a_clear_teaching_diagram_stays_as_drawn() {
-        let (reading, confidence, _) = settle(&certain(&[(27, 4)]));
-        assert_eq!(board(&reading, true).to_string(), "8/8/8/3N4/8/8/8/8");
-        assert!(confidence > 0.99);
-    }
+/// The odds of the pieces' ranks, against ranks drawn at random.
+fn habit(board: &Board) -> f64 {
+    let odds = board.iter().map(|(square, piece)| {
+        let rank = piece.color.relative_rank(square.rank());
+        ON_RANK.get(piece.role)[usize::from(rank)] * 8.0 / 100.0
+    });
+    odds.product::<f64>().powf(HABIT_WEIGHT)
 }
