@@ -3,7 +3,9 @@
 use shakmaty::{Chess, Move, Position};
 
 use crate::chess::notation::Wings;
+use crate::finding::position::after_null_move;
 use crate::finding::{Game, MoveNumber};
+use shakmaty::san::San;
 
 /// A game so far.
 #[derive(Clone)]
@@ -22,6 +24,19 @@ impl State {
         let mut position = self.position.clone();
         position.play_unchecked(played);
         Self { position, last: Some(played), wings: self.wings.after(played) }
+    }
+
+    /// The state if the side to move could pass, as a threat supposes. None can in check.
+    pub fn after_null_move(&self) -> Option<Self> {
+        Some(Self { position: after_null_move(&self.position)?, last: None, wings: self.wings })
+    }
+
+    /// The state after a move or a null move, if it can be played.
+    pub fn after_san(&self, san: San) -> Option<Self> {
+        if san == San::Null {
+            return self.after_null_move();
+        }
+        Some(self.after(san.to_move(&self.position).ok()?))
     }
 
     /// How many plies lie before this position, by its move number.

@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 use shakmaty::fen::Fen;
-use shakmaty::{CastlingMode, Chess, Position};
+use shakmaty::{CastlingMode, Chess, EnPassantMode, Position};
 
 use super::error::{Error, Result};
 
@@ -32,6 +32,16 @@ impl fmt::Display for MoveNumber {
     }
 }
 
+/// The position after the side to move has passed, unless it is in check.
+pub(crate) fn after_null_move(position: &Chess) -> Option<Chess> {
+    let mut setup = position.to_setup(EnPassantMode::Legal);
+    if setup.turn.is_black() {
+        setup.fullmoves = setup.fullmoves.saturating_add(1);
+    }
+    setup.swap_turn();
+    lenient_position(setup.try_into().ok()?).ok()
+}
+
 /// The position of a FEN, forgiving what does not stand in the way of play, such as a castling
 /// right without its rook. This is how `FEN` tags are read.
 ///
@@ -45,12 +55,29 @@ impl fmt::Display for MoveNumber {
 ///
 /// If it is no FEN, or no game can be played from it.
 pub fn parse_position(fen: &str) -> Result<Chess> {
-    lenient_position(fen.trim().parse::<Fen>().map_err(|error| Error::Invalid(error.to_string()))?)
+    lenient_position(parse_fen(fen)?)
+}
+
+/// The same, but castling is Chess960's only if the FEN names the rooks' files, as `HAha` does.
+pub(crate) fn parse_standard_position(fen: &str) -> Result<Chess> {
+    let castling = fen.split_whitespace().nth(2).unwrap_or_default();
+    if castling.contains(|letter| !"KQkq-".contains(letter)) {
+        return parse_position(fen);
+    }
+    position_in(parse_fen(fen)?, CastlingMode::Standard)
+}
+
+fn parse_fen(fen: &str) -> Result<Fen> {
+    fen.trim().parse::<Fen>().map_err(|error| Error::Invalid(error.to_string()))
+}
+
+pub(crate) fn lenient_position(fen: Fen) -> Result<Chess> {
+    let mode = CastlingMode::detect(fen.as_setup());
+    position_in(fen, mode)
 }
 
 #[expect(clippy::result_large_err, reason = "shakmaty's error carries the position")]
-pub(crate) fn lenient_position(fen: Fen) -> Result<Chess> {
-    let mode = CastlingMode::detect(fen.as_setup());
+fn position_in(fen: Fen, mode: CastlingMode) -> Result<Chess> {
     fen.into_position::<Chess>(mode)
         .or_else(|error| error.ignore_invalid_castling_rights())
         .or_else(|error| error.ignore_invalid_ep_square())

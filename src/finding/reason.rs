@@ -109,8 +109,13 @@ pub enum Reason {
     /// the numbers jump to {ply}: a move may be missing
     #[non_exhaustive]
     NumbersJump { ply: MoveNumber },
-    /// a null move (--) at the end was left out
+    /// the main line is read up to its null move (--)
     NullMove,
+    /// a comment is opened and never closed
+    UnclosedComment,
+    /// the game is of the variant {name}, and was read as chess
+    #[non_exhaustive]
+    UnknownVariant { name: String },
     /// the result is given as {given}, but may be {other}
     #[non_exhaustive]
     DisputedResult { given: String, other: String },
@@ -124,6 +129,13 @@ pub enum Reason {
     // Books.
     /// no known position lets these moves be played
     NoStartPosition,
+    /// no line is marked as the main one, so the first was taken
+    NoMainLine,
+    /// the moves fit only if the diagram is read otherwise than it looks
+    StartChanged,
+    /// "{written}" is mentioned in a comment, and is no variation
+    #[non_exhaustive]
+    MentionedMoves { written: String },
     /// a line of print after the last move could not be read
     IllegibleLine,
     /// in the diagram, {doubts}
@@ -133,7 +145,7 @@ pub enum Reason {
     #[non_exhaustive]
     DiagramDiffers { ply: MoveNumber },
 
-    // Stores.
+    // Findings that an earlier version stored, or that were read back from PGN.
     /// {note}
     #[non_exhaustive]
     EarlierNote { note: String },
@@ -147,7 +159,7 @@ impl Reason {
 
     /// Whether it makes its finding `check`. Otherwise it only informs.
     pub fn is_doubt(&self) -> bool {
-        !matches!(self, Self::UnsureTag { .. })
+        !matches!(self, Self::UnsureTag { .. } | Self::MentionedMoves { .. })
     }
 
     /// Whether it only sums up what other fields of its finding say.

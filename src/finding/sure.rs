@@ -4,6 +4,7 @@
 //! |---|---|
 //! | a diagram | all its squares together reach [`BOARD`], and it has no other doubt |
 //! | a ply in ink or print | it reaches [`PLY_IN_PIXELS`], is written as it was played, and the search had not lost the game there |
+//! | a ply of a printed variation | it is the only legal move that its word can be, and that word is as clear as [`PLY_OF_PRINTED_VARIATION`] |
 //! | a typed ply | no other legal game fits the text; in a repaired game, it is no repair and reaches [`PLY_BETWEEN_REPAIRS`] |
 //! | a game | every ply of its main line is, and it has no other doubt |
 //! | a header field | it reaches [`HEADER_FIELD`] |
@@ -19,6 +20,8 @@ use super::status::Status;
 pub(crate) const BOARD: f32 = 0.9;
 /// The least probability of a ply that was read from pixels.
 pub(crate) const PLY_IN_PIXELS: f32 = 0.985;
+/// The least probability of the text of a word in a variation, which no search weighs.
+pub(crate) const PLY_OF_PRINTED_VARIATION: f32 = 0.9;
 /// The least probability of a typed ply with rivals. It is reached if they all need a further repair.
 pub(crate) const PLY_BETWEEN_REPAIRS: f32 = 0.995;
 /// The least probability that the ink of a header field spells its value.

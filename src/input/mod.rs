@@ -16,6 +16,8 @@ mod pdf_budget;
 #[cfg(feature = "pdf")]
 mod pdf_streams;
 #[cfg(feature = "pdf")]
+mod pdf_style;
+#[cfg(feature = "pdf")]
 mod pdf_text;
 mod picture;
 mod raster;

@@ -13,6 +13,12 @@ pub(crate) struct Letter {
     /// What the PDF says it is; empty if it does not say.
     pub text: String,
     pub code: u32,
+    /// A number that it shares with the letters that are known to be of its font.
+    pub font: usize,
+    /// Whether the PDF draws a space before it.
+    pub follows_space: bool,
+    pub is_coloured: bool,
+    pub is_underlined: bool,
     /// The mean width of its strokes, in thousandths of its size.
     pub stroke: f32,
     /// Whether it is drawn like a figurine, whatever it is said to be.

@@ -11,7 +11,8 @@ use hayro::hayro_syntax::page::Page;
 use hayro::kurbo::{Affine, BezPath, PathEl, Rect, Shape};
 use rustc_hash::FxHashMap;
 
-use super::Letter;
+use super::page::Letter;
+use super::pdf_style::{self, Fonts};
 use crate::vision::Bounds;
 
 /// What a page draws within its visible area.
@@ -26,8 +27,13 @@ pub(super) struct Survey {
     pictured: f64,
     /// The width and height of the picture with the most pixels.
     pub largest_picture: [u32; 2],
-    /// Whether some text is turned, or in a font of bitmaps.
-    is_odd: bool,
+    /// Whether some text is in a font of bitmaps.
+    has_bitmap_font: bool,
+    /// How many letters are turned. They are left out.
+    turned: usize,
+    fonts: Fonts,
+    /// Whether the last glyph was a space.
+    after_space: bool,
     shapes: FxHashMap<u128, (f32, bool)>,
 }
 
@@ -47,7 +53,7 @@ pub(super) fn survey(page: &Page, scale: f32) -> Survey {
 }
 
 /// The letters of a page, or `None` if its pixels must be read instead.
-pub(super) fn letters(found: Survey) -> Option<Vec<Letter>> {
+pub(super) fn letters(mut found: Survey) -> Option<Vec<Letter>> {
     let area = found.clips[0];
     // The text under a scan is some other OCR's guess, and figurines that are pictures are not in the text at all.
     let is_scan = found.pictured > 0.4 * area.area();
@@ -69,9 +75,14 @@ pub(super) fn letters(found: Survey) -> Option<Vec<Letter>> {
         .filter(|letter| letter.text.starts_with(char::is_alphanumeric))
         .count();
     let is_sound = !is_scan
-        && !found.is_odd
+        && !found.has_bitmap_font
+        && 8 * found.turned < found.letters.len()
         && 2 * named > found.letters.len()
         && found.drawings.iter().take(5000).filter(is_figurine).nth(1).is_none();
+    for letter in &mut found.letters {
+        letter.font = found.fonts.font_of(letter.font);
+    }
+    pdf_style::mark_underlined(&mut found.letters, &found.drawings);
     is_sound.then_some(found.letters)
 }
 
@@ -97,8 +108,13 @@ impl<'a> Device<'a> for Survey {
         if matches!(mode, DrawMode::Invisible) {
             return;
         }
+        let font = self.fonts.start_run();
+        let is_coloured = pdf_style::is_coloured(&props.paint);
         for positioned in run.glyphs() {
             let glyph: &Glyph = positioned;
+            if let Glyph::Outline(glyph) = glyph {
+                self.fonts.add_glyph(font, glyph.identifier().cache_key());
+            }
             let (advance, (stroke, is_pictorial)) = match glyph {
                 Glyph::Outline(glyph) => (
                     glyph.advance_width(),
@@ -124,9 +140,14 @@ impl<'a> Device<'a> for Survey {
             if !self.visible().contains(area.center()) {
                 continue;
             }
-            self.is_odd |=
-                advance.is_none() || transform.as_coeffs()[0] <= transform.as_coeffs()[1].abs();
-            if !text.starts_with(char::is_whitespace) {
+            self.has_bitmap_font |= advance.is_none();
+            if transform.as_coeffs()[0] <= transform.as_coeffs()[1].abs() {
+                self.turned += 1;
+                continue;
+            }
+            let is_space = text.starts_with(char::is_whitespace);
+            let follows_space = std::mem::replace(&mut self.after_space, is_space);
+            if !is_space {
                 let bounds = Bounds {
                     left: area.x0 as f32,
                     top: area.y0 as f32,
@@ -136,6 +157,10 @@ impl<'a> Device<'a> for Survey {
                 self.letters.push(Letter {
                     text,
                     code: glyph.char_code(),
+                    font,
+                    follows_space,
+                    is_coloured,
+                    is_underlined: false,
                     stroke,
                     is_pictorial,
                     bounds,

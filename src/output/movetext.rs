@@ -70,8 +70,8 @@ impl Movetext {
             for variation in ply.variations.iter().filter(|variation| !variation.moves.is_empty()) {
                 self.variation(variation, state.clone(), spelling);
             }
-            let Ok(played) = ply.san.san.to_move(&state.position) else { return };
-            state = state.after(played);
+            let Some(after) = state.after_san(ply.san.san) else { return };
+            state = after;
         }
     }
 

@@ -9,18 +9,26 @@ use crate::read::look_alikes;
 use crate::read::networks::Network;
 use crate::vision::{Pyramid, Quad};
 
-/// The height of the model's input, in which capitals are half as tall and stand at 23 pixels.
+/// In pixels of the model's input: its height, that of a capital, and where capitals stand.
 const HEIGHT: usize = 32;
+const CAPITAL: f32 = 16.0;
+const BASELINE: f32 = 23.0;
+/// The room before and after a line, in heights of a capital.
+const SIDE_MARGIN: f32 = 0.4;
+/// The width of one frame of the output, in pixels.
 const FRAME: usize = 4;
 /// Type is widened a little, so that narrow letters get frames of their own.
 const STRETCH: f32 = 1.1;
+const NARROWEST: usize = 16;
 const WIDEST: usize = 4096;
 const IMPOSSIBLE: f32 = -100.0;
 
 /// The window in which the model expects a line whose capitals fill `capitals`.
 pub(crate) fn window(capitals: &Quad) -> Quad {
-    let side = 0.4 * capitals.height() / capitals.width();
-    Quad::rectangle(-side, -7.0 / 16.0, 1.0 + side, 25.0 / 16.0).map(|at| capitals.at(at.x, at.y))
+    let side = SIDE_MARGIN * capitals.height() / capitals.width();
+    let top = 1.0 - BASELINE / CAPITAL;
+    let bottom = top + HEIGHT as f32 / CAPITAL;
+    Quad::rectangle(-side, top, 1.0 + side, bottom).map(|at| capitals.at(at.x, at.y))
 }
 
 /// What the model made of a line.
@@ -33,11 +41,13 @@ pub(crate) struct PrintedLine {
 
 pub(crate) fn read_line(model: &Network, page: &Pyramid, window: &Quad) -> Result<PrintedLine> {
     let width = (HEIGHT as f32 * STRETCH * window.width() / window.height()) as usize;
-    let output =
-        model.run(&page.cut(window, width.clamp(16, WIDEST).next_multiple_of(FRAME), HEIGHT))?;
+    let width = width.clamp(NARROWEST, WIDEST).next_multiple_of(FRAME);
+    let output = model.run(&page.cut(window, width, HEIGHT))?;
     let frames: Vec<Vec<f32>> = output.values.chunks(output.shape[2]).map(completed).collect();
     let path: Vec<usize> = frames.iter().map(|frame| argmax(&frame[..frame.len() - 1])).collect();
-    let (mut text, mut spans, mut at) = (Vec::new(), Vec::new(), 0);
+    let mut text = Vec::new();
+    let mut spans = Vec::new();
+    let mut at = 0;
     for run in path.chunk_by(|a, b| a == b) {
         if run[0] != 0 {
             text.push(Alphabet::print().symbol(run[0] as Class));
@@ -70,11 +80,11 @@ impl PrintedLine {
             softmax(&mut classes);
             classes[argmax(&classes)]
         };
-        self.symbols
+        let peaks = self
+            .symbols
             .iter()
-            .map(|(_, frames)| frames.clone().map(probability).fold(0.0, f32::max))
-            .sum::<f32>()
-            / self.symbols.len().max(1) as f32
+            .map(|(_, frames)| frames.clone().map(probability).fold(0.0, f32::max));
+        peaks.sum::<f32>() / self.symbols.len().max(1) as f32
     }
 
     pub fn frame_count(&self) -> usize {
@@ -87,9 +97,8 @@ impl PrintedLine {
 
     /// The lattice of some frames, in which a space counts as nothing.
     pub fn lattice(&self, frames: Range<usize>) -> Lattice {
-        let (classes, class) = (self.frames[0].len() - 1, |symbol: char| {
-            usize::from(Alphabet::print().class(symbol).unwrap_or_default())
-        });
+        let classes = self.frames[0].len() - 1;
+        let class = |symbol: char| usize::from(Alphabet::print().class(symbol).unwrap_or_default());
         let merged: Vec<(usize, usize)> = look_alikes::SMALL_CAPITALS
             .iter()
             .chain(&[('χ', 'x')])
@@ -99,9 +108,10 @@ impl PrintedLine {
         let mut logits: Vec<f32> =
             self.frames[frames].iter().flat_map(|frame| &frame[..classes]).copied().collect();
         for frame in logits.chunks_mut(classes) {
-            merged.iter().for_each(|&(from, to)| {
-                (frame[to], frame[from]) = (frame[to].max(frame[from]), IMPOSSIBLE)
-            });
+            for &(from, to) in &merged {
+                frame[to] = frame[to].max(frame[from]);
+                frame[from] = IMPOSSIBLE;
+            }
         }
         Lattice::from_logits(&logits, classes)
     }

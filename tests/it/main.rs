@@ -1,5 +1,6 @@
 //! End-to-end tests, in one binary so that the models are linked once.
 
+mod accounting;
 mod batch;
 mod books;
 mod command;

@@ -4,7 +4,8 @@ use std::sync::LazyLock;
 
 use shakmaty::{Bitboard, CastlingSide, File, Rank, Role};
 
-use super::{Letters, Pattern};
+use super::letters::Letters;
+use super::pattern::Pattern;
 
 /// Whether capitals tell pieces from files.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,7 +28,11 @@ pub(crate) fn read_algebraic(
     out.extend(numerals(token));
     let reader = Reader { letters, case };
     reader.body(token, None, out);
-    reader.pieces(token, |role, rest| reader.body(rest, Some(role), out));
+    reader.pieces(token, |role, rest| {
+        // A space or a stop may part the piece from its square.
+        let rest = if let [' ' | '.', rest @ ..] = rest { rest } else { rest };
+        reader.body(rest, Some(role), out);
+    });
 }
 
 /// What reads the same in every notation: an unknown ply, and castling.
@@ -119,80 +124,72 @@ impl Reader<'_> {
     /// What follows the piece's letter: an origin, a link, a target and a promotion.
     fn body(&self, text: &[char], role: Option<Role>, out: &mut Vec<Pattern>) {
         // A colon after the square allows a capture without demanding one: it may be punctuation.
-        let (text, trailing_capture) = match text {
+        let (text, may_capture) = match text {
             [rest @ .., ':'] => (rest, true),
             _ => (text, false),
         };
-        for origin_length in 0..text.len().min(3) {
-            let (origin, rest) = text.split_at(origin_length);
-            let origins = match *origin {
-                [] => [Some(Bitboard::FULL), None],
-                [one] => [self.files(one), ranks(one).filter(|_| role.is_some() && one != '_')],
-                [file, rank, ..] => {
-                    [self.files(file).zip(ranks(rank)).map(|(files, ranks)| files & ranks), None]
-                }
-            };
-            for from in origins.into_iter().flatten() {
-                let links = [
-                    Some((rest, false)),
-                    matches!(rest[0], 'x' | 'X' | ':' | '_').then(|| (&rest[1..], true)),
-                    (matches!(rest[0], '-' | '_') && (role.is_some() || origin_length == 2))
-                        .then(|| (&rest[1..], false)),
-                ];
-                for (rest, capture) in links.into_iter().flatten() {
-                    let is_long = origin_length == 2;
-                    let mut pattern = Pattern {
-                        role,
-                        from,
-                        captures: capture.then_some(true),
-                        castles: Some(false),
-                        ..Pattern::ANY
-                    };
-                    if is_long && role.is_none_or(|role| role == Role::King) {
-                        pattern.castles = None;
-                    } else if role.is_none() {
-                        pattern.role = Some(Role::Pawn);
-                        pattern.captures = Some(origin_length == 1 || capture)
-                            .filter(|&captures| captures || !trailing_capture);
-                    }
-                    self.target(rest, pattern, origin_length, out);
+        for length in 0..text.len().min(3) {
+            let (origin, rest) = text.split_at(length);
+            let mut links = vec![(rest, false)];
+            if matches!(rest[0], 'x' | 'X' | ':' | '_') {
+                links.push((&rest[1..], true));
+            }
+            if matches!(rest[0], '-' | '_') && (role.is_some() || length == 2) {
+                links.push((&rest[1..], false));
+            }
+            for from in self.origins(origin).into_iter().flatten() {
+                for &(target, is_capture) in &links {
+                    let head = Head { role, origin, from, is_capture, may_capture };
+                    self.target(target, &head, out);
                 }
             }
         }
     }
 
-    fn target(
-        &self,
-        text: &[char],
-        pattern: Pattern,
-        origin_length: usize,
-        out: &mut Vec<Pattern>,
-    ) {
+    /// The squares that `origin` may name: as a file, or as a rank.
+    fn origins(&self, origin: &[char]) -> [Option<Bitboard>; 2] {
+        match *origin {
+            [] => [Some(Bitboard::FULL), None],
+            ['_'] => [Some(Bitboard::FULL), None],
+            [one] => [self.files(one), ranks(one)],
+            [file, rank, ..] => {
+                [self.files(file).zip(ranks(rank)).map(|(files, ranks)| files & ranks), None]
+            }
+        }
+    }
+
+    /// Adds the readings of `text` as what follows `head`.
+    fn target(&self, text: &[char], head: &Head, out: &mut Vec<Pattern>) {
         let Some((&first, rest)) = text.split_first() else { return };
+        let pattern = head.pattern();
         let files = self.files(first);
         if let Some((files, ranks)) = files.zip(rest.first().and_then(|&rank| ranks(rank))) {
-            self.promotion(&rest[1..], Pattern { to: files & ranks, ..pattern }, out);
+            // `ee4` names the file of a pawn that stays on it.
+            let is_push =
+                head.role.is_none() && !head.is_capture && head.from == files && first != '_';
+            let captures = if is_push { Some(false) } else { pattern.captures };
+            self.promotion(&rest[1..], Pattern { to: files & ranks, captures, ..pattern }, out);
         }
-        let has_gap = first == '_' || pattern.from == Bitboard::FULL && origin_length > 0;
-        if let Some(to) = files.filter(|_| {
-            pattern.role == Some(Role::Pawn)
-                && origin_length == 1
-                && !has_gap
-                && !rest.starts_with(&['_'])
-        }) {
+        if first == '_' || head.from == Bitboard::FULL && !head.origin.is_empty() {
+            return;
+        }
+        // `ed`
+        let is_from_file =
+            pattern.role == Some(Role::Pawn) && head.origin.len() == 1 && !head.is_from_rank();
+        if let Some(to) = files.filter(|_| is_from_file && !rest.starts_with(&['_'])) {
             self.promotion(rest, Pattern { to, ..pattern }, out);
         }
-        if pattern.captures == Some(true)
-            && pattern.role != Some(Role::Pawn)
-            && origin_length == 0
-            && !has_gap
-        {
+        // `BxN`
+        if head.is_capture && pattern.role != Some(Role::Pawn) && head.origin.is_empty() {
             self.pieces(text, |victim, rest| {
-                out.extend(rest.is_empty().then_some(Pattern { victim: Some(victim), ..pattern }))
+                if rest.is_empty() {
+                    out.push(Pattern { victim: Some(victim), ..pattern });
+                }
             });
         }
     }
 
+    /// Adds `pattern` with each promotion that `text`, which follows its square, may name.
     fn promotion(&self, text: &[char], pattern: Pattern, out: &mut Vec<Pattern>) {
         let letter = match text {
             [] => return out.push(pattern),
@@ -201,21 +198,57 @@ impl Reader<'_> {
             ['_', letter @ ..] if !letter.is_empty() => letter,
             _ => text,
         };
-        let mut promote = |role: Role| out.push(Pattern { promotion: Some(role), ..pattern });
-        match letter {
-            // UCI is English and in lower case, whatever the language around it.
-            [uci @ ('q' | 'r' | 'b' | 'n')] if pattern.role.is_none() => {
-                Role::from_char(*uci).into_iter().for_each(promote)
+        // UCI is English and in lower case, whatever the language around it.
+        if let ([uci @ ('q' | 'r' | 'b' | 'n')], None) = (letter, pattern.role) {
+            return out.push(Pattern { promotion: Role::from_char(*uci), ..pattern });
+        }
+        // After a whole square, a letter can only be a piece.
+        let case = if pattern.to.count() == 1 { Case::Loose } else { self.case };
+        Reader { case, ..*self }.pieces(letter, |role, rest| {
+            if rest.is_empty() {
+                out.push(Pattern { promotion: Some(role), ..pattern });
             }
-            _ => Reader {
-                letters: self.letters,
-                case: if pattern.to.count() == 1 { Case::Loose } else { self.case },
+        });
+    }
+}
+
+/// What a move says before its target.
+struct Head<'a> {
+    role: Option<Role>,
+    origin: &'a [char],
+    /// The squares that `origin` names.
+    from: Bitboard,
+    is_capture: bool,
+    /// Whether a colon after the move allows a capture.
+    may_capture: bool,
+}
+
+impl Head<'_> {
+    fn is_from_rank(&self) -> bool {
+        matches!(self.origin, ['1'..='8'])
+    }
+
+    fn pattern(&self) -> Pattern {
+        let captures = self.is_capture.then_some(true);
+        let pattern = Pattern {
+            role: self.role,
+            from: self.from,
+            captures,
+            castles: Some(false),
+            ..Pattern::ANY
+        };
+        match self.role {
+            // `e1g1` and `Ke1-g1` may be castling, and `g1f3` is any piece's move.
+            None | Some(Role::King) if self.origin.len() == 2 => {
+                Pattern { castles: None, ..pattern }
             }
-            .pieces(letter, |role, rest| {
-                if rest.is_empty() {
-                    promote(role);
-                }
-            }),
+            Some(_) => pattern,
+            None => {
+                let is_capture = self.is_capture || self.origin.len() == 1 && !self.is_from_rank();
+                let captures =
+                    if !is_capture && self.may_capture { None } else { Some(is_capture) };
+                Pattern { role: Some(Role::Pawn), captures, ..pattern }
+            }
         }
     }
 }
@@ -225,12 +258,15 @@ pub(crate) fn looks_algebraic(word: &[char]) -> bool {
     static FILES: LazyLock<Vec<char>> = LazyLock::new(|| {
         Letters::distinct()
             .iter()
-            .flat_map(|letters| File::ALL.map(|file| letters.of_file(file)))
+            .flat_map(|letters| File::ALL.map(|file| super::symbols::fold(letters.of_file(file))))
             .filter(|file| !file.is_ascii())
             .collect()
     });
+    // The Serbian h-file folds to `x`.
+    let is_cyrillic = word.iter().any(|symbol| ('А'..='я').contains(symbol));
     let is_file = |symbol: char| {
         matches!(symbol, 'a'..='h' | 'A'..='H' | '_')
+            || symbol == 'x' && is_cyrillic
             || (!symbol.is_ascii() && FILES.contains(&symbol))
     };
     let square = word.windows(2).rposition(|pair| is_file(pair[0]) && ranks(pair[1]).is_some());

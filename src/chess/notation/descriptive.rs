@@ -4,7 +4,7 @@
 
 use shakmaty::{Bitboard, CastlingSide, File, Rank, Role};
 
-use super::Pattern;
+use super::pattern::Pattern;
 use super::symbols::{fold, starts_with};
 
 /// The language of a descriptive score.
@@ -74,8 +74,11 @@ fn files(name: &[Role]) -> Option<Bitboard> {
 }
 
 fn wing(role: Role) -> Option<CastlingSide> {
-    matches!(role, Role::King | Role::Queen)
-        .then(|| CastlingSide::from_king_side(role == Role::King))
+    match role {
+        Role::King => Some(CastlingSide::KingSide),
+        Role::Queen => Some(CastlingSide::QueenSide),
+        _ => None,
+    }
 }
 
 /// A piece as it is named: `R`, `QR`, `KBP`, `Kt(B3)`.
@@ -97,6 +100,7 @@ impl Named {
     }
 }
 
+/// A place in the text. Each method reads one part of a move, and moves past it.
 #[derive(Clone, Copy)]
 struct Cursor<'a> {
     text: &'a [char],
@@ -114,22 +118,21 @@ impl Cursor<'_> {
     }
 
     /// Takes the first of `words` that comes next, after at most one space.
-    fn take(&mut self, words: &[&str]) -> Option<usize> {
+    fn take(&mut self, words: &[&'static str]) -> Option<&'static str> {
         let start = self.at + usize::from(self.at > 0 && self.text.get(self.at) == Some(&' '));
-        let (index, length) = words
-            .iter()
-            .enumerate()
-            .find_map(|(index, word)| Some((index, starts_with(&self.text[start..], word)?)))?;
-        self.at = start + length;
-        Some(index)
+        for word in words {
+            if let Some(length) = starts_with(&self.text[start..], word) {
+                self.at = start + length;
+                return Some(word);
+            }
+        }
+        None
     }
 
     /// Takes an ending that clings to the last word, such as `'s` or a full stop.
     fn ending(&mut self, endings: &[&str]) {
-        self.at += endings
-            .iter()
-            .find_map(|ending| starts_with(&self.text[self.at..], ending))
-            .unwrap_or(0);
+        let rest = &self.text[self.at..];
+        self.at += endings.iter().find_map(|ending| starts_with(rest, ending)).unwrap_or(0);
     }
 
     fn role(&mut self) -> Option<Role> {
@@ -150,18 +153,18 @@ impl Cursor<'_> {
     }
 
     fn rank(&mut self) -> Option<Bitboard> {
-        let index = self.take(&["1", "2", "3", "4", "5", "6", "7", "8", "square", "sq", "_"])?;
+        let word = self.take(&["1", "2", "3", "4", "5", "6", "7", "8", "square", "sq", "_"])?;
         self.ending(&["st", "nd", "rd", "th"]);
-        if matches!(index, 1 | 2)
-            && self.text.get(self.at + 1).is_none_or(|next| !next.is_alphabetic())
-        {
+        // Old books write `2d` and `3d`.
+        let word_ends_next = self.text.get(self.at + 1).is_none_or(|next| !next.is_alphabetic());
+        if matches!(word, "2" | "3") && word_ends_next {
             self.ending(&["d"]);
         }
-        Some(if index == 10 {
-            Bitboard::FULL
-        } else {
-            Rank::new(index as u32 * u32::from(index < 8)).into()
-        })
+        match word {
+            "_" => Some(Bitboard::FULL),
+            "square" | "sq" => Some(Rank::First.into()),
+            digit => digit.chars().find_map(Rank::from_char).map(Bitboard::from),
+        }
     }
 
     /// The longest name that `meaning` accepts and that does not run into the next move.
@@ -173,21 +176,24 @@ impl Cursor<'_> {
         })
     }
 
-    fn ends_here(mut self) -> bool {
-        let runs_on = self.text.get(self.at).is_some_and(|next| next.is_alphanumeric())
-            && self.clone().take(&["ch", "db", "dis", "mat", "e.p", "ep"]).is_none();
+    /// Whether a move can end here, and its last letters are not the first of the next move.
+    fn ends_here(self) -> bool {
+        let sign_follows = self.clone().take(&["ch", "db", "dis", "mat", "e.p", "ep"]).is_some();
+        let runs_on =
+            self.text.get(self.at).is_some_and(|next| next.is_alphanumeric()) && !sign_follows;
         // The next move may be in the other language than the one that is being tried.
-        let starts_a_move = [DescriptiveLanguage::English, DescriptiveLanguage::Spanish]
-            .into_iter()
-            .any(|language| {
-                Self { language, ..self }
-                    .attempt(|ahead| ahead.link().and_then(|_| ahead.role()))
-                    .is_some()
-            });
+        let target_follows = |language: DescriptiveLanguage| {
+            let mut ahead = Self { language, ..self };
+            ahead.link().is_some() && ahead.role().is_some()
+        };
+        let mut ahead = self;
+        let square_follows = self.language == DescriptiveLanguage::Spanish
+            && ahead.rank().is_some()
+            && ahead.role().is_some();
         !runs_on
-            && !starts_a_move
-            && (self.language == DescriptiveLanguage::English
-                || self.attempt(|ahead| ahead.rank().and_then(|_| ahead.role())).is_none())
+            && !square_follows
+            && !target_follows(DescriptiveLanguage::English)
+            && !target_follows(DescriptiveLanguage::Spanish)
     }
 
     fn square(&mut self) -> Option<Bitboard> {
@@ -200,7 +206,7 @@ impl Cursor<'_> {
     /// A piece's place where its name is not enough: `(B3)`, `/1`, `(K)`.
     fn place(&mut self) -> Option<Bitboard> {
         self.attempt(|ahead| {
-            let bracketed = ahead.take(&["(", "/"])? == 0;
+            let bracketed = ahead.take(&["(", "/"])? == "(";
             let squares =
                 ahead.square().or_else(|| ahead.rank()).or_else(|| ahead.name(false, files))?;
             (!bracketed || ahead.take(&[")"]).is_some()).then_some(squares)
@@ -209,8 +215,10 @@ impl Cursor<'_> {
 
     /// Whether the link between piece and target is a capture.
     fn link(&mut self) -> Option<bool> {
-        self.take(&["--", "-", "to", "x", "X", ":", "takes", "tks.", "tks", "pr.", "pr"])
-            .map(|index| index > 2)
+        if self.take(&["--", "-", "to"]).is_some() {
+            return Some(false);
+        }
+        self.take(&["x", "X", ":", "takes", "tks.", "tks", "pr.", "pr"]).map(|_| true)
     }
 
     fn castling(&mut self) -> Option<Pattern> {
@@ -219,7 +227,7 @@ impl Cursor<'_> {
             let bracketed = ahead.take(&["("]).is_some();
             ahead.take(&["on", "with"]);
             let side = match ahead.take(&["corto", "short", "largo", "long"]) {
-                Some(index) => CastlingSide::from_king_side(index < 2),
+                Some(word) => CastlingSide::from_king_side(matches!(word, "corto" | "short")),
                 None => ahead.name(true, |name| {
                     wing(name[0]).filter(|_| matches!(name[1..], [] | [Role::Rook]))
                 })?,
@@ -241,13 +249,18 @@ impl Cursor<'_> {
             castles: Some(false),
             ..Pattern::ANY
         };
-        let captures =
-            self.link().or((self.language == DescriptiveLanguage::Spanish).then_some(false))?;
+        let captures = match self.link() {
+            Some(captures) => captures,
+            // Spanish writes no dash.
+            None if self.language == DescriptiveLanguage::Spanish => false,
+            None => return None,
+        };
         pattern.captures = Some(captures);
         if captures {
             let victim = self.name(true, Named::new)?;
-            (pattern.victim, pattern.victim_wing, pattern.to) =
-                (Some(victim.role), victim.wing, victim.squares);
+            pattern.victim = Some(victim.role);
+            pattern.victim_wing = victim.wing;
+            pattern.to = victim.squares;
             // After a pawn's capture, `(Q)` is a promotion and not the queen's file.
             let promotes = mover.role == Role::Pawn
                 && victim.role != Role::Pawn
@@ -265,17 +278,17 @@ impl Cursor<'_> {
     }
 
     fn promotion(&mut self) -> Option<Role> {
-        self.attempt(|ahead| {
+        let marked = self.attempt(|ahead| {
             let opener = ahead.take(&["(", "=", "/", "queens", "Queens", "becomes"])?;
-            let role = if matches!(opener, 3 | 4) { Role::Queen } else { ahead.role()? };
-            (opener != 0 || ahead.take(&[")"]).is_some()).then_some(role)
-        })
-        .or_else(|| {
-            if self.text.get(self.at).is_some_and(|&next| fold(next).is_ascii_uppercase()) {
-                self.role()
-            } else {
-                None
+            let role =
+                if matches!(opener, "queens" | "Queens") { Role::Queen } else { ahead.role()? };
+            if opener == "(" {
+                ahead.take(&[")"])?;
             }
-        })
+            Some(role)
+        });
+        let letter_follows =
+            self.text.get(self.at).is_some_and(|&next| fold(next).is_ascii_uppercase());
+        if marked.is_none() && letter_follows { self.role() } else { marked }
     }
 }

@@ -62,6 +62,16 @@ impl Letters {
         &Self::all()[0]
     }
 
+    pub(crate) fn figurines() -> &'static Self {
+        static FIGURINES: LazyLock<&Letters> = LazyLock::new(|| {
+            Letters::all()
+                .iter()
+                .find(|letters| letters.code == "fig")
+                .expect("letters.tsv has figurines")
+        });
+        &FIGURINES
+    }
+
     /// The sets to try on an unknown score: each only once, and with either kind of file letters.
     pub(crate) fn distinct() -> &'static [Self] {
         static DISTINCT: LazyLock<Vec<Letters>> = LazyLock::new(|| {
@@ -86,18 +96,20 @@ impl Letters {
         std::iter::once(self.clone()).chain(local).collect()
     }
 
+    /// A row of `letters.tsv`.
     fn from_row(row: &str) -> Option<Self> {
         let mut columns = row.split('\t');
-        let (code, name) = (columns.next()?.to_owned(), columns.next()?.to_owned());
+        let code = columns.next()?.to_owned();
+        let name = columns.next()?.to_owned();
         let pieces: [&str; 5] =
             columns.next()?.split_whitespace().collect::<Vec<_>>().try_into().ok()?;
-        let roles =
-            ROLES.into_iter().zip(pieces).chain(columns.next().map(|pawn| (Role::Pawn, pawn)));
-        let spellings: Vec<(Role, String)> = roles
-            .flat_map(|(role, all)| {
-                all.split('/').filter(|one| !one.is_empty()).map(move |one| (role, one.to_owned()))
-            })
-            .collect();
+        let pawn = columns.next().map(|pawn| (Role::Pawn, pawn));
+        let mut spellings: Vec<(Role, String)> = Vec::new();
+        for (role, all) in ROLES.into_iter().zip(pieces).chain(pawn) {
+            for spelling in all.split('/').filter(|spelling| !spelling.is_empty()) {
+                spellings.push((role, spelling.to_owned()));
+            }
+        }
         let local_files = match columns.next() {
             Some(files) => Some(files.chars().collect::<Vec<_>>().try_into().ok()?),
             None => None,
@@ -109,15 +121,32 @@ impl Letters {
         Some(Self { code, name, spellings, folded, local_files, uses_local_files: false })
     }
 
+    /// A set that is given by its letters.
+    fn custom(text: &str) -> Option<Self> {
+        let mut parts: Vec<String> =
+            text.split([' ', ',']).filter(|part| !part.is_empty()).map(str::to_owned).collect();
+        if parts.len() == 1 && !text.chars().any(char::is_lowercase) {
+            parts = parts[0].chars().map(String::from).collect();
+        }
+        let has_repeats = (0..parts.len()).any(|at| parts[..at].contains(&parts[at]));
+        let has_digits = text.contains(|symbol: char| symbol.is_ascii_digit());
+        if has_repeats || has_digits || !matches!(parts.len(), 5 | 6) {
+            return None;
+        }
+        let (pieces, pawn) = parts.split_at(ROLES.len());
+        Self::from_row(&format!("custom\tCustom\t{}\t{}", pieces.join(" "), pawn.concat()))
+    }
+
     /// The usual letter of a piece; for a pawn it may be empty.
     pub(crate) fn of(&self, role: Role) -> &str {
         self.spellings.iter().find(|(own, _)| *own == role).map_or("", |(_, spelling)| spelling)
     }
 
     fn files(&self) -> [char; 8] {
-        self.local_files
-            .filter(|_| self.uses_local_files)
-            .unwrap_or(['a', 'b', 'c', 'd', 'e', 'f', 'g', 'h'])
+        match self.local_files {
+            Some(files) if self.uses_local_files => files,
+            _ => ['a', 'b', 'c', 'd', 'e', 'f', 'g', 'h'],
+        }
     }
 
     pub(crate) fn of_file(&self, file: File) -> char {
@@ -126,11 +155,12 @@ impl Letters {
 
     /// The file that a folded character names.
     pub(super) fn file(&self, symbol: char) -> Option<File> {
-        let local = self
-            .uses_local_files
-            .then(|| self.files().iter().position(|&own| fold(own) == symbol))
-            .flatten();
-        local.map(|index| File::new(index as u32)).or_else(|| File::from_char(symbol))
+        if self.uses_local_files
+            && let Some(index) = self.files().iter().position(|&own| fold(own) == symbol)
+        {
+            return Some(File::new(index as u32));
+        }
+        File::from_char(symbol)
     }
 
     pub(crate) fn starts_with_pawn(&self, folded: &[char]) -> bool {
@@ -162,7 +192,10 @@ impl Letters {
             spelling.iter().all(occurs)
                 || has_gaps && spelling.iter().any(|symbol| used.contains(symbol))
         });
-        used.iter().all(is_known).then(|| (spellings.collect(), self.files()))
+        if !used.iter().all(is_known) {
+            return None;
+        }
+        Some((spellings.collect(), self.files()))
     }
 }
 
@@ -172,24 +205,20 @@ impl FromStr for Letters {
     /// Takes a code such as `de`, a name such as `german`, or the letters of king, queen, rook,
     /// bishop and knight, and perhaps the pawn: `KDTLS`, or apart, as in `Kr,F,L,S,K`.
     fn from_str(text: &str) -> Result<Self, Error> {
-        if let Some(known) = Self::all().iter().find(|set| {
-            set.code.eq_ignore_ascii_case(text)
-                || set.name.eq_ignore_ascii_case(text)
-                || (text, set.code()) == ("figurine", "fig")
-        }) {
+        let is_named = |set: &&Self| {
+            set.code.eq_ignore_ascii_case(text) || set.name.eq_ignore_ascii_case(text)
+        };
+        if let Some(known) = Self::all().iter().find(is_named) {
             return Ok(known.clone());
         }
-        let mut parts: Vec<String> =
-            text.split([' ', ',']).filter(|part| !part.is_empty()).map(str::to_owned).collect();
-        if parts.len() == 1 && !text.chars().any(char::is_lowercase) {
-            parts = parts[0].chars().map(String::from).collect();
+        if text == "figurine" {
+            return Ok(Self::figurines().clone());
         }
-        let distinct = (0..parts.len()).all(|at| {
-            !parts[..at].contains(&parts[at])
-                && !parts[at].contains(|symbol: char| symbol.is_ascii_digit())
-        });
-        let row = (distinct && matches!(parts.len(), 5 | 6))
-            .then(|| format!("custom\tCustom\t{}\t{}", parts[..5].join(" "), parts[5..].concat()));
-        row.and_then(|row| Self::from_row(&row)).ok_or_else(|| Error::Invalid(format!("{text:?} is neither a language code such as de, nor five different letters for king, queen, rook, bishop and knight such as KDTLS")))
+        Self::custom(text).ok_or_else(|| {
+            Error::Invalid(format!(
+                "{text:?} is neither a language code such as de, nor five different letters for \
+king, queen, rook, bishop and knight such as KDTLS"
+            ))
+        })
     }
 }

@@ -36,13 +36,10 @@ impl Wings {
 
     pub fn after(self, played: Move) -> Self {
         let (from, to) = match played {
-            Move::Castle { rook, .. } => (
-                rook,
-                Square::from_coords(
-                    CastlingSide::from_king_side(rook > destination(played)).rook_to_file(),
-                    rook.rank(),
-                ),
-            ),
+            Move::Castle { rook, .. } => {
+                let side = CastlingSide::from_king_side(rook > destination(played));
+                (rook, Square::from_coords(side.rook_to_file(), rook.rank()))
+            }
             _ => (played.from().unwrap_or(played.to()), played.to()),
         };
         Self(if self.0.contains(from) { self.0.with(to) } else { self.0.without(to) })
@@ -113,11 +110,8 @@ impl Pattern {
 
     /// The legal moves that fit.
     pub fn moves(&self, position: &Chess, wings: Wings) -> MoveList {
-        let mut moves = match (
-            self.role,
-            self.oriented(self.to, position.turn()).single_square(),
-            self.castles,
-        ) {
+        let target = self.oriented(self.to, position.turn()).single_square();
+        let mut moves = match (self.role, target, self.castles) {
             (Some(role), Some(to), Some(false)) => position.san_candidates(role, to),
             _ => position.legal_moves(),
         };
@@ -126,8 +120,8 @@ impl Pattern {
     }
 
     pub fn fits(&self, position: &Chess, wings: Wings, played: Move) -> bool {
-        let (from, to) =
-            (self.oriented(self.from, position.turn()), self.oriented(self.to, position.turn()));
+        let from = self.oriented(self.from, position.turn());
+        let to = self.oriented(self.to, position.turn());
         let origin = played.from().unwrap_or(played.to());
         // UCI for Chess960 castles onto the rook.
         let onto_rook = self.role.is_none()

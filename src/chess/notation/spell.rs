@@ -1,70 +1,17 @@
-//! The ways in which a writer may put down a move, each with its weight.
+//! The ways in which a writer may put down a move in algebraic notation, each with its weight.
+//!
+//! A spelling is put together from parts, such as the piece, the capture sign and the square. The
+//! number beside each option of a part is roughly the share of writers who choose it.
 
-use shakmaty::{Bitboard, ByRole, Color, File, Move, Role};
+use shakmaty::{Move, Role};
 
-use super::{DescriptiveLanguage, Letters};
+use super::letters::Letters;
+use super::played::{Origin, Played};
 
-/// What must be said of a move's origin to tell it from a twin's move.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Origin {
-    Nothing,
-    File,
-    Rank,
-}
-
-/// A move, and what of its position bears on its spelling.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Played {
-    pub played: Move,
-    pub turn: Color,
-    pub origin: Origin,
-}
-
-impl Played {
-    /// Every legal move of a position.
-    pub fn all(legal: &[Move], turn: Color) -> impl Iterator<Item = Self> {
-        let (mut reached, mut shared) =
-            (ByRole::<Bitboard>::default(), ByRole::<Bitboard>::default());
-        for played in legal {
-            *shared.get_mut(played.role()) |= *reached.get(played.role()) & played.to();
-            reached.get_mut(played.role()).add(played.to());
-        }
-        legal.iter().map(move |&played| {
-            Self::among(
-                played,
-                turn,
-                if shared.get(played.role()).contains(played.to()) { legal } else { &[] },
-            )
-        })
-    }
-
-    /// A number that differs between any two.
-    pub fn code(self) -> u32 {
-        let Self { played, turn, origin } = self;
-        let role = |role: Option<Role>| role.map_or(0, u32::from);
-        let kind = u32::from(played.is_castle()) << 1 | u32::from(played.is_en_passant());
-        let squares = played.from().map_or(0, u32::from) << 6 | u32::from(played.to());
-        let roles =
-            u32::from(played.role()) << 6 | role(played.capture()) << 3 | role(played.promotion());
-        (((squares << 9 | roles) << 2 | kind) << 2 | origin as u32) << 1 | turn as u32
-    }
-
-    pub fn among(played: Move, turn: Color, legal: &[Move]) -> Self {
-        let is_twin = |other: &&Move| {
-            other.to() == played.to()
-                && other.role() == played.role()
-                && other.from() != played.from()
-                && played.role() != Role::Pawn
-        };
-        let file = |of: &Move| of.from().map(|from| from.file());
-        let origin = match legal.iter().find(is_twin) {
-            None => Origin::Nothing,
-            Some(twin) if file(twin) == file(&played) => Origin::Rank,
-            Some(_) => Origin::File,
-        };
-        Self { played, turn, origin }
-    }
-}
+/// Rarer spellings are left out: each one costs a pass over a lattice.
+const RAREST: f32 = 4e-4;
+/// The weight of a capture that is written with its victim, as in `BxN`.
+const NAMED_VICTIM: f32 = 0.02;
 
 /// How likely one writer is to use each optional form.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -81,28 +28,33 @@ impl Default for Habits {
     }
 }
 
-type Spellings = Vec<(String, f32)>;
+pub(super) type Spellings = Vec<(String, f32)>;
+/// The options for one part of a spelling.
+pub(super) type Part<'a> = &'a [(&'a str, f32)];
 
 /// Every way to choose one option from each part.
-fn combined(parts: &[&[(&str, f32)]]) -> Spellings {
-    parts.iter().fold(vec![(String::new(), 1.0)], |heads, part| {
-        let pairs = heads.iter().flat_map(|(head, weight)| {
-            part.iter().map(move |(tail, share)| (head, tail, weight * share))
-        });
-        pairs
-            .filter(|(.., weight)| *weight > 4e-4)
-            .map(|(head, tail, weight)| ([head.as_str(), tail].concat(), weight))
-            .collect()
-    })
+pub(super) fn combined(parts: &[Part]) -> Spellings {
+    let mut spellings = vec![(String::new(), 1.0)];
+    for part in parts {
+        let mut longer = Vec::new();
+        for (head, weight) in &spellings {
+            for (tail, share) in *part {
+                if weight * share > RAREST {
+                    longer.push(([head.as_str(), tail].concat(), weight * share));
+                }
+            }
+        }
+        spellings = longer;
+    }
+    spellings
 }
 
-fn castling(played: Move) -> Option<Spellings> {
-    let forms = if played.castling_side()?.is_king_side() {
-        ["0-0", "O-O", "00"]
+pub(super) fn castling(played: Move) -> Option<Spellings> {
+    Some(if played.castling_side()?.is_king_side() {
+        combined(&[&[("0-0", 0.5), ("O-O", 0.5), ("00", 0.1)]])
     } else {
-        ["0-0-0", "O-O-O", "000"]
-    };
-    Some(forms.into_iter().map(str::to_owned).zip([0.5, 0.5, 0.1]).collect())
+        combined(&[&[("0-0-0", 0.5), ("O-O-O", 0.5), ("000", 0.1)]])
+    })
 }
 
 /// The spellings in algebraic notation, without a check sign.
@@ -114,185 +66,104 @@ pub(super) fn algebraic(
     if let Some(spellings) = castling(played) {
         return spellings;
     }
-    let (from, to) = (played.from().unwrap_or(played.to()), played.to());
-    let [from_file, to_file] = [from, to].map(|square| letters.of_file(square.file()).to_string());
-    let [from_rank, to_rank] = [from, to].map(|square| square.rank().to_string());
-    let (from_square, capital_from, capital_to) = (
-        [from_file.as_str(), &from_rank].concat(),
-        from_file.to_uppercase(),
-        to_file.to_uppercase(),
-    );
-    let target: &[(&str, f32)] = &[(&to_file, 1.0), (&capital_to, habits.upper_case_files)];
-    let rank: &[(&str, f32)] = &[(&to_rank, 1.0)];
-    let link: &[(&str, f32)] = if played.is_capture() {
-        &[("x", 1.0 - habits.omits_capture), ("", habits.omits_capture), (":", 0.05)]
-    } else {
-        &[("", 1.0), ("x", 0.004), ("-", 0.004)]
+    let to = played.to();
+    let from = played.from().unwrap_or(to);
+    let to_file = letters.of_file(to.file()).to_string();
+    let capture_signs =
+        [("x", 1.0 - habits.omits_capture), ("", habits.omits_capture), (":", 0.05)];
+    let parts = Parts {
+        played,
+        letters,
+        habits,
+        from_file: &letters.of_file(from.file()).to_string(),
+        from_rank: &from.rank().to_string(),
+        link: if played.is_capture() {
+            &capture_signs
+        } else {
+            &[("", 1.0), ("x", 0.004), ("-", 0.004)]
+        },
+        long_link: if played.is_capture() { &capture_signs } else { &[("-", 0.8), ("", 0.2)] },
+        file: &[(&to_file, 1.0), (&to_file.to_uppercase(), habits.upper_case_files)],
+        rank: &[(&to.rank().to_string(), 1.0)],
     };
-    let long_link: &[(&str, f32)] =
-        if played.is_capture() { link } else { &[("-", 0.8), ("", 0.2)] };
-    let letter = letters.of(played.role());
-    let victim =
-        played.capture().map(|victim| letters.of(victim)).filter(|victim| !victim.is_empty());
-
-    let mut spellings = Vec::new();
-    if played.role() == Role::Pawn {
-        let new = played.promotion().map(|role| letters.of(role)).unwrap_or_default();
-        let forms = [format!("={new}"), format!("({new})"), format!("/{new}")];
-        let unnamed = if played.promotion() == Some(Role::Queen) { 0.2 } else { 0.01 };
-        let promotion: &[(&str, f32)] = if new.is_empty() {
-            &[("", 1.0)]
-        } else {
-            &[(&forms[0], 0.5), (new, 0.4), (&forms[1], 0.1), (&forms[2], 0.05), ("", unnamed)]
-        };
-        if played.is_capture() {
-            let origin: &[(&str, f32)] = &[
-                (&from_file, 1.0),
-                (&capital_from, habits.upper_case_files),
-                ("", 0.03),
-                (letter, 0.01),
-            ];
-            spellings.extend(combined(&[origin, link, target, rank, promotion]));
-            spellings.extend(combined(&[
-                &[(&from_file, 0.15)],
-                &[("", 0.6), ("x", 0.4)],
-                target,
-                promotion,
-            ]));
-        } else {
-            spellings.extend(combined(&[&[("", 1.0), (letter, 0.003)], target, rank, promotion]));
-        }
-        spellings.extend(combined(&[
-            &[(&from_square, habits.long)],
-            long_link,
-            target,
-            rank,
-            promotion,
-        ]));
-    } else {
-        let lower = letter.to_lowercase();
-        let piece: &[(&str, f32)] = &[(letter, 1.0), (&lower, habits.lower_case_pieces)];
-        let [nothing, file, by_rank] = match origin {
-            Origin::Nothing => [1.0, 0.01, 0.001],
-            Origin::File => [0.2, 0.8, 0.04],
-            Origin::Rank => [0.25, 0.04, 0.7],
-        };
-        spellings.extend(combined(&[
-            piece,
-            &[("", nothing), (&from_file, file), (&from_rank, by_rank)],
-            link,
-            target,
-            rank,
-        ]));
-        spellings.extend(combined(&[
-            piece,
-            &[(&from_square, habits.long)],
-            long_link,
-            target,
-            rank,
-        ]));
+    let mut spellings =
+        if played.role() == Role::Pawn { parts.of_pawn() } else { parts.of_piece(origin) };
+    let victim = played.capture().map_or("", |victim| letters.of(victim));
+    if !victim.is_empty() {
+        spellings.push((format!("{}x{victim}", letters.of(played.role())), NAMED_VICTIM));
     }
-    spellings.extend(victim.map(|victim| (format!("{letter}x{victim}"), 0.02)));
     spellings
 }
 
-/// The spellings in descriptive notation, without a check sign or spaces.
-pub(super) fn descriptive(
-    Played { played, turn, origin }: Played,
-    language: DescriptiveLanguage,
-) -> Spellings {
-    if let Some(mut spellings) = castling(played) {
-        spellings.push(("Castles".into(), 0.5));
-        return spellings;
-    }
-    let mut spellings = Vec::new();
-    let knights: &[&str] =
-        if language == DescriptiveLanguage::English { &["N", "Kt"] } else { &["C"] };
-    for knight in knights {
-        let name = |role: Role| {
-            if role == Role::Knight {
-                knight
-            } else {
-                language.names().iter().rfind(|(_, own)| *own == role).map_or("", |(name, _)| name)
-            }
-        };
-        let join = |outer: &str, inner: &str| {
-            if language == DescriptiveLanguage::English {
-                [outer, inner].concat()
-            } else {
-                [inner, outer].concat()
-            }
-        };
-        let side = |file: File| name(if file > File::D { Role::King } else { Role::Queen });
-        let file_names = |file: File| {
-            let short = name(
-                [
-                    Role::Rook,
-                    Role::Knight,
-                    Role::Bishop,
-                    Role::Queen,
-                    Role::King,
-                    Role::Bishop,
-                    Role::Knight,
-                    Role::Rook,
-                ][file as usize],
-            );
-            [
-                short.to_owned(),
-                if matches!(file, File::D | File::E) {
-                    short.to_owned()
-                } else {
-                    join(side(file), short)
-                },
-            ]
-        };
-        let piece_names = |role: Role, file: File| match role {
-            Role::Pawn => file_names(file).map(|file| join(&file, "P")),
-            _ => [join(side(file), name(role)), join(side(file.flip_horizontal()), name(role))],
-        };
-        let (from, to) = (played.from().unwrap_or(played.to()), played.to());
-        let movers = piece_names(played.role(), from.file());
-        let qualified =
-            if origin != Origin::Nothing || (played.role() == Role::Pawn && played.is_capture()) {
-                0.4
-            } else {
-                0.05
-            };
-        let mover: &[(&str, f32)] =
-            &[(name(played.role()), 1.0), (&movers[0], qualified), (&movers[1], qualified / 4.0)];
-        let new = played.promotion().map(name).unwrap_or_default();
-        let forms = [format!("={new}"), format!("({new})")];
-        let promotion: &[(&str, f32)] = if new.is_empty() {
+/// What the spellings of a pawn's and of a piece's move share.
+struct Parts<'a> {
+    played: Move,
+    letters: &'a Letters,
+    habits: &'a Habits,
+    from_file: &'a str,
+    from_rank: &'a str,
+    /// What stands before the target square in short notation, and in long.
+    link: Part<'a>,
+    long_link: Part<'a>,
+    file: Part<'a>,
+    rank: Part<'a>,
+}
+
+impl Parts<'_> {
+    fn of_pawn(&self) -> Spellings {
+        let Self { played, letters, habits, from_file, link, long_link, file, rank, .. } = *self;
+        let letter = letters.of(Role::Pawn);
+        let new = played.promotion().map_or("", |role| letters.of(role));
+        let [equals, bracket, slash] = [format!("={new}"), format!("({new})"), format!("/{new}")];
+        let unnamed = if played.promotion() == Some(Role::Queen) { 0.2 } else { 0.01 };
+        let promotion: Part = if new.is_empty() {
             &[("", 1.0)]
         } else {
-            &[(&forms[0], 0.5), (&forms[1], 0.5), ("", 0.1)]
+            &[(&equals, 0.5), (new, 0.4), (&bracket, 0.1), (&slash, 0.05), ("", unnamed)]
         };
-        let rank = turn.relative_rank(to.rank()).to_string();
-        let [short, full] = file_names(to.file());
-        let file: &[(&str, f32)] = &[(&short, 0.6), (&full, 0.4)];
-        spellings.extend(match (played.capture(), language) {
-            (Some(victim), _) => {
-                let victims = piece_names(victim, to.file());
-                combined(&[
-                    mover,
-                    &[("x", 1.0)],
-                    &[(name(victim), 1.0), (&victims[0], 0.15), (&victims[1], 0.05)],
-                    promotion,
-                ])
-            }
-            (None, DescriptiveLanguage::English) => combined(&[
-                mover,
-                &[("-", 1.0), ("", 0.1), ("to", 0.1)],
+        let mut spellings;
+        if played.is_capture() {
+            let capital = from_file.to_uppercase();
+            let origin: Part = &[
+                (from_file, 1.0),
+                (&capital, habits.upper_case_files),
+                ("", 0.03),
+                (letter, 0.01),
+            ];
+            spellings = combined(&[origin, link, file, rank, promotion]);
+            // `ed` and `exd`
+            spellings.extend(combined(&[
+                &[(from_file, 0.15)],
+                &[("", 0.6), ("x", 0.4)],
                 file,
-                &[(&rank, 1.0), ("sq", f32::from(rank == "1"))],
                 promotion,
-            ]),
-            (None, DescriptiveLanguage::Spanish) => {
-                combined(&[mover, &[(&rank, 1.0)], file, promotion])
-            }
-        });
+            ]));
+        } else {
+            spellings = combined(&[&[("", 1.0), (letter, 0.003)], file, rank, promotion]);
+        }
+        let from_square = [from_file, self.from_rank].concat();
+        spellings.extend(combined(&[
+            &[(&from_square, habits.long)],
+            long_link,
+            file,
+            rank,
+            promotion,
+        ]));
+        spellings
     }
-    spellings.sort_by(|a, b| a.0.cmp(&b.0));
-    spellings.dedup_by(|a, b| a.0 == b.0);
-    spellings
+
+    fn of_piece(&self, origin: Origin) -> Spellings {
+        let Self { habits, from_file, from_rank, link, long_link, file, rank, .. } = *self;
+        let letter = self.letters.of(self.played.role());
+        let piece: Part = &[(letter, 1.0), (&letter.to_lowercase(), habits.lower_case_pieces)];
+        let origin: Part = match origin {
+            Origin::Nothing => &[("", 1.0), (from_file, 0.01), (from_rank, 0.001)],
+            Origin::File => &[("", 0.2), (from_file, 0.8), (from_rank, 0.04)],
+            Origin::Rank => &[("", 0.25), (from_file, 0.04), (from_rank, 0.7)],
+        };
+        let mut spellings = combined(&[piece, origin, link, file, rank]);
+        let from_square = [from_file, from_rank].concat();
+        spellings.extend(combined(&[piece, &[(&from_square, habits.long)], long_link, file, rank]));
+        spellings
+    }
 }

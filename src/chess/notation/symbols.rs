@@ -6,6 +6,10 @@ pub(crate) fn is_dash(symbol: char) -> bool {
     matches!(symbol, '-' | '\u{2010}'..='\u{2015}' | '−' | '﹘' | '﹣' | '⁃' | '─')
 }
 
+pub(crate) fn is_figurine(symbol: char) -> bool {
+    ('♔'..='♟').contains(&symbol)
+}
+
 /// The character that a move means by `symbol`: Cyrillic and Greek look-alikes become Latin.
 pub(crate) fn fold(symbol: char) -> char {
     match symbol {
@@ -15,7 +19,9 @@ pub(crate) fn fold(symbol: char) -> char {
         'С' => 'C',
         'Е' | 'Ε' => 'E',
         'Н' | 'Η' => 'H',
-        'Ι' | 'І' => 'I',
+        'Ι' | 'Ί' | 'І' => 'I',
+        'Ș' => 'Ş',
+        'ا' | 'إ' => 'أ',
         'К' | 'Κ' => 'K',
         'М' | 'Μ' => 'M',
         'Ν' => 'N',
@@ -40,37 +46,43 @@ pub(crate) fn fold(symbol: char) -> char {
 /// A text without invisible marks, with plain line ends, spaces and digits, and composed accents.
 pub(crate) fn tidy(text: &str) -> Vec<char> {
     let mut tidied = Vec::with_capacity(text.len());
-    let mut after_return = false;
+    let mut previous = ' ';
     let push = |symbol: char| {
-        let shifted =
-            |zero: char, to: char| char::from_u32(symbol as u32 - zero as u32 + to as u32);
-        let is_second_half = std::mem::replace(&mut after_return, symbol == '\r') && symbol == '\n';
-        tidied.extend(match symbol {
-            ' '..='~' | '\t' => Some(symbol),
-            _ if is_second_half => None,
-            '\n' | '\r' | '\u{b}' | '\u{c}' | '\u{85}' | '\u{2028}' | '\u{2029}' => Some('\n'),
-            '\u{ad}'
-            | 'ـ'
-            | '\u{200b}'..='\u{200f}'
-            | '\u{202a}'..='\u{202e}'
-            | '\u{2060}'..='\u{2069}'
-            | '\u{fe0e}'
-            | '\u{fe0f}'
-            | '\u{feff}' => None,
-            '！'..='～' => shifted('！', '!'),
-            '٠'..='٩' => shifted('٠', '0'),
-            '۰'..='۹' => shifted('۰', '0'),
-            '。' => Some('.'),
-            _ if symbol.is_whitespace() || symbol.is_control() => Some(' '),
-            _ => Some(symbol),
-        });
+        if (previous, symbol) != ('\r', '\n') {
+            tidied.extend(plain(symbol));
+        }
+        previous = symbol;
     };
     if text.is_ascii() {
-        text.chars().for_each(push)
+        text.chars().for_each(push);
     } else {
-        text.nfc().for_each(push)
+        text.nfc().for_each(push);
     }
     tidied
+}
+
+/// The plain form of a character; `None` for an invisible one.
+fn plain(symbol: char) -> Option<char> {
+    let shifted = |first: char, to: char| char::from_u32(symbol as u32 - first as u32 + to as u32);
+    match symbol {
+        ' '..='~' | '\t' => Some(symbol),
+        '\n' | '\r' | '\u{b}' | '\u{c}' | '\u{85}' | '\u{2028}' | '\u{2029}' => Some('\n'),
+        // Soft hyphens, Arabic's tatweel, marks of direction and joining, variation selectors.
+        '\u{ad}'
+        | 'ـ'
+        | '\u{200b}'..='\u{200f}'
+        | '\u{202a}'..='\u{202e}'
+        | '\u{2060}'..='\u{2069}'
+        | '\u{fe0e}'
+        | '\u{fe0f}'
+        | '\u{feff}' => None,
+        '！'..='～' => shifted('！', '!'),
+        '٠'..='٩' => shifted('٠', '0'),
+        '۰'..='۹' => shifted('۰', '0'),
+        '。' => Some('.'),
+        _ if symbol.is_whitespace() || symbol.is_control() => Some(' '),
+        _ => Some(symbol),
+    }
 }
 
 /// Annotation symbols and their numbers in the PGN standard, longest first.
@@ -154,7 +166,6 @@ pub(crate) fn result_at(text: &[char]) -> Option<(&'static str, usize)> {
         ("1/2" | "1⁄2" | "½", None) => ("1/2-1/2", after_first),
         _ => return None,
     };
-    text.get(end)
-        .is_none_or(|&next| !next.is_alphanumeric() && next != '/')
-        .then_some((result, end))
+    let runs_on = text.get(end).is_some_and(|&next| next.is_alphanumeric() || next == '/');
+    if runs_on { None } else { Some((result, end)) }
 }

@@ -2,7 +2,7 @@
 
 use shakmaty::Color;
 
-use super::Sign;
+use super::pattern::Sign;
 
 const MATE: &[&str] = &[
     "mate",
@@ -121,18 +121,69 @@ const BLACK: &[&str] = &[
     "μαύρος",
 ];
 
+/// Words that stand before the number of a diagram.
+const TITLES: &[&str] = &[
+    "diagram",
+    "diagramm",
+    "diagramme",
+    "diagrama",
+    "diagramma",
+    "no",
+    "nr",
+    "position",
+    "problem",
+    "puzzle",
+    "exercise",
+    "aufgabe",
+    "example",
+    "solution",
+    "lösung",
+    "ejercicio",
+    "problema",
+    "exercice",
+    "opgave",
+    "задача",
+    "позиция",
+    "диаграмма",
+];
+
+/// The stems of words that announce a threat.
+const THREATS: &[&str] = &[
+    "threat", "intend", "idea", "plan", "droh", "menac", "amenaz", "minacc", "ameaç", "dreig",
+    "угро", "гроз",
+];
+
+pub(crate) fn titles_diagram(word: &str) -> bool {
+    TITLES.contains(&word)
+}
+
+/// Whether the last words of `text` say that the move after it is a threat.
+pub(crate) fn announces_threat(text: &str) -> bool {
+    const LAST_WORDS: usize = 4;
+    let words: Vec<String> = of(text).collect();
+    let is_threat = |word: &String| THREATS.iter().any(|stem| word.starts_with(stem));
+    text.trim_end().ends_with(['∆', 'Δ', '>', '…'])
+        || words.iter().rev().take(LAST_WORDS).any(is_threat)
+}
+
 pub(crate) fn sign(word: &str) -> Option<Sign> {
-    [(MATE, Sign::Mate), (CHECK, Sign::Check)]
-        .into_iter()
-        .find(|(words, _)| words.contains(&word))
-        .map(|(_, sign)| sign)
+    if MATE.contains(&word) {
+        Some(Sign::Mate)
+    } else if CHECK.contains(&word) {
+        Some(Sign::Check)
+    } else {
+        None
+    }
 }
 
 pub(crate) fn side(word: &str) -> Option<Color> {
-    [(WHITE, Color::White), (BLACK, Color::Black)]
-        .into_iter()
-        .find(|(words, _)| words.contains(&word))
-        .map(|(_, side)| side)
+    if WHITE.contains(&word) {
+        Some(Color::White)
+    } else if BLACK.contains(&word) {
+        Some(Color::Black)
+    } else {
+        None
+    }
 }
 
 /// The words of a text, in lower case.

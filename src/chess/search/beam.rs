@@ -4,11 +4,14 @@ use rustc_hash::FxHashMap;
 use shakmaty::zobrist::Zobrist64;
 use shakmaty::{EnPassantMode, Position};
 
+use super::evidence::{Action, Cursor, Evidence, Step, Swap};
 use super::posterior::{Edge, Graph, Reading};
-use super::{Action, Cursor, Evidence, State, Step, Swap};
+use crate::chess::state::State;
 
 /// The most plies in a row that may be unwritten.
 const LONGEST_GAP: usize = 3;
+/// Readings with an unwritten ply get one place in this many, since every legal move makes one.
+const UNWRITTEN_SHARE: usize = 4;
 
 /// How hard to search.
 #[derive(Clone, Copy, Debug)]
@@ -22,6 +25,20 @@ pub(crate) struct Effort {
     pub steps: usize,
 }
 
+impl Effort {
+    /// The width of the beam once `followed` steps have been followed.
+    fn width_after(self, followed: usize) -> usize {
+        const NARROWING: usize = 100;
+        const NARROWEST: usize = 12;
+        match followed / self.steps {
+            0 => self.width,
+            1 => self.width.div_ceil(NARROWING),
+            _ => self.width.div_ceil(NARROWING).min(NARROWEST),
+        }
+    }
+}
+
+/// A position that some readings have reached, at the cost of the cheapest.
 struct Node {
     id: u32,
     state: State,
@@ -29,19 +46,34 @@ struct Node {
     cost: f32,
 }
 
+impl Node {
+    fn edge(&self, slot: usize, step: Step, to: u32) -> Edge {
+        Edge { from: self.id, to, slot: slot as u32, turn: self.state.position.turn(), step }
+    }
+}
+
 /// A step that waits to be followed.
 struct Offer {
     total: f32,
+    /// The index of the node that it starts from.
     parent: u32,
     step: Step,
+}
+
+impl Offer {
+    fn by_total(&self, other: &Self) -> std::cmp::Ordering {
+        self.total.total_cmp(&other.total)
+    }
 }
 
 /// The cheapest offers so far.
 struct Offers {
     list: Vec<Offer>,
+    /// The highest total that is still of interest.
     limit: f32,
     width: usize,
     margin: f32,
+    /// Whether offers within the margin were dropped for want of room.
     overflowed: bool,
 }
 
@@ -63,11 +95,9 @@ impl Offers {
     fn trim(&mut self) {
         self.list.retain(|offer| offer.total <= self.limit);
         if self.list.len() > self.width {
-            self.limit = self
-                .list
-                .select_nth_unstable_by(self.width, |a, b| a.total.total_cmp(&b.total))
-                .1
-                .total;
+            let (_, first_dropped, _) =
+                self.list.select_nth_unstable_by(self.width, Offer::by_total);
+            self.limit = first_dropped.total;
             self.list.truncate(self.width);
             self.overflowed = true;
         }
@@ -77,8 +107,14 @@ impl Offers {
 struct Beam<'a, E> {
     evidence: &'a mut E,
     graph: Graph,
+    /// The nodes at the current slot, the cheapest first.
+    nodes: Vec<Node>,
+    /// The offers that lead to the next slot.
+    onward: Offers,
+    // These three are scratch space, kept to save allocations.
+    children: Vec<Node>,
     steps: Vec<Step>,
-    known: FxHashMap<(Zobrist64, usize, Swap), usize>,
+    child_of: FxHashMap<(Zobrist64, usize, Swap), usize>,
 }
 
 /// The best reading from `start`, if the evidence lets any come to a stop.
@@ -87,44 +123,22 @@ pub(crate) fn search(
     start: &State,
     effort: Effort,
 ) -> Option<Reading> {
-    // A fuzzer needs many runs more than good readings.
-    let effort =
-        if cfg!(fuzzing) { Effort { width: effort.width.min(3), ..effort } } else { effort };
     let slots = evidence.slot_count();
-    let mut beam =
-        Beam { evidence, graph: Graph::default(), steps: Vec::new(), known: FxHashMap::default() };
-    let mut nodes = vec![Node { id: 0, state: start.clone(), swap: Swap::None, cost: 0.0 }];
-    let mut spare = Vec::new();
-    let mut onward = Offers::new(effort.width, effort.margin, f32::MAX);
+    let mut beam = Beam {
+        evidence,
+        graph: Graph::default(),
+        nodes: vec![Node { id: 0, state: start.clone(), swap: Swap::None, cost: 0.0 }],
+        onward: Offers::new(effort.width, effort.margin, f32::MAX),
+        children: Vec::new(),
+        steps: Vec::new(),
+        child_of: FxHashMap::default(),
+    };
     for slot in 0..=slots {
-        let width = match beam.graph.edges.len() / effort.steps {
-            0 => effort.width,
-            1 => effort.width.div_ceil(100),
-            _ => effort.width.div_ceil(100).min(12),
-        };
-        (onward.limit, onward.width) = (f32::MAX, width);
-        let mut from = 0;
-        for gap in 0..=LONGEST_GAP {
-            let limit = if gap < LONGEST_GAP { nodes[0].cost + effort.margin } else { f32::MIN };
-            let mut unwritten = Offers::new(width.div_ceil(4), effort.margin, limit);
-            for (index, node) in nodes.iter().enumerate().skip(from) {
-                beam.expand(slot, index, node, &mut onward, &mut unwritten);
-            }
-            from = nodes.len();
-            unwritten.limit = unwritten.limit.min(onward.limit);
-            beam.follow(slot, &mut unwritten, &nodes, &mut spare);
-            if spare.is_empty() {
-                break;
-            }
-            nodes.append(&mut spare);
-        }
-        beam.follow(slot, &mut onward, &nodes, &mut spare);
-        if std::mem::take(&mut onward.overflowed) {
-            beam.graph.overflowed_at = Some(slot);
-        }
-        nodes.clear();
-        std::mem::swap(&mut nodes, &mut spare);
-        if nodes.is_empty() {
+        beam.onward.limit = f32::MAX;
+        beam.onward.width = effort.width_after(beam.graph.edges.len());
+        beam.collect_offers(slot);
+        beam.advance(slot);
+        if beam.nodes.is_empty() {
             break;
         }
     }
@@ -132,78 +146,83 @@ pub(crate) fn search(
 }
 
 impl<E: Evidence> Beam<'_, E> {
-    fn expand(
-        &mut self,
-        slot: usize,
-        index: usize,
-        node: &Node,
-        onward: &mut Offers,
-        unwritten: &mut Offers,
-    ) {
-        if node.cost > onward.limit {
+    /// Asks for the steps from every node at `slot`. An unwritten ply makes a further node at the
+    /// same slot, which is asked in its turn.
+    fn collect_offers(&mut self, slot: usize) {
+        let Offers { width, margin, .. } = self.onward;
+        let mut first_new = 0;
+        for gap in 0..=LONGEST_GAP {
+            let limit = if gap < LONGEST_GAP { self.nodes[0].cost + margin } else { f32::MIN };
+            let mut unwritten = Offers::new(width.div_ceil(UNWRITTEN_SHARE), margin, limit);
+            for index in first_new..self.nodes.len() {
+                self.expand(slot, index, &mut unwritten);
+            }
+            first_new = self.nodes.len();
+            unwritten.limit = unwritten.limit.min(self.onward.limit);
+            self.follow(slot, &mut unwritten);
+            if self.children.is_empty() {
+                break;
+            }
+            self.nodes.append(&mut self.children);
+        }
+    }
+
+    /// Replaces the nodes of `slot` by those of the next.
+    fn advance(&mut self, slot: usize) {
+        let list = std::mem::take(&mut self.onward.list);
+        let mut offers = Offers { list, ..self.onward };
+        self.follow(slot, &mut offers);
+        if offers.overflowed {
+            self.graph.overflowed_at = Some(slot);
+        }
+        self.onward = Offers { overflowed: false, ..offers };
+        self.nodes.clear();
+        std::mem::swap(&mut self.nodes, &mut self.children);
+    }
+
+    fn expand(&mut self, slot: usize, index: usize, unwritten: &mut Offers) {
+        let node = &self.nodes[index];
+        if node.cost > self.onward.limit {
             return;
         }
-        let cursor =
-            Cursor { state: &node.state, slot, swap: node.swap, budget: onward.limit - node.cost };
+        let budget = self.onward.limit - node.cost;
+        let cursor = Cursor { state: &node.state, slot, swap: node.swap, budget };
         self.evidence.steps(cursor, &mut self.steps);
         for step in self.steps.drain(..) {
             let offer = Offer { total: node.cost + step.cost, parent: index as u32, step };
             match step.action {
-                Action::Stop => self.graph.stop(
-                    Edge {
-                        from: node.id,
-                        to: 0,
-                        slot: slot as u32,
-                        turn: node.state.position.turn(),
-                        step,
-                    },
-                    offer.total,
-                ),
+                Action::Stop => self.graph.stop(node.edge(slot, step, 0), offer.total),
                 Action::Unwritten(_) => unwritten.push(offer),
-                Action::Play { .. } | Action::Skip => onward.push(offer),
+                Action::Play { .. } | Action::Skip => self.onward.push(offer),
             }
         }
     }
 
-    /// Makes nodes of the best offers, cheapest first.
-    fn follow(
-        &mut self,
-        slot: usize,
-        offers: &mut Offers,
-        parents: &[Node],
-        children: &mut Vec<Node>,
-    ) {
+    /// Makes `children` of the best offers, cheapest first. Offers that transpose share a child.
+    fn follow(&mut self, slot: usize, offers: &mut Offers) {
         if offers.list.is_empty() {
             return;
         }
         offers.trim();
-        offers.list.sort_by(|a, b| a.total.total_cmp(&b.total));
+        offers.list.sort_by(Offer::by_total);
         let may_merge = offers.list.len() > 1;
-        self.known.clear();
+        self.child_of.clear();
         for Offer { total, parent, step } in offers.list.drain(..) {
-            let parent = &parents[parent as usize];
-            let state = step
-                .action
-                .played()
-                .map_or_else(|| parent.state.clone(), |played| parent.state.after(played));
+            let parent = &self.nodes[parent as usize];
+            let state = match step.action.played() {
+                Some(played) => parent.state.after(played),
+                None => parent.state.clone(),
+            };
             let swap = if let Action::Play { swap, .. } = step.action { swap } else { Swap::None };
-            let mut index = children.len();
+            let mut index = self.children.len();
             if may_merge {
-                index = *self
-                    .known
-                    .entry((state.position.zobrist_hash(EnPassantMode::Legal), state.ply(), swap))
-                    .or_insert(index);
+                let key = (state.position.zobrist_hash(EnPassantMode::Legal), state.ply(), swap);
+                index = *self.child_of.entry(key).or_insert(index);
             }
-            if index == children.len() {
-                children.push(Node { id: self.graph.new_node(), state, swap, cost: total });
+            if index == self.children.len() {
+                self.children.push(Node { id: self.graph.new_node(), state, swap, cost: total });
             }
-            self.graph.edges.push(Edge {
-                from: parent.id,
-                to: children[index].id,
-                slot: slot as u32,
-                turn: parent.state.position.turn(),
-                step,
-            });
+            self.graph.edges.push(parent.edge(slot, step, self.children[index].id));
         }
     }
 }

@@ -6,7 +6,17 @@ use serde::{Deserialize, Serialize};
 use shakmaty::Position;
 use shakmaty::san::San;
 
-use super::{Action, Cursor, Effort, Evidence, Reading, State, Step, Swap, search};
+use super::beam::{Effort, search};
+use super::evidence::{Action, Cursor, Evidence, Step, Swap};
+use super::posterior::Reading;
+use crate::chess::state::State;
+
+/// What it costs to pin a move that the evidence does not offer at all.
+const UNSEEN: f32 = 14.0;
+/// The same after the last slot.
+const APPENDED: f32 = 3.0;
+/// What it costs to change a doubtful ply that a person has passed over without objection.
+const UNSETTLING: f32 = 8.0;
 
 /// What a person has said of one ply.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -48,17 +58,56 @@ pub(crate) struct Constrained<'a, E> {
     pub first_ply: usize,
 }
 
+fn step(action: Action, cost: f32) -> Step {
+    Step { action, cost, repair: false }
+}
+
 impl<E: Evidence> Constrained<'_, E> {
     /// The best reading under the constraints.
     pub fn search(mut self, start: &State, effort: Effort) -> Option<Reading> {
-        let (mut reading, written) =
-            (search(&mut self, start, effort)?, self.evidence.slot_count());
-        reading
-            .choices
-            .iter_mut()
-            .for_each(|choice| choice.slot = choice.slot.filter(|&slot| slot < written));
+        let mut reading = search(&mut self, start, effort)?;
+        let written = self.evidence.slot_count();
+        for choice in &mut reading.choices {
+            choice.slot = choice.slot.filter(|&slot| slot < written);
+        }
         reading.stopped_at = reading.stopped_at.min(written);
         Some(reading)
+    }
+
+    /// Keeps only the `steps` that agree with `pin`, and adds those that play it against the evidence.
+    fn follow_pin(&self, pin: &Pin, cursor: Cursor, steps: &mut Vec<Step>) {
+        let legal = cursor.state.position.legal_moves();
+        let Some(&played) = legal.iter().find(|&&played| pin.san.matches(played)) else {
+            steps.clear();
+            return;
+        };
+        let agrees = |step: &Step| step.action.played().is_none_or(|other| pin.san.matches(other));
+        steps.retain(|step| agrees(step) && !pin.unwritten);
+        if cursor.swap != Swap::None {
+            return;
+        }
+        let play = Action::Play { played, reads: cursor.slot as u32, swap: Swap::None };
+        if cursor.slot >= self.evidence.slot_count() {
+            if cursor.slot < self.slot_count() {
+                steps.push(step(play, APPENDED));
+            }
+        } else if pin.unwritten {
+            steps.push(step(Action::Unwritten(played), 0.0));
+        } else {
+            steps.push(step(Action::Unwritten(played), UNSEEN));
+            steps.push(step(play, UNSEEN));
+        }
+    }
+}
+
+/// Holds the `steps` to a settled move: strictly if it was sure, and else at a price.
+fn keep_settled(san: San, was_sure: bool, steps: &mut Vec<Step>) {
+    let strays = |step: &Step| step.action.played().is_some_and(|played| !san.matches(played));
+    if was_sure {
+        steps.retain(|step| !strays(step));
+    }
+    for step in steps.iter_mut().filter(|step| strays(step)) {
+        step.cost += UNSETTLING;
     }
 }
 
@@ -69,62 +118,31 @@ impl<E: Evidence> Evidence for Constrained<'_, E> {
     }
 
     fn steps(&mut self, cursor: Cursor, out: &mut Vec<Step>) {
-        /// What it costs to pin a move that the evidence does not offer at all.
-        const UNSEEN: f32 = 14.0;
-        /// The same after the last slot.
-        const APPENDED: f32 = 3.0;
-        /// What it costs to change a doubtful ply that a person has passed over without objection.
-        const UNSETTLING: f32 = 8.0;
         let Constraints { pins, settled, struck, length } = self.constraints;
         let ply = cursor.state.ply() - self.first_ply;
-        let step = |action: Action, cost: f32| Step { action, cost, repair: false };
         if *length == Some(ply) {
-            return out.push(step(Action::Stop, 0.0));
+            out.push(step(Action::Stop, 0.0));
+            return;
         }
         if struck.contains(&cursor.slot) {
-            return out.extend((cursor.swap == Swap::None).then_some(step(Action::Skip, 0.0)));
+            if cursor.swap == Swap::None {
+                out.push(step(Action::Skip, 0.0));
+            }
+            return;
         }
         let pin = pins.get(&ply);
-        let written = self.evidence.slot_count();
-        let is_past_the_end = cursor.slot >= written;
-        self.evidence.steps(
-            Cursor {
-                slot: cursor.slot.min(written),
-                budget: if pin.is_some() || ply < settled.len() { f32::MAX } else { cursor.budget },
-                ..cursor
-            },
-            out,
-        );
-        if pins.range(ply..).next().is_some() || length.is_some() {
+        // A move that is given must be found, however badly it fits.
+        let budget = if pin.is_some() || ply < settled.len() { f32::MAX } else { cursor.budget };
+        let slot = cursor.slot.min(self.evidence.slot_count());
+        self.evidence.steps(Cursor { slot, budget, ..cursor }, out);
+        let must_go_on = pins.range(ply..).next().is_some() || length.is_some();
+        if must_go_on {
             out.retain(|step| !matches!(step.action, Action::Stop));
         }
-        let Some(pin) = pin else {
-            let Some(&(san, was_sure)) = settled.get(ply) else { return };
-            let strays =
-                |step: &Step| step.action.played().is_some_and(|played| !san.matches(played));
-            out.retain(|step| !(was_sure && strays(step)));
-            return out
-                .iter_mut()
-                .filter(|step| strays(step))
-                .for_each(|step| step.cost += UNSETTLING);
-        };
-        let legal = cursor.state.position.legal_moves();
-        let Some(&played) = legal.iter().find(|&&played| pin.san.matches(played)) else {
-            return out.clear();
-        };
-        out.retain(|step| {
-            step.action.played().is_none_or(|other| pin.san.matches(other)) && !pin.unwritten
-        });
-        if cursor.swap == Swap::None {
-            if !is_past_the_end {
-                out.push(step(Action::Unwritten(played), if pin.unwritten { 0.0 } else { UNSEEN }));
-            }
-            if cursor.slot < self.slot_count() && (is_past_the_end || !pin.unwritten) {
-                out.push(step(
-                    Action::Play { played, reads: cursor.slot as u32, swap: Swap::None },
-                    if is_past_the_end { APPENDED } else { UNSEEN },
-                ));
-            }
+        if let Some(pin) = pin {
+            self.follow_pin(pin, cursor, out);
+        } else if let Some(&(san, was_sure)) = settled.get(ply) {
+            keep_settled(san, was_sure, out);
         }
     }
 }

@@ -1,9 +1,10 @@
 //! From the readings that the beam visited to the best one, and the probability of each ply.
 
 use shakmaty::san::{San, SanPlus};
-use shakmaty::{Color, Move, Position};
+use shakmaty::{Color, Move, MoveList, Position};
 
-use super::{Action, State, Step};
+use super::evidence::{Action, Step};
+use crate::chess::state::State;
 use crate::finding::{Ply, Status};
 
 /// One step between two nodes. Node 0 is the start.
@@ -14,6 +15,16 @@ pub(super) struct Edge {
     pub slot: u32,
     pub turn: Color,
     pub step: Step,
+}
+
+impl Edge {
+    /// The slot that its move is written in.
+    fn slot_read(&self) -> Option<usize> {
+        match self.step.action {
+            Action::Play { reads, .. } => Some(reads as usize),
+            _ => None,
+        }
+    }
 }
 
 /// Edges come in slot order, each after all edges into its origin; the first into a node is its cheapest.
@@ -76,8 +87,8 @@ pub(crate) struct Choice {
 
 impl Choice {
     pub fn to_ply(&self, sure: bool) -> Ply {
-        const MOST: usize = 8;
-        let shown = self.alternatives.iter().take(if sure { 0 } else { MOST });
+        const MOST_ALTERNATIVES: usize = 8;
+        let shown = self.alternatives.iter().take(if sure { 0 } else { MOST_ALTERNATIVES });
         Ply::new(
             self.san,
             Status::sure_if(sure),
@@ -87,6 +98,7 @@ impl Choice {
     }
 }
 
+/// Adds a probability to another, both as logarithms.
 fn add_logs(sum: &mut f64, term: f64) {
     let (low, high) = (sum.min(term), sum.max(term));
     *sum = if low == f64::NEG_INFINITY { high } else { high + (low - high).exp().ln_1p() };
@@ -99,7 +111,9 @@ impl Graph {
         self.best_edges.len() as u32
     }
 
+    /// Records that a reading can end with `edge`, at the cost `total`.
     pub fn stop(&mut self, edge: Edge, total: f32) {
+        /// A repair that costs this much more than the best reading adds nothing to any probability.
         const NEGLIGIBLE: f32 = 40.0;
         let best = self.best_stop.map_or(f32::MAX, |(best, _)| best);
         if total < best {
@@ -126,23 +140,30 @@ impl Graph {
             let term = backward[edge.to as usize] - f64::from(edge.step.cost);
             add_logs(&mut backward[edge.from as usize], term);
         }
-        self.edges
-            .iter()
-            .map(|edge| {
-                forward[edge.from as usize] - f64::from(edge.step.cost) + backward[edge.to as usize]
-                    - backward[0]
-            })
-            .collect()
+        let posterior = |edge: &Edge| {
+            let through = forward[edge.from as usize] - f64::from(edge.step.cost)
+                + backward[edge.to as usize];
+            through - backward[0]
+        };
+        self.edges.iter().map(posterior).collect()
     }
 
-    pub fn reading(&self, start: &State) -> Option<Reading> {
-        let (cost, stop) = self.best_stop?;
-        let before = |node: u32| {
-            node.checked_sub(1).map(|node| &self.edges[self.best_edges[node as usize] as usize])
+    /// The cheapest edges from the start to `node`.
+    fn path_to(&self, node: u32) -> Vec<&Edge> {
+        let edge_into = |node: u32| {
+            let best = self.best_edges[node.checked_sub(1)? as usize];
+            Some(&self.edges[best as usize])
         };
         let mut path: Vec<&Edge> =
-            std::iter::successors(before(stop.from), |edge| before(edge.from)).collect();
+            std::iter::successors(edge_into(node), |edge| edge_into(edge.from)).collect();
         path.reverse();
+        path
+    }
+
+    /// The cheapest reading that comes to a stop.
+    pub fn reading(&self, start: &State) -> Option<Reading> {
+        let (cost, stop) = self.best_stop?;
+        let path = self.path_to(stop.from);
         let is_alone = path.len() == self.edges.len() && self.stops.len() == 1;
         let posteriors = if is_alone { vec![0.0; path.len()] } else { self.edge_posteriors() };
 
@@ -152,6 +173,7 @@ impl Graph {
             overflowed_at: self.overflowed_at,
             ..Reading::empty(start)
         };
+        // The first edge at the slot of the path's current one.
         let mut first = 0;
         for edge in path {
             let Some(played) = edge.step.action.played() else {
@@ -170,21 +192,17 @@ impl Graph {
     }
 }
 
-/// Weighs the move on `edge` against the other edges at its slot.
+/// Weighs the move on `edge` against the `rivals`: all edges at its slot, with their posteriors.
 fn choice<'a>(
     state: &State,
     edge: &Edge,
     played: Move,
     rivals: impl Iterator<Item = (&'a Edge, &'a f64)>,
 ) -> Choice {
-    let san_of = |played: Move| SanPlus::from_move(state.position.clone(), played);
-    let slot_of = |edge: &Edge| {
-        if let Action::Play { reads, .. } = edge.step.action { Some(reads as usize) } else { None }
-    };
     let mut choice = Choice {
         played,
-        san: san_of(played),
-        slot: slot_of(edge),
+        san: SanPlus::from_move(state.position.clone(), played),
+        slot: edge.slot_read(),
         cost: edge.step.cost,
         repair: edge.step.repair,
         probability: 0.0,
@@ -193,14 +211,15 @@ fn choice<'a>(
         alternatives: Vec::new(),
     };
     let mut others: Vec<(Move, f64)> = Vec::new();
-    for (rival, &posterior) in
-        rivals.filter(|(rival, _)| slot_of(rival).is_some() == slot_of(edge).is_some())
-    {
+    for (rival, &posterior) in rivals {
         let Some(other) = rival.step.action.played() else { continue };
+        // A written ply competes with written ones, and an unwritten one with unwritten ones.
+        if rival.slot_read().is_some() != choice.slot.is_some() {
+            continue;
+        }
         // The same SAN from another square, after an earlier doubt, is the same ply to a reader.
-        if rival.turn == edge.turn
-            && (other == played || (choice.san.san.matches(other) && rival.from != edge.from))
-        {
+        let reads_alike = choice.san.san.matches(other) && rival.from != edge.from;
+        if rival.turn == edge.turn && (other == played || reads_alike) {
             choice.probability += posterior.exp() as f32;
             continue;
         }
@@ -215,20 +234,28 @@ fn choice<'a>(
     }
     choice.probability = choice.probability.min(1.0);
     if !others.is_empty() {
-        let legal = state.position.legal_moves();
-        others.sort_by(|a, b| b.1.total_cmp(&a.1));
-        for (other, probability) in others {
-            let here = if legal.contains(&other) {
-                Some(other)
-            } else {
-                San::disambiguate(other, &Default::default()).find_move(&legal).ok().copied()
-            };
-            let new = here
-                .filter(|&here| here != played)
-                .map(san_of)
-                .filter(|san| choice.alternatives.iter().all(|(known, _)| known != san));
-            choice.alternatives.extend(new.map(|san| (san, probability as f32)));
-        }
+        choice.alternatives = alternatives(state, played, others);
     }
     choice
+}
+
+/// Those of the `others` that can be played in `state` in place of `played`, likeliest first.
+fn alternatives(state: &State, played: Move, mut others: Vec<(Move, f64)>) -> Vec<(SanPlus, f32)> {
+    let legal = state.position.legal_moves();
+    others.sort_by(|a, b| b.1.total_cmp(&a.1));
+    let mut found: Vec<(SanPlus, f32)> = Vec::new();
+    for (other, probability) in others {
+        // A move of another reading may start from another square in this one.
+        let here = if legal.contains(&other) {
+            Some(other)
+        } else {
+            San::disambiguate(other, &MoveList::new()).find_move(&legal).ok().copied()
+        };
+        let Some(here) = here.filter(|&here| here != played) else { continue };
+        let san = SanPlus::from_move(state.position.clone(), here);
+        if found.iter().all(|(known, _)| *known != san) {
+            found.push((san, probability as f32));
+        }
+    }
+    found
 }

@@ -72,7 +72,7 @@ impl Graph {
             ("Relu", &[input], Some(Step { op: Op::Conv(conv), output, .. }))
                 if *output == input && is_only_reader =>
             {
-                conv.floor = 0.0;
+                conv.absorb_relu();
                 return Ok(input);
             }
             _ => {}

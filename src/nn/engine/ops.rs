@@ -41,7 +41,8 @@ impl Op {
             return Err("an operator has no input".into());
         }
         let mut x = rest.remove(0);
-        let (rank, shape) = (x.ndim(), x.shape().to_vec());
+        let rank = x.ndim();
+        let shape = x.shape().to_vec();
         let other = |at: usize| rest.get(at).ok_or("an operator lacks an input");
         Ok(match self {
             Self::Conv(conv) => conv.apply(&x)?,
@@ -54,14 +55,7 @@ impl Op {
             Self::Relu => x.mapv_into(|value| value.max(0.0)),
             Self::Sqrt => x.mapv_into(f32::sqrt),
             Self::Sigmoid => x.mapv_into(sigmoid),
-            Self::Reduce { axes, mean, keep } => {
-                for axis in sorted(axes, rank)?.into_iter().rev() {
-                    let count = if *mean { shape[axis] as f32 } else { 1.0 };
-                    let sums = x.map_axis(Axis(axis), |lane| lane.sum() / count);
-                    x = if *keep { sums.insert_axis(Axis(axis)) } else { sums }.into();
-                }
-                x
-            }
+            Self::Reduce { axes, mean, keep } => reduce(x, axes, *mean, *keep)?,
             Self::Softmax(axis) => {
                 let axis = place(*axis, rank)?;
                 x.swap_axes(axis, rank - 1);
@@ -71,13 +65,13 @@ impl Op {
             }
             Self::LayerNorm(epsilon) => {
                 let standard = for_each_row(x, |row| standardise(row, *epsilon));
-                plus_any(combine(standard, other(0)?, |a, b| a * b)?, rest.get(1))?
+                add_bias(combine(standard, other(0)?, |a, b| a * b)?, rest.get(1))?
             }
             Self::MatMul => product(&x, other(0)?)?,
             Self::Gemm { transposed } => {
                 let weights = other(0)?.clone();
                 let weights = if *transposed { weights.reversed_axes() } else { weights };
-                plus_any(product(&x, &weights)?, rest.get(1))?
+                add_bias(product(&x, &weights)?, rest.get(1))?
             }
             Self::Shape => Array1::from_iter(shape.iter().map(|&n| n as f32)).into_dyn().into(),
             Self::Reshape => reshape(x, &integers(other(0)?))?,
@@ -94,13 +88,7 @@ impl Op {
             }
             Self::Transpose(_) => return Err("a Transpose names the wrong axes".into()),
             Self::Slice => slice(x, &rest.iter().map(integers).collect::<Vec<_>>())?,
-            Self::Gather(axis) => {
-                let (axis, wanted) = (place(*axis, rank)?, other(0)?);
-                let indices = integers(wanted).into_iter().map(|index| place(index, shape[axis]));
-                let chosen = x.select(Axis(axis), &indices.collect::<ModelResult<Vec<_>>>()?);
-                let shape = [&shape[..axis], wanted.shape(), &shape[axis + 1..]].concat();
-                chosen.into_shape_clone(shape)?.into()
-            }
+            Self::Gather(axis) => gather(&x, place(*axis, rank)?, other(0)?)?,
             Self::Concat(axis) => {
                 let parts: Vec<_> = [&x].into_iter().chain(&rest).map(|part| part.view()).collect();
                 ndarray::concatenate(Axis(place(*axis, rank)?), &parts)?.into()
@@ -117,6 +105,7 @@ pub(super) fn in_row_order(x: Tensor) -> Tensor {
     if x.is_standard_layout() { x } else { x.as_standard_layout().into_owned().into() }
 }
 
+/// An index that may count from the end, as one from the start.
 fn place(index: i64, count: usize) -> ModelResult<usize> {
     let from_start = if index < 0 { index + count as i64 } else { index };
     let inside = usize::try_from(from_start).ok().filter(|&index| index < count);
@@ -128,6 +117,24 @@ fn sorted(axes: &[i64], rank: usize) -> ModelResult<Vec<usize>> {
     axes.sort_unstable();
     axes.dedup();
     Ok(axes)
+}
+
+/// The sums or the means along `axes`. With `keep`, those axes stay, with a length of one.
+fn reduce(mut x: Tensor, axes: &[i64], mean: bool, keep: bool) -> ModelResult<Tensor> {
+    for axis in sorted(axes, x.ndim())?.into_iter().rev().map(Axis) {
+        let count = if mean { x.len_of(axis) as f32 } else { 1.0 };
+        let sums = x.map_axis(axis, |lane| lane.sum() / count);
+        x = if keep { sums.insert_axis(axis) } else { sums }.into();
+    }
+    Ok(x)
+}
+
+fn gather(x: &Tensor, axis: usize, wanted: &Tensor) -> ModelResult<Tensor> {
+    let shape = x.shape();
+    let indices = integers(wanted).into_iter().map(|index| place(index, shape[axis]));
+    let chosen = x.select(Axis(axis), &indices.collect::<ModelResult<Vec<_>>>()?);
+    let shape = [&shape[..axis], wanted.shape(), &shape[axis + 1..]].concat();
+    Ok(chosen.into_shape_clone(shape)?.into())
 }
 
 /// Applies `op` to each pair of values, after broadcasting.
@@ -150,7 +157,7 @@ fn combine(a: Tensor, b: &Tensor, op: impl Fn(f32, f32) -> f32) -> ModelResult<T
     Ok(result)
 }
 
-fn plus_any(x: Tensor, bias: Option<&Tensor>) -> ModelResult<Tensor> {
+fn add_bias(x: Tensor, bias: Option<&Tensor>) -> ModelResult<Tensor> {
     match bias {
         Some(bias) => combine(x, bias, |a, b| a + b),
         None => Ok(x),
@@ -159,7 +166,8 @@ fn plus_any(x: Tensor, bias: Option<&Tensor>) -> ModelResult<Tensor> {
 
 /// Changes each run of values along the last axis.
 fn for_each_row(x: Tensor, change: impl Fn(&mut [f32])) -> Tensor {
-    let (length, mut x) = (x.shape().last().map_or(1, |&length| length.max(1)), in_row_order(x));
+    let length = x.shape().last().map_or(1, |&length| length.max(1));
+    let mut x = in_row_order(x);
     x.as_slice_mut().unwrap_or_default().chunks_mut(length).for_each(change);
     x
 }
@@ -167,7 +175,9 @@ fn for_each_row(x: Tensor, change: impl Fn(&mut [f32])) -> Tensor {
 fn standardise(row: &mut [f32], epsilon: f32) {
     let mean = row.iter().sum::<f32>() / row.len() as f32;
     let variance = row.iter().map(|value| (value - mean).powi(2)).sum::<f32>() / row.len() as f32;
-    row.iter_mut().for_each(|value| *value = (*value - mean) / (variance + epsilon).sqrt());
+    for value in row {
+        *value = (*value - mean) / (variance + epsilon).sqrt();
+    }
 }
 
 /// The products of two stacks of matrices, or of one stack and one matrix.
@@ -215,7 +225,8 @@ fn slice(mut x: Tensor, bounds: &[Vec<i64>]) -> ModelResult<Tensor> {
     for (at, (&start, &end)) in starts.iter().zip(ends).enumerate() {
         let given = |list: usize| more.get(list).and_then(|list| list.get(at)).copied();
         let axis = Axis(place(given(0).unwrap_or(at as i64), x.ndim())?);
-        let (length, step) = (x.len_of(axis) as i64, given(1).unwrap_or(1));
+        let length = x.len_of(axis) as i64;
+        let step = given(1).unwrap_or(1);
         let [start, end] = [start, end].map(|index| if index < 0 { index + length } else { index });
         let (low, high) = match step {
             0 => return Err("a Slice has a step of zero".into()),

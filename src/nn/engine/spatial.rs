@@ -80,10 +80,14 @@ pub(super) fn pool(x: &Tensor, window: &Window, pooling: Pooling) -> ModelResult
     let join = |a: f32, b: f32| if let Pooling::Max = pooling { a.max(b) } else { a + b };
     let mut values = Vec::with_capacity(count * down * across * channels);
     for (picture, y) in pictures.iter().flat_map(|picture| (0..down).map(move |y| (picture, y))) {
-        let (rows, mut band) = (window.span(0, y, height), vec![nothing; width * channels]);
+        let rows = window.span(0, y, height);
+        // The window's rows are pooled first, and then its columns.
+        let mut band = vec![nothing; width * channels];
         for row in rows.clone() {
             let row = &picture[row * band.len()..];
-            band.iter_mut().zip(row).for_each(|(all, &value)| *all = join(*all, value));
+            for (all, &value) in band.iter_mut().zip(row) {
+                *all = join(*all, value);
+            }
         }
         for columns in (0..across).map(|x| window.span(1, x, width)) {
             let share = match pooling {
@@ -106,16 +110,40 @@ pub(super) enum Sampling {
     Linear,
 }
 
+/// The two old rows or columns that a new one is mixed from.
+struct Tap {
+    first: usize,
+    second: usize,
+    share_of_second: f32,
+}
+
+/// Appends a mix of two runs of `length` values for each of the `taps`.
+fn mix(values: &[f32], length: usize, taps: &[Tap], out: &mut Vec<f32>) {
+    let mixed = |first: f32, second: f32, tap: &Tap| first + (second - first) * tap.share_of_second;
+    if length == 1 {
+        out.extend(taps.iter().map(|tap| mixed(values[tap.first], values[tap.second], tap)));
+        return;
+    }
+    for tap in taps {
+        let pairs =
+            values[tap.first * length..][..length].iter().zip(&values[tap.second * length..]);
+        out.extend(pairs.map(|(&first, &second)| mixed(first, second, tap)));
+    }
+}
+
 impl Sampling {
-    /// For each new row or column, the two old ones that it mixes and the share of the second.
-    fn taps(self, side: usize, scale: f32) -> Vec<(usize, usize, f32)> {
+    fn taps(self, side: usize, scale: f32) -> Vec<Tap> {
         let tap = |new: usize| {
             let old = match self {
                 Self::Nearest => (new as f32 / scale).floor(),
                 Self::Linear => (new as f32 + 0.5) / scale - 0.5,
             };
             let old = old.clamp(0.0, (side - 1) as f32);
-            (old as usize, (old as usize + 1).min(side - 1), old.fract())
+            Tap {
+                first: old as usize,
+                second: (old as usize + 1).min(side - 1),
+                share_of_second: old.fract(),
+            }
         };
         (0..(side as f32 * scale) as usize).map(tap).collect()
     }
@@ -127,23 +155,14 @@ pub(super) fn resize(x: &Tensor, scales: &Tensor, sampling: Sampling) -> ModelRe
     let Some(&[1.0, 1.0, down @ 0.0..=64.0, across @ 0.0..=64.0]) = scales.as_slice() else {
         return Err("only a picture's height and width can be resized".into());
     };
-    let (rows, columns) = (sampling.taps(height, down), sampling.taps(width, across));
-    let mix = |values: &[f32], length: usize, taps: &[(usize, usize, f32)], out: &mut Vec<f32>| {
-        if length == 1 {
-            let mixed = |&(first, second, share): &(usize, usize, f32)| {
-                values[first] + (values[second] - values[first]) * share
-            };
-            return out.extend(taps.iter().map(mixed));
-        }
-        for &(first, second, share) in taps {
-            let pairs = values[first * length..][..length].iter().zip(&values[second * length..]);
-            out.extend(pairs.map(|(first, second)| first + (second - first) * share));
-        }
-    };
+    let rows = sampling.taps(height, down);
+    let columns = sampling.taps(width, across);
     let mut values = Vec::with_capacity(count * rows.len() * columns.len() * channels);
     for picture in pictures.iter() {
         let mut widened = Vec::with_capacity(height * columns.len() * channels);
-        picture.chunks(width * channels).for_each(|row| mix(row, channels, &columns, &mut widened));
+        for row in picture.chunks(width * channels) {
+            mix(row, channels, &columns, &mut widened);
+        }
         mix(&widened, columns.len() * channels, &rows, &mut values);
     }
     Pictures::tensor([count, rows.len(), columns.len(), channels], values)

@@ -1,103 +1,232 @@
 //! Takes a page's lines from a PDF's text layer.
 
+use rustc_hash::FxHashMap;
 use unicode_normalization::UnicodeNormalization;
 
-use super::figurines;
-use super::layout;
-use super::page::{Item, Symbol, TextLine};
+use super::glyphs;
+use super::layout::{self, Group};
+use super::line::{Block, Item, Style, Symbol, TextLine};
+use super::order;
 use crate::input::Letter;
 use crate::vision::{Bounds, Quad, median};
 
-/// How much wider than the page's usual strokes those of bold type are.
-const BOLD: f32 = 1.25;
+/// In heights of a capital: the least gap between words, and between the cells of a table.
+const WORD_GAP: f32 = 0.2;
+const WIDE_GAP: f32 = 1.5;
+/// A figurine stands closer than this to the rest of its move.
+const FIGURINE_GAP: f32 = 0.5;
+/// The order in which a PDF draws its text is used unless its move numbers follow on less often
+/// than this, compared with the order that the layout suggests.
+const DRAWING_ORDER_TRUST: f32 = 0.9;
 
 /// The lines and diagrams of each block, in reading order.
-pub(super) fn blocks(letters: &[Letter], diagrams: &[Quad]) -> Vec<Vec<Item>> {
-    // A diagram font's letters, and the coordinates around them, are no text.
-    let boards: Vec<Quad> = diagrams.iter().map(layout::with_coordinates).collect();
-    let letters: Vec<&Letter> = letters
-        .iter()
-        .filter(|letter| !boards.iter().any(|board| board.contains(letter.bounds.centre())))
-        .collect();
-    let capital =
-        median(letters.iter().map(|letter| letter.bounds.height())).unwrap_or(20.0).max(2.0);
-    let usual_stroke = median(letters.iter().map(|letter| letter.stroke)).unwrap_or_default();
+pub(super) fn blocks(letters: &[Letter], diagrams: &[Quad]) -> Vec<Block> {
+    let letters = without_diagrams(letters, diagrams);
+    let fonts = Fonts::of(&letters);
+    let heights = letters.iter().map(|letter| letter.bounds.height());
+    let capital = median(heights).unwrap_or(20.0).max(2.0);
     let marks: Vec<Bounds> =
         diagrams.iter().map(Bounds::of).chain(letters.iter().map(|letter| letter.bounds)).collect();
-    let item = |mut group: layout::Group| {
+    let item = |mut group: Group| {
         if group.marks[0] < diagrams.len() {
             return Item::Diagram(group.marks[0]);
         }
         group.marks.sort_by(|&a, &b| marks[a].left.total_cmp(&marks[b].left));
-        let letters: Vec<&Letter> =
-            group.marks.iter().map(|&mark| letters[mark - diagrams.len()]).collect();
-        Item::Line(TextLine {
-            bounds: group.bounds,
-            symbols: symbols(&letters, usual_stroke),
-            lattices: Vec::new(),
-            certainty: 1.0,
-        })
+        let line: Vec<&Letter> =
+            group.marks.iter().map(|&at| letters[at - diagrams.len()]).collect();
+        let symbols = Line { letters: &line, fonts: &fonts }.symbols();
+        Item::Line(TextLine { bounds: group.bounds, symbols, lattices: Vec::new(), certainty: 1.0 })
     };
-    layout::blocks(&marks, diagrams.len(), capital)
-        .into_iter()
-        .map(|lines| lines.into_iter().map(item).collect())
-        .collect()
+    let items = |blocks: Vec<Vec<Group>>| -> Vec<Block> {
+        blocks.into_iter().map(|groups| groups.into_iter().map(item).collect()).collect()
+    };
+    let by_layout = items(layout::blocks(&marks, diagrams.len(), capital));
+    let Some(as_drawn) = order::as_drawn(&marks, diagrams.len(), capital).map(items) else {
+        return by_layout;
+    };
+    let [drawn, laid_out] = [&as_drawn, &by_layout].map(|blocks| order::following_numbers(blocks));
+    if drawn as f32 >= DRAWING_ORDER_TRUST * laid_out as f32 { as_drawn } else { by_layout }
 }
 
-fn symbols(letters: &[&Letter], usual_stroke: f32) -> Vec<Symbol> {
-    let gap = |at: usize| {
-        letters.get(at + 1).map_or(f32::MAX, |next| {
-            (next.bounds.left - letters[at].bounds.right) / next.bounds.height()
-        })
+/// Leaves out what draws a diagram: its font's letters, frame included, and its coordinates.
+fn without_diagrams<'a>(letters: &'a [Letter], diagrams: &[Quad]) -> Vec<&'a Letter> {
+    let is_in = |areas: &[Quad], letter: &Letter| {
+        areas.iter().any(|area| area.contains(letter.bounds.centre()))
     };
-    let mut symbols = Vec::new();
-    for (at, letter) in letters.iter().enumerate() {
-        let after: String =
-            letters[at + 1..].iter().take(4).map(|letter| letter.text.as_str()).collect();
-        let promotes = at > 0
-            && gap(at - 1) < 0.3
-            && matches!(letters[at - 1].text.as_str(), "=" | "8" | "1")
-            && letter.is_pictorial;
-        let leads = gap(at) < 0.4
-            && (letter.is_pictorial
-                || !letter
-                    .text
-                    .starts_with(|symbol: char| symbol.is_ascii() || symbol.is_alphabetic()))
-            && figurines::could_follow(&after);
-        let is_figurine = (leads || promotes) && !letter.text.starts_with(|symbol| matches!(symbol, '♔'..='♟' | '–' | '—' | '“' | '×' | '.' | '(' | '…' | '0'..='9'));
-        let text: String = if is_figurine {
-            figurines::unknown(letter.text.chars().next().map_or(letter.code, u32::from)).into()
-        } else {
-            letter
-                .text
-                .chars()
-                .flat_map(|symbol| {
-                    if ('ﬀ'..='ﬆ').contains(&symbol) {
-                        symbol.nfkc().collect()
-                    } else {
-                        vec![symbol]
-                    }
-                })
-                .collect()
+    let boards: Vec<Quad> = diagrams.iter().map(layout::with_coordinates).collect();
+    let frame = |board: &Quad| Quad::rectangle(-0.2, -0.2, 1.2, 1.2).map(|at| board.at(at.x, at.y));
+    let frames: Vec<Quad> = diagrams.iter().map(frame).collect();
+    // A diagram font is set as large as a square, and a caption far smaller.
+    let is_frame = |letter: &Letter| {
+        let is_around = |(frame, board): (&Quad, &Quad)| {
+            let square = board.width() / 8.0;
+            frame.contains(letter.bounds.centre()) && letter.bounds.height() > 0.62 * square
         };
-        if is_figurine
-            && leads
-            && !promotes
-            && symbols.last().is_some_and(|last: &Symbol| last.symbol.is_alphanumeric())
-        {
-            symbols.push(Symbol::SPACE);
+        frames.iter().zip(diagrams).any(is_around)
+    };
+    let has_diagram_font = letters.iter().any(|letter| is_in(diagrams, letter));
+    let is_text =
+        |letter: &&Letter| !(is_in(&boards, letter) || has_diagram_font && is_frame(letter));
+    letters.iter().filter(is_text).collect()
+}
+
+/// What a page shows of each of its fonts.
+struct Fonts(FxHashMap<usize, Font>);
+
+struct Font {
+    /// The usual width of its strokes. Single glyphs vary too much to tell bold from regular.
+    weight: f32,
+    /// Whether it draws digits or many letters, which a font of chess symbols does not.
+    is_text: bool,
+}
+
+impl Fonts {
+    fn of(letters: &[&Letter]) -> Self {
+        /// A font of figurines and signs seldom shows more different glyphs in a row of its own.
+        const MOST_SYMBOLS: usize = 7;
+        let mut by_font: FxHashMap<usize, Vec<&Letter>> = FxHashMap::default();
+        for &letter in letters {
+            by_font.entry(letter.font).or_default().push(letter);
         }
-        symbols.extend(text.chars().map(|symbol| Symbol {
-            symbol,
-            is_bold: letter.stroke > BOLD * usual_stroke,
-            place: letter.bounds.quad(),
-        }));
-        let spaces = if leads && is_figurine || at + 1 == letters.len() {
-            0
-        } else {
-            usize::from(gap(at) > 0.22) + usize::from(gap(at) > 1.5)
+        let font = |mut own: Vec<&Letter>| {
+            own.sort_by_key(|letter| letter.code);
+            own.dedup_by_key(|letter| letter.code);
+            let has_digit = own.iter().any(|letter| letter.text.starts_with(char::is_numeric));
+            let weight = median(own.iter().map(|letter| letter.stroke)).unwrap_or_default();
+            Font { weight, is_text: has_digit || own.len() > MOST_SYMBOLS }
         };
-        symbols.extend(std::iter::repeat_n(Symbol::SPACE, spaces));
+        Self(by_font.into_iter().map(|(number, own)| (number, font(own))).collect())
     }
-    symbols
+
+    fn get(&self, letter: &Letter) -> &Font {
+        &self.0[&letter.font]
+    }
+}
+
+/// The letters of one line, from left to right.
+struct Line<'a> {
+    letters: &'a [&'a Letter],
+    fonts: &'a Fonts,
+}
+
+impl Line<'_> {
+    fn symbols(&self) -> Vec<Symbol> {
+        let mut symbols: Vec<Symbol> = Vec::new();
+        let mut after_figurine = false;
+        for (at, letter) in self.letters.iter().enumerate() {
+            let leads_move = self.leads_move(at);
+            let meets_word = symbols.last().is_some_and(|last| last.symbol.is_alphanumeric());
+            if at > 0 && !after_figurine {
+                let spaces = self.spaces_before(at).max(usize::from(leads_move && meets_word));
+                symbols.extend(std::iter::repeat_n(Symbol::space(), spaces));
+            }
+            after_figurine = leads_move;
+            let style = Style {
+                weight: self.fonts.get(letter).weight,
+                is_underlined: letter.is_underlined,
+                is_coloured: letter.is_coloured,
+            };
+            let place = letter.bounds.quad();
+            let text = self.text(at, leads_move);
+            symbols.extend(text.chars().map(|symbol| Symbol { symbol, style, place }));
+        }
+        symbols
+    }
+
+    /// What the letter at `at` stands for.
+    fn text(&self, at: usize, leads_move: bool) -> String {
+        let letter = self.letters[at];
+        let symbol = letter.text.chars().next();
+        if symbol.is_some_and(|symbol| ('♔'..='♟').contains(&symbol)) {
+            return letter.text.clone();
+        }
+        if leads_move || self.is_promoted_piece(at) {
+            return glyphs::stand_in(symbol.map_or(letter.code, u32::from)).into();
+        }
+        match symbol {
+            None => String::new(),
+            Some(symbol) if glyphs::is_private_use(symbol) => String::new(),
+            Some('X') if self.is_symbol(at) => "x".into(),
+            Some('ﬀ'..='ﬆ') => letter.text.nfkc().collect(),
+            Some(symbol) => match glyphs::evaluation_sign(symbol) {
+                // The space keeps `+` and `-+` apart.
+                Some(sign) if self.is_evaluation(at) => format!(" {sign}"),
+                _ => letter.text.clone(),
+            },
+        }
+    }
+
+    /// The gap before the letter at `at`, in heights of a capital.
+    fn gap_before(&self, at: usize) -> f32 {
+        match (at.checked_sub(1), self.letters.get(at)) {
+            (Some(before), Some(letter)) => {
+                (letter.bounds.left - self.letters[before].bounds.right) / letter.bounds.height()
+            }
+            _ => f32::MAX,
+        }
+    }
+
+    fn spaces_before(&self, at: usize) -> usize {
+        let gap = self.gap_before(at);
+        if gap > WIDE_GAP {
+            2
+        } else {
+            usize::from(gap > WORD_GAP || self.letters[at].follows_space)
+        }
+    }
+
+    /// Whether the letter is of a font of symbols, and stands beside text.
+    fn is_symbol(&self, at: usize) -> bool {
+        let is_text = |letter: &&Letter| self.fonts.get(letter).is_text;
+        let near = &self.letters[at.saturating_sub(2)..self.letters.len().min(at + 3)];
+        !is_text(&self.letters[at]) && near.iter().any(is_text)
+    }
+
+    /// Whether the letter is a figurine that starts a move.
+    fn leads_move(&self, at: usize) -> bool {
+        let letter = self.letters[at];
+        let is_punctuation = |symbol: char| "–—“„‘«×†.([…".contains(symbol) || symbol.is_numeric();
+        let is_in_move = at > 0
+            && self.gap_before(at) < WORD_GAP
+            && letter
+                .text
+                .starts_with(['X', 'x', ':', '-', 'a', 'b', 'c', 'd', 'e', 'f', 'g', 'h']);
+        let is_odd_character =
+            !letter.text.starts_with(|symbol: char| symbol.is_ascii() || symbol.is_alphabetic());
+        let is_figurine = letter.is_pictorial
+            || is_odd_character
+            || self.is_symbol(at)
+                && !letter.text.starts_with(|file| matches!(file, 'a'..='h' | 'X'));
+        let rest: String = self.letters[at + 1..].iter().take(4).map(|next| &*next.text).collect();
+        is_figurine
+            && !(is_in_move && !letter.is_pictorial)
+            && !letter.text.starts_with(is_punctuation)
+            && !letter
+                .text
+                .starts_with(|symbol: char| symbol.is_ascii_punctuation() && !letter.is_pictorial)
+            && self.gap_before(at + 1) < FIGURINE_GAP
+            && glyphs::could_follow_figurine(&rest)
+    }
+
+    fn is_promoted_piece(&self, at: usize) -> bool {
+        let letter = self.letters[at];
+        self.gap_before(at) < FIGURINE_GAP
+            && matches!(self.letters[at - 1].text.as_str(), "=" | "8" | "1")
+            && (letter.is_pictorial
+                || self.is_symbol(at) && letter.text.starts_with(['Q', 'R', 'B']))
+    }
+
+    /// Whether the letter stands where a sign would, and is no ordinary text there.
+    fn is_evaluation(&self, at: usize) -> bool {
+        let ends_move = |symbol: char| matches!(symbol, '1'..='8' | '+' | '†' | '#' | '!' | '?');
+        let follows_move =
+            self.gap_before(at) < WORD_GAP && self.letters[at - 1].text.starts_with(ends_move);
+        let starts_word = self.gap_before(at + 1) < WORD_GAP
+            && self.letters[at + 1].text.starts_with(char::is_alphanumeric);
+        if self.letters[at].text.is_ascii() {
+            self.is_symbol(at) && !starts_word
+        } else {
+            follows_move || self.is_symbol(at) && !starts_word
+        }
+    }
 }

@@ -1,19 +1,21 @@
 //! Puts the marks of a page into lines, and the lines into reading order.
 //!
-//! A mark is a letter of a text layer, a blot of ink or a diagram. Lengths are judged in the
-//! height of the page's capitals.
+//! A mark is a letter of a text layer, a blot of ink or a diagram. Lengths are in heights of the
+//! page's capitals.
 
+use super::gutter;
 use crate::vision::{Bounds, Quad};
 
-/// A gutter between columns is at least this wide and this tall.
-const GUTTER: (f32, f32) = (0.8, 8.0);
-/// A gap of no more area than this is a river of spaces that happen to line up.
-const RIVER: f32 = 18.0;
-/// Anything narrower than this is a column of a table, and is read across.
-const NARROWEST_COLUMN: f32 = 9.5;
-
-/// Anything taller than this is a diagram.
+/// Anything taller than this is a diagram, and anything lower than that is no letter.
 const DIAGRAM: f32 = 6.0;
+const LOWEST_LETTER: f32 = 0.5;
+/// Letters that stand closer than this are one word.
+const WORD_GAP: f32 = 0.55;
+/// A stop or a dash joins a line that ends closer to it than this, or whose foot is that far above it.
+const STOP_GAP: f32 = 0.6;
+const STOP_DROP: f32 = 0.1;
+/// Two marks are in one line if they share this much of their height.
+const SAME_LINE: f32 = 0.45;
 
 /// Marks that stand side by side, left to right.
 #[derive(Clone, Debug)]
@@ -30,10 +32,9 @@ pub(super) fn with_coordinates(board: &Quad) -> Quad {
 /// The lines of each column or block, in reading order. The first `diagrams` marks are diagrams.
 pub(super) fn blocks(marks: &[Bounds], diagrams: usize, capital: f32) -> Vec<Vec<Group>> {
     // However large the type, a diagram must stand out by its height.
-    let capital = marks[..diagrams]
-        .iter()
-        .map(|board| board.height() / (DIAGRAM + 0.5))
-        .fold(capital, f32::min);
+    let largest_capitals =
+        marks[..diagrams].iter().map(|board| board.height() / (DIAGRAM + LOWEST_LETTER));
+    let capital = largest_capitals.fold(capital, f32::min);
     let lean = lean(marks, capital);
     let upright = |(index, mark): (usize, &Bounds)| {
         let shift = lean * mark.centre().y;
@@ -46,24 +47,12 @@ pub(super) fn blocks(marks: &[Bounds], diagrams: usize, capital: f32) -> Vec<Vec
     let (solid, small): (Vec<Group>, Vec<Group>) =
         marks.iter().enumerate().map(upright).partition(|mark| is_solid(&mark.bounds, capital));
     let mut blocks = Vec::new();
-    divide(chained(solid, 0.55 * capital, capital), capital, &mut blocks);
-    let mut lines: Vec<&mut Group> = blocks
-        .iter_mut()
-        .flatten()
-        .filter(|line| line.bounds.height() < DIAGRAM * capital)
-        .collect();
-    for Group { marks, bounds } in small {
-        let beside =
-            |line: &Bounds| (line.left - bounds.right).max(bounds.left - line.right).max(0.0);
-        let is_near = |line: &Bounds| {
-            beside(line) < 0.6 * capital
-                && (line.top..line.bottom + 0.1 * capital).contains(&bounds.centre().y)
-        };
-        lines
-            .iter_mut()
-            .find(|line| is_near(&line.bounds))
-            .into_iter()
-            .for_each(|line| line.marks.extend(&marks));
+    divide(chained(solid, WORD_GAP * capital, capital), capital, &mut blocks);
+    for mark in small {
+        let mut lines = blocks.iter_mut().flatten();
+        if let Some(line) = lines.find(|line| is_beside(&line.bounds, &mark.bounds, capital)) {
+            line.marks.extend(mark.marks);
+        }
     }
     for line in blocks.iter_mut().flatten() {
         line.bounds = Bounds::around(line.marks.iter().map(|&mark| marks[mark]));
@@ -71,154 +60,108 @@ pub(super) fn blocks(marks: &[Bounds], diagrams: usize, capital: f32) -> Vec<Vec
     blocks
 }
 
-/// Whether a mark is tall enough for a letter.
-pub(super) fn is_solid(mark: &Bounds, capital: f32) -> bool {
-    mark.height() > 0.5 * capital
+/// Whether a small `mark` belongs to `line`.
+fn is_beside(line: &Bounds, mark: &Bounds, capital: f32) -> bool {
+    let gap = (line.left - mark.right).max(mark.left - line.right);
+    line.height() < DIAGRAM * capital
+        && gap < STOP_GAP * capital
+        && (line.top..line.bottom + STOP_DROP * capital).contains(&mark.centre().y)
 }
 
-/// How far the columns lean once the lines are level, as they do in a photo: x for each y.
+/// Whether a mark is tall enough for a letter.
+pub(super) fn is_solid(mark: &Bounds, capital: f32) -> bool {
+    mark.height() > LOWEST_LETTER * capital
+}
+
+/// How far the columns lean once the lines are level, as they do in a photo: x for each y. At the
+/// right lean, the ink that is summed down the page has the sharpest edges.
 fn lean(marks: &[Bounds], capital: f32) -> f32 {
     const STEP: f32 = 0.002;
-    let (all, bin) = (Bounds::around(marks.iter().copied()), capital / 4.0);
-    let sharpness = |steps: &i32| {
-        let mut ink = vec![0_i64; ((all.width() + 0.1 * all.height()) / bin) as usize + 2];
+    const MOST_STEPS: i32 = 20;
+    /// Room on each side for the steepest lean, as a share of the height.
+    const ROOM: f32 = 0.05;
+    let all = Bounds::around(marks.iter().copied());
+    let bin = capital / 4.0;
+    let room = ROOM * all.height();
+    let sharpness = |steps: i32| {
+        let mut ink = vec![0_i64; ((all.width() + 2.0 * room) / bin) as usize + 2];
         for mark in marks.iter().filter(|mark| is_solid(mark, capital)) {
-            let shift =
-                all.left + *steps as f32 * STEP * (mark.centre().y - all.top) - 0.05 * all.height();
-            ink.iter_mut()
-                .take(((mark.right - shift) / bin) as usize + 1)
-                .skip(((mark.left - shift) / bin) as usize)
-                .for_each(|count| *count += 1);
+            let shift = all.left - room + steps as f32 * STEP * (mark.centre().y - all.top);
+            let [first, last] = [mark.left, mark.right].map(|x| ((x - shift) / bin) as usize);
+            for count in ink.iter_mut().take(last + 1).skip(first) {
+                *count += 1;
+            }
         }
-        (ink.iter().zip(&ink[2..]).map(|(a, b)| (a - b).pow(2)).sum::<i64>(), -steps.abs())
+        ink.iter().zip(&ink[2..]).map(|(a, b)| (a - b).pow(2)).sum::<i64>()
     };
-    (-20..=20).max_by_key(sharpness).unwrap_or(0) as f32 * STEP
+    let best = (-MOST_STEPS..=MOST_STEPS).max_by_key(|&steps| (sharpness(steps), -steps.abs()));
+    best.unwrap_or(0) as f32 * STEP
+}
+
+/// Groups that have been joined so far, and the last of them, which follows a line that slopes.
+struct Chain {
+    all: Group,
+    end: Bounds,
 }
 
 /// Joins groups that are level and at most `reach` apart. Diagrams stay alone.
 fn chained(mut groups: Vec<Group>, reach: f32, capital: f32) -> Vec<Group> {
     groups.sort_by(|a, b| a.bounds.left.total_cmp(&b.bounds.left));
-    // Each chain with the bounds of its last link, which follow a line that slopes.
-    let (mut open, mut done): (Vec<(Group, Bounds)>, Vec<Group>) = Default::default();
+    let mut open: Vec<Chain> = Vec::new();
+    let mut done: Vec<Group> = Vec::new();
     for group in groups {
         if group.bounds.height() > DIAGRAM * capital {
             done.push(group);
             continue;
         }
-        done.extend(
-            open.extract_if(.., |(chain, _)| group.bounds.left - chain.bounds.right > reach)
-                .map(|(chain, _)| chain),
-        );
-        let fit = |end: &Bounds| {
-            Bounds { top: end.top.min(end.bottom - capital), ..*end }.level_with(&group.bounds)
+        let passed =
+            open.extract_if(.., |chain| group.bounds.left - chain.all.bounds.right > reach);
+        done.extend(passed.map(|chain| chain.all));
+        let is_level = |Chain { end, .. }: &&mut Chain| {
+            let with_capitals = Bounds { top: end.top.min(end.bottom - capital), ..*end };
+            with_capitals.level_with(&group.bounds) > SAME_LINE
         };
-        let distance = |end: &Bounds| (end.centre().y - group.bounds.centre().y).abs();
-        match open
-            .iter_mut()
-            .filter(|(_, end)| fit(end) > 0.45)
-            .min_by(|a, b| distance(&a.1).total_cmp(&distance(&b.1)))
-        {
-            Some((chain, end)) => {
-                chain.bounds = Bounds::around([chain.bounds, group.bounds]);
-                chain.marks.extend(group.marks);
+        let distance = |chain: &Chain| (chain.end.centre().y - group.bounds.centre().y).abs();
+        match open.iter_mut().filter(is_level).min_by(|a, b| distance(a).total_cmp(&distance(b))) {
+            Some(Chain { all, end }) => {
+                all.bounds = Bounds::around([all.bounds, group.bounds]);
+                all.marks.extend(group.marks);
                 *end = group.bounds;
             }
-            None => open.push((group.clone(), group.bounds)),
+            None => open.push(Chain { end: group.bounds, all: group }),
         }
     }
-    done.extend(open.into_iter().map(|(chain, _)| chain));
+    done.extend(open.into_iter().map(|chain| chain.all));
     done
 }
 
 /// Cuts at the tallest gutter into what lies above, left, right and below it, and so on.
 fn divide(words: Vec<Group>, capital: f32, blocks: &mut Vec<Vec<Group>>) {
-    let Some(gutter) = gutter(&words, capital) else {
+    if words.is_empty() {
+        return;
+    }
+    let Some(gutter) = gutter::find(words.iter().map(|word| word.bounds), capital) else {
         let mut lines = chained(words, f32::MAX, capital);
         lines.sort_by(|a, b| a.bounds.centre().y.total_cmp(&b.bounds.centre().y));
-        return blocks.extend(Some(lines).filter(|lines| !lines.is_empty()));
+        blocks.push(lines);
+        return;
     };
-    let mut parts: [Vec<Group>; 4] = Default::default();
+    let [mut above, mut left, mut right, mut below]: [Vec<Group>; 4] = Default::default();
     for word in words {
         let centre = word.bounds.centre();
-        parts[if centre.y < gutter.top {
-            0
+        if centre.y < gutter.top {
+            above.push(word);
         } else if centre.y > gutter.bottom {
-            3
+            below.push(word);
+        } else if centre.x > gutter.left {
+            right.push(word);
         } else {
-            1 + usize::from(centre.x > gutter.left)
-        }]
-        .push(word);
-    }
-    parts.into_iter().for_each(|part| divide(part, capital, blocks));
-}
-
-fn gutter(words: &[Group], capital: f32) -> Option<Bounds> {
-    let mut solid: Vec<Bounds> = words
-        .iter()
-        .map(|word| word.bounds)
-        .filter(|word| {
-            word.width() > 0.4 * capital
-                || word.height() > 0.8 * capital && word.height() < 1.2 * capital
-        })
-        .collect();
-    solid.sort_by(|a, b| a.top.total_cmp(&b.top));
-    let (all, step) = (Bounds::around(solid.iter().copied()), capital / 4.0);
-    let mut found: Vec<Bounds> = Vec::new();
-    for x in (0..(all.width() / step) as usize).map(|count| all.left + count as f32 * step) {
-        let blockers = solid
-            .iter()
-            .filter(|word| word.left < x + GUTTER.0 * capital && word.right > x)
-            .map(|word| (word.top, word.bottom));
-        let mut top = all.top;
-        for (bottom, next) in blockers.chain([(all.bottom, all.bottom)]) {
-            if bottom - top > GUTTER.1 * capital {
-                let beside = solid.iter().filter(|word| (top..bottom).contains(&word.centre().y));
-                let [left, right] = [true, false].map(|is_left| {
-                    Bounds::around(
-                        beside.clone().filter(|word| (word.right <= x) == is_left).copied(),
-                    )
-                });
-                let is_column = |is_left: bool| {
-                    usual_width(beside.clone().filter(|word| (word.right <= x) == is_left))
-                        > NARROWEST_COLUMN * capital
-                };
-                if left.height().min(right.height()) > 3.0 * capital
-                    && left.level_with(&right) > 0.3
-                    && is_column(true)
-                    && is_column(false)
-                {
-                    found.push(Bounds { left: left.right, top, right: right.left, bottom });
-                }
-            }
-            top = top.max(next);
+            left.push(word);
         }
     }
-    found.retain(|gutter| gutter.width() * gutter.height() > RIVER * capital * capital);
-    // A table's inner gaps are about as tall as the gutter beside it, but narrower.
-    let tallest = found.iter().map(Bounds::height).fold(0.0, f32::max);
-    found.retain(|gutter| gutter.height() > 0.85 * tallest);
-    let widest = *found.iter().max_by(|a, b| a.width().total_cmp(&b.width()))?;
-    let is_same = |gutter: &Bounds| gutter.left < widest.right && widest.left < gutter.right;
-    found.into_iter().filter(is_same).max_by(|a, b| a.height().total_cmp(&b.height()))
-}
-
-/// The width that about half of the rows reach, weighed by their height. `words` come from the top down.
-fn usual_width<'a>(words: impl Iterator<Item = &'a Bounds>) -> f32 {
-    let mut rows: Vec<Bounds> = Vec::new();
-    for &word in words {
-        match rows.last_mut().filter(|row| row.level_with(&word) > 0.4) {
-            Some(row) => *row = Bounds::around([*row, word]),
-            None => rows.push(word),
-        }
+    for part in [above, left, right, below] {
+        divide(part, capital, blocks);
     }
-    rows.sort_by(|a, b| b.width().total_cmp(&a.width()));
-    let mut left = 0.45 * rows.iter().map(Bounds::height).sum::<f32>();
-    rows.iter()
-        .find(|row| {
-            left -= row.height();
-            left <= 0.0
-        })
-        .map_or(0.0, Bounds::width)
 }
 
 #[cfg(test)]

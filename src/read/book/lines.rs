@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::layout::{self, Group};
-use super::page::{Item, Symbol, TextLine};
+use super::line::{Item, Style, Symbol, TextLine};
 use crate::finding::error::Result;
 use crate::read::networks::Network;
 use crate::read::print::{self, PrintedLine};
@@ -14,6 +14,9 @@ use crate::vision::{Bounds, Point, Pyramid, Quad, View, blots, median};
 const WIDE_GAP: f32 = 2.5;
 /// More blots than this are a photograph's grain, not print.
 const MOST_MARKS: usize = 60_000;
+/// In pixels: a smaller blot is dust, and a lower one tells nothing of the size of the type.
+const SMALLEST_AREA: u32 = 4;
+const LOWEST_LETTER: f32 = 6.0;
 
 /// The blots of ink in a view of a page, and the diagrams among them.
 pub(super) struct Marks {
@@ -21,35 +24,49 @@ pub(super) struct Marks {
     /// The diagrams come first.
     bounds: Vec<Bounds>,
     diagrams: usize,
-    pub capital: f32,
+    /// Underlines, with any letters that touch them.
+    rules: Vec<Bounds>,
+    /// The height of the page's capitals.
+    capital: f32,
+}
+
+/// Whether a blot has the size of a letter, a stop or a few letters that have run together.
+fn is_type(blot: &Bounds, capital: f32) -> bool {
+    let (width, height) = (blot.width() / capital, blot.height() / capital);
+    let is_picture = height >= 3.5 || width >= 14.0 && height > 2.0;
+    let is_level_rule = height <= 0.4 && width >= 3.0;
+    let is_upright_rule = height >= 1.55 && width <= 0.3;
+    !(is_picture || is_level_rule || is_upright_rule)
+}
+
+/// The value that the share `rank` of `values` lies below.
+fn quantile(mut values: Vec<f32>, rank: f32) -> Option<f32> {
+    values.sort_by(f32::total_cmp);
+    values.get((values.len() as f32 * rank) as usize).copied()
 }
 
 impl Marks {
     pub fn find(page: &Pyramid, view: View, diagrams: &[Quad]) -> Self {
         let boards: Vec<Quad> = diagrams.iter().map(layout::with_coordinates).collect();
-        let blots: Vec<Bounds> = (blots(page, &view)
-            .into_iter()
-            .filter(|blob| blob.area >= 4)
-            .take(MOST_MARKS)
-            .map(|blob| blob.bounds()))
-        .filter(|blot| !boards.iter().any(|board| board.contains(view.place(blot.centre()))))
-        .collect();
-        let mut heights: Vec<f32> =
-            blots.iter().map(Bounds::height).filter(|&height| height >= 6.0).collect();
-        heights.sort_by(f32::total_cmp);
-        let capital = heights.get(heights.len() * 3 / 4).copied().unwrap_or(16.0);
-        let is_type = |blot: &Bounds| {
-            blot.height() < 3.5 * capital
-                && blot.width() < 14.0 * capital
-                && (blot.height() > 0.4 * capital || blot.width() < 3.0 * capital)
-                && (blot.height() < 1.55 * capital || blot.width() > 0.3 * capital)
-        };
-        let bounds = diagrams
-            .iter()
-            .map(|board| Bounds::of(&board.map(|corner| view.find(corner))))
-            .chain(blots.into_iter().filter(is_type))
-            .collect();
-        Self { view, bounds, diagrams: diagrams.len(), capital }
+        let is_on_board =
+            |blot: &Bounds| boards.iter().any(|board| board.contains(view.place(blot.centre())));
+        let blobs = blots(page, &view).into_iter().filter(|blob| blob.area >= SMALLEST_AREA);
+        let mut blots: Vec<Bounds> = blobs.take(MOST_MARKS).map(|blob| blob.bounds()).collect();
+        blots.retain(|blot| !is_on_board(blot));
+        let heights = blots.iter().map(Bounds::height).filter(|&height| height >= LOWEST_LETTER);
+        let capital = quantile(heights.collect(), 0.75).unwrap_or(16.0);
+        let is_rule = |blot: &&Bounds| blot.width() > 6.0 * blot.height().max(0.5 * capital);
+        let rules = blots.iter().filter(is_rule).copied().collect();
+        let in_view = |board: &Quad| Bounds::of(&board.map(|corner| view.find(corner)));
+        let mut bounds: Vec<Bounds> = diagrams.iter().map(in_view).collect();
+        bounds.extend(blots.into_iter().filter(|blot| is_type(blot, capital)));
+        Self { view, bounds, diagrams: diagrams.len(), rules, capital }
+    }
+
+    /// Forgets the marks inside `area` of the view.
+    pub fn erase(&mut self, area: &Bounds) {
+        let blots = self.bounds.split_off(self.diagrams);
+        self.bounds.extend(blots.into_iter().filter(|blot| !area.quad().contains(blot.centre())));
     }
 
     pub fn count(&self) -> usize {
@@ -68,45 +85,40 @@ impl Marks {
         let mut marks: Vec<Bounds> = line.marks.iter().map(|&mark| self.bounds[mark]).collect();
         marks.sort_by(|a, b| a.left.total_cmp(&b.left));
         let capital = self.capital_of(&marks);
-        let mut text = TextLine {
-            bounds: line.bounds,
-            symbols: Vec::new(),
-            lattices: Vec::new(),
-            certainty: 0.0,
-        };
-        let mut reach = f32::MIN;
-        let stretches: Vec<&[Bounds]> = marks
-            .chunk_by(|a, b| {
-                reach = reach.max(a.right);
-                b.left - reach < WIDE_GAP * capital
-            })
-            .collect();
-        let is_print = |stretch: &&&[Bounds]| {
-            stretch.len() > 2 || stretch.iter().any(|mark| mark.height() > 0.7 * capital)
-        };
-        for stretch in stretches.iter().filter(is_print) {
-            let window = print::window(
-                &capitals(stretch, &marks, capital).map(|corner| self.view.place(corner)),
-            );
+        let stretches = stretches(&marks, capital);
+        let mark_count: usize = stretches.iter().map(|stretch| stretch.len()).sum();
+        let bounds = line.bounds;
+        let mut text =
+            TextLine { bounds, symbols: Vec::new(), lattices: Vec::new(), certainty: 0.0 };
+        for stretch in stretches {
+            let band = capitals(stretch, &marks, capital).map(|corner| self.view.place(corner));
+            let window = print::window(&band);
             let read = print::read_line(model, page, &window)?;
-            text.certainty += read.certainty() * stretch.len() as f32
-                / stretches.iter().filter(is_print).map(|stretch| stretch.len()).sum::<usize>()
-                    as f32;
+            text.certainty += read.certainty() * stretch.len() as f32 / mark_count as f32;
             append(&mut text, &read, &window);
+        }
+        for symbol in &mut text.symbols {
+            symbol.style.is_underlined = self.is_underlined(&symbol.place);
         }
         Ok(Item::Line(text))
     }
 
+    /// Whether a rule passes under the character at `place`.
+    fn is_underlined(&self, place: &Quad) -> bool {
+        let foot = self.view.find(place.at(0.5, 0.85));
+        self.rules.iter().any(|rule| {
+            (rule.left..rule.right).contains(&foot.x)
+                && (rule.bottom - foot.y).abs() < 0.6 * self.capital
+        })
+    }
+
     /// A line has the page's size of type unless it plainly differs: it may have no capitals.
     fn capital_of(&self, marks: &[Bounds]) -> f32 {
-        let mut heights: Vec<f32> = marks
-            .iter()
-            .map(Bounds::height)
-            .filter(|&height| height > 0.4 * self.capital)
-            .collect();
-        heights.sort_by(f32::total_cmp);
-        let own = heights.get(heights.len() * 7 / 10).copied().unwrap_or(self.capital);
-        if (0.65..1.3).contains(&(own / self.capital)) {
+        const SAME_SIZE: Range<f32> = 0.65..1.3;
+        let heights =
+            marks.iter().map(Bounds::height).filter(|&height| height > 0.4 * self.capital);
+        let own = quantile(heights.collect(), 0.7).unwrap_or(self.capital);
+        if SAME_SIZE.contains(&(own / self.capital)) {
             (own + 2.0 * self.capital) / 3.0
         } else {
             own
@@ -114,41 +126,50 @@ impl Marks {
     }
 }
 
+/// A line's `marks`, from the left, cut at its wide gaps. Lone specks are left out.
+fn stretches(marks: &[Bounds], capital: f32) -> Vec<&[Bounds]> {
+    let mut reach = f32::MIN;
+    let is_close = |one: &Bounds, next: &Bounds| {
+        reach = reach.max(one.right);
+        next.left - reach < WIDE_GAP * capital
+    };
+    let is_print = |stretch: &&[Bounds]| {
+        stretch.len() > 2 || stretch.iter().any(|mark| mark.height() > 0.7 * capital)
+    };
+    marks.chunk_by(is_close).filter(is_print).collect()
+}
+
 /// The band that the capitals of `stretch`, a part of `line`, fill.
 fn capitals(stretch: &[Bounds], line: &[Bounds], capital: f32) -> Quad {
-    let feet = |marks: &[Bounds]| {
-        marks
-            .iter()
-            .filter(|mark| layout::is_solid(mark, capital))
-            .map(|mark| Point::new(mark.centre().x, mark.bottom))
-            .collect::<Vec<_>>()
+    /// With fewer letters, a stretch takes the baseline of its whole line.
+    const FEWEST_FEET: usize = 5;
+    let feet_of = |marks: &[Bounds]| -> Vec<Point> {
+        let letters = marks.iter().filter(|mark| layout::is_solid(mark, capital));
+        letters.map(|mark| Point::new(mark.centre().x, mark.bottom)).collect()
     };
-    let feet = Some(feet(stretch)).filter(|own| own.len() >= 5).unwrap_or_else(|| feet(line));
-    let steps = feet
-        .iter()
-        .zip(&feet[feet.len() / 2..])
-        .map(|(&a, &b)| b - a)
-        .filter(|step| step.x > 6.0 * capital);
-    let slope = median(steps.map(|step| step.y / step.x)).unwrap_or_default();
+    let mut feet = feet_of(stretch);
+    if feet.len() < FEWEST_FEET {
+        feet = feet_of(line);
+    }
+    let steps = feet.iter().zip(&feet[feet.len() / 2..]).map(|(&near, &far)| far - near);
+    let slopes = steps.filter(|step| step.x > 6.0 * capital).map(|step| step.y / step.x);
+    let slope = median(slopes).unwrap_or_default();
     let Bounds { left, right, bottom, .. } = Bounds::around(stretch.iter().copied());
     // Descenders hang below the baseline, and nothing floats above it, so it lies above the median.
-    let mut levels: Vec<f32> = feet.iter().map(|foot| foot.y - slope * (foot.x - left)).collect();
-    levels.sort_by(f32::total_cmp);
-    let baseline = levels.get(levels.len() * 2 / 5).copied().unwrap_or(bottom);
+    let levels = feet.iter().map(|foot| foot.y - slope * (foot.x - left));
+    let baseline = quantile(levels.collect(), 0.4).unwrap_or(bottom);
     Quad::rectangle(left, baseline - capital, right, baseline)
         .map(|corner| Point::new(corner.x, corner.y + slope * (corner.x - left)))
 }
 
+/// Adds what was `read` in `window` to a line.
 fn append(line: &mut TextLine, read: &PrintedLine, window: &Quad) {
     let is_ink = |(symbol, _): &(char, Range<usize>)| *symbol != ' ';
-    let (Some(first), Some(last)) =
-        (read.symbols.iter().position(is_ink), read.symbols.iter().rposition(is_ink))
-    else {
-        return;
-    };
+    let Some(first) = read.symbols.iter().position(is_ink) else { return };
+    let last = read.symbols.iter().rposition(is_ink).unwrap_or(first);
     let symbols = &read.symbols[first..=last];
     if !line.symbols.is_empty() {
-        line.symbols.extend([Symbol::SPACE; 2]);
+        line.symbols.extend([Symbol::space(); 2]);
     }
     // A character owns the frames up to half-way to its neighbours.
     let edge = |at: usize| match (at.checked_sub(1), symbols.get(at)) {
@@ -158,15 +179,16 @@ fn append(line: &mut TextLine, read: &PrintedLine, window: &Quad) {
     };
     let offset = line.symbols.len();
     let text: Vec<char> = symbols.iter().map(|&(symbol, _)| symbol).collect();
-    line.lattices.extend(move_spans(&text).into_iter().map(|span| {
-        (offset + span.start..offset + span.end, read.lattice(edge(span.start)..edge(span.end)))
-    }));
+    for span in move_spans(&text) {
+        let lattice = read.lattice(edge(span.start)..edge(span.end));
+        line.lattices.push((offset + span.start..offset + span.end, lattice));
+    }
     for (at, (symbol, frames)) in symbols.iter().enumerate() {
-        let [left, right] =
-            [edge(at), edge(at + 1)].map(|frame| frame as f32 / read.frame_count() as f32);
+        let [left, right] = [at, at + 1].map(|at| edge(at) as f32 / read.frame_count() as f32);
+        let weight = if read.is_bold(frames.start) { Style::BOLD } else { Style::REGULAR };
         line.symbols.push(Symbol {
             symbol: *symbol,
-            is_bold: read.is_bold(frames.start),
+            style: Style { weight, ..Style::default() },
             place: Quad::rectangle(left, 0.12, right, 0.9).map(|at| window.at(at.x, at.y)),
         });
     }

@@ -1,38 +1,52 @@
-//! The pages of a book as one text, whose main lines are read from the print's own evidence.
+//! The pages of a book as one text.
 
-use std::collections::BTreeSet;
 use std::ops::Range;
-use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use shakmaty::{Board, Color, Position};
-
-use super::figurines;
+use super::furniture;
+use super::glyphs;
+use super::line::Style;
 use super::page::{PrintedPage, PrintedWord};
-use super::witness::{self, Witnessed};
-use crate::chess::notation::symbols::{fold, is_dash};
-use crate::chess::notation::{Letters, Sign};
-use crate::chess::search::{Constraints, Effort, search};
+use crate::chess::notation::symbols::is_dash;
 use crate::chess::state::State;
-use crate::finding::MoveNumber;
-use crate::finding::Reason;
-use crate::finding::position::lenient_position;
-use crate::finding::{Diagram, Place, Ply, Status};
-use crate::nn::ctc::{Alphabet, Lattice};
-use crate::read::pixels::{self, CellScorer, Pixels, Slot, Style};
-use crate::read::text::solve::{self, Solved};
-use crate::read::text::{DIAGRAM, MainLine, Print};
+use crate::finding::Diagram;
+use crate::read::text::{DIAGRAM, ILLEGIBLE};
+use crate::vision::median;
+
+/// Type is bold if its strokes are this much wider than the book's regular ones.
+const BOLD_STROKES: f32 = 1.2;
+/// A line is set large if its type is this much taller than the book's usual.
+const LARGE_TYPE: f32 = 1.15;
+
+/// One line of the book.
+#[derive(Clone)]
+pub(super) struct BookLine {
+    pub span: Range<usize>,
+    pub is_bold: bool,
+    pub is_large: bool,
+}
+
+/// A word that may be a move, and where it stands in the book.
+pub(super) struct BookWord<'a> {
+    start: usize,
+    pub page: usize,
+    pub printed: &'a PrintedWord,
+}
 
 pub(super) struct Volume<'a> {
     pub pages: &'a [PrintedPage],
+    /// All pages but for their furniture. Positions in a book are indices into this.
     pub text: Vec<char>,
-    /// Each word that may be a move: where it starts in `text`, its page, and itself.
-    words: Vec<(usize, usize, &'a PrintedWord)>,
-    /// Each diagram, and where it stands in `text`.
+    pub lines: Vec<BookLine>,
+    /// Each diagram, and where it stands.
     pub diagrams: Vec<(usize, &'a Diagram)>,
-    /// Where each page starts in `text`.
-    starts: Vec<usize>,
-    /// The diagrams that a game starts from or passes through.
-    claimed: Mutex<BTreeSet<usize>>,
+    /// The position of each `FEN` tag that is printed, and where it stands.
+    pub set_ups: Vec<(usize, State)>,
+    words: Vec<BookWord<'a>>,
+    page_starts: Vec<usize>,
+    /// Where each file starts. A book of photos has a file for each page.
+    pub file_starts: Vec<usize>,
+    /// The weight of regular type, in a text layer.
+    regular_weight: f32,
 }
 
 impl<'a> Volume<'a> {
@@ -40,273 +54,159 @@ impl<'a> Volume<'a> {
         let mut volume = Self {
             pages,
             text: Vec::new(),
-            words: Vec::new(),
+            lines: Vec::new(),
             diagrams: Vec::new(),
-            starts: Vec::new(),
-            claimed: Mutex::default(),
+            set_ups: Vec::new(),
+            words: Vec::new(),
+            page_starts: Vec::new(),
+            file_starts: Vec::new(),
+            regular_weight: regular_weight(pages),
         };
-        for (index, page) in pages.iter().enumerate() {
-            let mut places = Vec::new();
-            volume.starts.push(volume.text.len());
-            let mut symbols = page.text.chars().peekable();
-            while let Some(symbol) = symbols.next() {
-                places.push(volume.text.len());
-                // A line that ends in a hyphen goes on: a word loses the hyphen, and a move keeps it.
-                match (symbol, &volume.text[..], symbols.peek()) {
-                    ('\n', [.., letter, dash], Some(next))
-                        if is_dash(*dash) && letter.is_alphanumeric() && next.is_alphanumeric() =>
-                    {
-                        let is_word = letter.is_lowercase() && next.is_lowercase();
-                        volume.text.truncate(volume.text.len() - usize::from(is_word));
-                    }
-                    _ => volume.text.push(symbol),
-                }
-            }
-            volume
-                .words
-                .extend(page.words.iter().map(|word| (places[word.span.start], index, word)));
+        let sizes = pages.iter().flat_map(|page| &page.lines).map(|line| line.size);
+        let usual_size = median(sizes).unwrap_or_default();
+        for (index, furniture) in furniture::find(pages).iter().enumerate() {
+            volume.add_page(index, furniture, usual_size);
         }
-        figurines::solve(&mut volume.text);
-        let marks = volume
-            .text
-            .iter()
-            .enumerate()
-            .filter(|&(_, &symbol)| symbol == DIAGRAM)
-            .map(|(at, _)| at);
+        let marks = (0..volume.text.len()).filter(|&at| volume.text[at] == DIAGRAM);
         volume.diagrams = marks.zip(pages.iter().flat_map(|page| &page.diagrams)).collect();
         volume
     }
 
-    pub fn claimed(&self) -> MutexGuard<'_, BTreeSet<usize>> {
-        self.claimed.lock().unwrap_or_else(PoisonError::into_inner)
+    fn add_page(&mut self, index: usize, furniture: &[usize], usual_size: f32) {
+        let page = &self.pages[index];
+        let text: Vec<char> = page.text.chars().collect();
+        self.page_starts.push(self.text.len());
+        if index == 0 || self.pages[index - 1].source.file != page.source.file {
+            self.file_starts.push(self.text.len());
+        }
+        let mut words = page.words.iter().peekable();
+        let mut copied = 0;
+        for (number, line) in page.lines.iter().enumerate() {
+            let between = &text[copied.min(line.span.start)..line.span.start];
+            // A paragraph may go on over the end of a page, so the gap under a running head is none.
+            if self.text.len() > self.page_starts[index] || between.contains(&DIAGRAM) {
+                self.text.extend(between);
+            }
+            copied = line.span.end + 1;
+            if furniture.contains(&number) {
+                if between == ['\n'] && self.text.ends_with(&['\n', '\n']) {
+                    self.text.pop();
+                }
+                while words.next_if(|word| word.span.start < line.span.end).is_some() {}
+                continue;
+            }
+            let start = self.text.len();
+            while let Some(printed) = words.next_if(|word| word.span.start < line.span.end) {
+                let start = start + printed.span.start - line.span.start;
+                self.words.push(BookWord { start, page: index, printed });
+            }
+            self.text.extend(&text[line.span.clone()]);
+            self.lines.push(BookLine {
+                span: start..self.text.len(),
+                is_bold: self.is_bold(index, line.weight),
+                is_large: line.size > LARGE_TYPE * usual_size,
+            });
+            // A move that is broken at its dash goes on in the next line.
+            let next = text.get(copied).copied().unwrap_or(' ');
+            if !breaks_move(&self.text, next) {
+                self.text.push('\n');
+            }
+        }
+        self.text.extend(&text[copied.min(text.len())..]);
+    }
+
+    pub fn is_bold(&self, page: usize, weight: f32) -> bool {
+        let regular =
+            if self.pages[page].is_digital { self.regular_weight } else { Style::REGULAR };
+        weight > BOLD_STROKES * regular
     }
 
     pub fn page_at(&self, at: usize) -> usize {
-        self.starts.partition_point(|&start| start <= at).saturating_sub(1)
+        self.page_starts.partition_point(|&start| start <= at).saturating_sub(1)
+    }
+
+    pub fn file_at(&self, at: usize) -> usize {
+        self.file_starts.partition_point(|&start| start <= at).saturating_sub(1)
     }
 
     /// The word that overlaps `span`.
-    fn word(&self, span: &Range<usize>) -> Option<&(usize, usize, &'a PrintedWord)> {
-        self.words[..self.words.partition_point(|&(start, ..)| start < span.end)]
-            .last()
-            .filter(|(start, _, word)| start + word.span.len() > span.start)
+    pub fn word(&self, span: &Range<usize>) -> Option<&BookWord<'a>> {
+        let before = self.words.partition_point(|word| word.start < span.end);
+        self.words[..before].last().filter(|word| word.start + word.printed.span.len() > span.start)
     }
 
-    fn diagrams_in(&self, span: Range<usize>) -> Range<usize> {
-        self.diagrams.partition_point(|&(at, _)| at < span.start)
-            ..self.diagrams.partition_point(|&(at, _)| at < span.end)
+    /// The indices of the diagrams that stand in `span`.
+    pub fn diagrams_in(&self, span: Range<usize>) -> Range<usize> {
+        let before = |end: usize| self.diagrams.partition_point(|&(at, _)| at < end);
+        before(span.start)..before(span.end.max(span.start))
     }
 
-    /// The diagrams that `line` may start from: the one that its heading numbers, and those just before it.
-    fn openers(&self, line: &MainLine, heading: Range<usize>) -> Vec<usize> {
-        let label: String = self.text
-            [heading.start.max(heading.end.saturating_sub(60))..heading.end]
-            .iter()
-            .collect();
-        let numbers: Vec<u32> = label
-            .split(|symbol: char| !symbol.is_ascii_digit())
-            .filter_map(|number| number.parse().ok())
-            .collect();
-        let before = self.diagrams_in(0..heading.end).end;
-        let numbered = numbers.iter().rev().filter_map(|&number| {
-            (0..before).rev().find(|&index| self.diagrams[index].1.number == Some(number))
-        });
-        let near = self
-            .diagrams_in(
-                heading.start.saturating_sub(400)
-                    ..line.spans.first().map_or(heading.end, |span| span.start),
-            )
-            .rev()
-            .take(3);
-        numbered.chain(near).collect()
+    /// The lines that start in `span`.
+    pub fn lines_in(&self, span: Range<usize>) -> &[BookLine] {
+        let before = |end: usize| self.lines.partition_point(|line| line.span.start < end);
+        &self.lines[before(span.start)..before(span.end.max(span.start))]
     }
 
-    /// The position of a diagram, with the side and move number that the line gives it.
-    fn start_at(&self, diagram: usize, first_ply: Option<usize>) -> Option<State> {
-        let diagram = self.diagrams[diagram].1;
-        let turn =
-            first_ply.map_or(diagram.fen.as_setup().turn, |ply| Color::from_white(ply % 2 == 0));
-        let mut setup = crate::read::diagram::fen(diagram.board(), turn).into_setup();
-        setup.fullmoves = setup.fullmoves.saturating_add(first_ply.unwrap_or(0) as u32 / 2);
-        lenient_position(setup.try_into().ok()?).ok().map(State::new)
+    /// The line that holds the position `at`.
+    pub fn line_at(&self, at: usize) -> Option<&BookLine> {
+        self.lines_in(0..at + 1).last()
     }
 
-    fn lattice(&self, line: &MainLine, index: usize) -> Lattice {
-        let own = self
-            .word(&line.spans[index])
-            .filter(|(_, _, word)| word.span.len() == line.spans[index].len())
-            .and_then(|(_, _, word)| word.lattice.clone());
-        let sign = line.words[index].sign.map(|sign| if sign == Sign::Mate { '#' } else { '+' });
-        own.unwrap_or_else(|| {
-            Lattice::of_text(
-                &line.words[index]
-                    .text
-                    .iter()
-                    .map(|&symbol| fold(symbol))
-                    .filter(|&symbol| symbol != ' ')
-                    .chain(sign)
-                    .collect::<String>(),
-                Alphabet::print(),
-            )
-        })
+    /// The position of the `FEN` tag that stands just before `at`, if one does.
+    pub fn set_up_before(&self, at: usize) -> Option<State> {
+        /// Further tags and a first comment may stand between.
+        const REACH: usize = 1000;
+        let (end, state) =
+            self.set_ups[..self.set_ups.partition_point(|&(end, _)| end <= at)].last()?;
+        (at - end < REACH).then(|| state.clone())
     }
 
-    /// Reads `line` from `start`: as text if that is a PDF's own and fits, or else from its lattices.
-    fn read<'l>(
-        &self,
-        line: &MainLine,
-        start: &State,
-        letters: Option<&'l [Letters]>,
-    ) -> Solved<'l> {
-        let shown = self.diagrams_in(line.spans.first().map_or(0, |span| span.start)..line.end);
-        let boards: Vec<(usize, Board)> = self.diagrams[shown]
-            .iter()
-            .map(|(at, diagram)| {
-                (line.spans.partition_point(|span| span.start < *at), diagram.board().clone())
-            })
-            .collect();
-        let mut ambiguous = None;
-        if line.spans.iter().all(|span| self.pages[self.page_at(span.start)].is_digital) {
-            let solved = solve::main_line(&line.words, line.language, start, letters, None);
-            if solved.verdict == crate::Verdict::Unique || boards.is_empty() {
-                return solved;
-            }
-            ambiguous = Some(solved).filter(|solved| solved.verdict == crate::Verdict::Ambiguous);
-        }
-        let lattices: Vec<Lattice> =
-            (0..line.words.len()).map(|index| self.lattice(line, index)).collect();
-        let slots: Vec<Slot> = line
-            .words
-            .iter()
-            .enumerate()
-            .map(|(at, word)| Slot::single(at, word.ply.map(|ply| Color::from_white(ply % 2 == 0))))
-            .collect();
-        let script = pixels::choose_script(&lattices, Alphabet::print(), &slots, start, letters);
-        let mut pixels = Pixels::new(
-            vec![CellScorer::new(&lattices, Alphabet::print(), Style::new(script))],
-            slots,
-        );
-        let mut reading =
-            pixels::solve(&mut pixels, start, &Constraints::default(), pixels::THOROUGH)
-                .unwrap_or_else(|| crate::chess::search::Reading::empty(start));
-        let mut solved =
-            Solved::new(script, start, &reading, |index| pixels::is_sure(&reading.choices, index));
+    pub fn line_text(&self, line: &BookLine) -> String {
+        self.text[line.span.clone()].iter().collect()
+    }
 
-        // Diagrams that nearly show the position where they stand are heard as witnesses.
-        let is_near = |(slot, board): &(usize, Board)| {
-            let ply = solved
-                .slots
-                .iter()
-                .rposition(|own| own.is_some_and(|own| own < *slot))
-                .map_or(0, |last| last + 1);
-            let is_shown_elsewhere = solved
-                .states
-                .iter()
-                .enumerate()
-                .any(|(other, state)| other != ply && state.position.board() == board);
-            !is_shown_elsewhere
-                && witness::distance(board, solved.states[ply].position.board())
-                    <= witness::MOST_SQUARES
-        };
-        let boards: Vec<(usize, Board)> = boards.into_iter().filter(is_near).collect();
-        if !boards.is_empty()
-            && let Some(heard) = search(
-                &mut Witnessed { evidence: &mut pixels, boards: &boards },
-                start,
-                Effort { width: 600, margin: 26.0, steps: 2_000_000 },
-            )
-        {
-            reading = heard;
-            solved = Solved::new(script, start, &reading, |index| {
-                pixels::is_sure(&reading.choices, index)
-            });
-        }
-        // Only a diagram may settle what exact text leaves open, and only the moves before it.
-        if let Some(typed) = ambiguous {
-            let Some(&(witnessed, _)) = boards.last() else { return typed };
-            let later = solved.plies.iter_mut().zip(typed.plies).skip(witnessed);
-            for (ply, _) in later.filter(|(_, typed)| typed.status == Status::Check) {
-                (ply.status, solved.verdict) = (Status::Check, solved.verdict.max(typed.verdict));
+    /// Some of the text as its author wrote it: on one line, and with broken words joined.
+    pub fn prose(&self, span: Range<usize>) -> String {
+        let text = &self.text[span.start..span.end.max(span.start)];
+        let mut prose = String::new();
+        for (at, &symbol) in text.iter().enumerate() {
+            let is_broken_word = matches!(
+                (&text[..=at], text.get(at + 1)),
+                ([.., letter, dash, '\n'], Some(next))
+                    if letter.is_lowercase() && is_dash(*dash) && next.is_lowercase()
+            );
+            if is_broken_word {
+                prose.pop();
+            } else if symbol == DIAGRAM || symbol == ILLEGIBLE {
+                prose.push(' ');
+            } else if glyphs::behind_stand_in(symbol).is_none() {
+                prose.push(symbol);
             }
         }
-        let text = |slot: usize| line.words[slot].text.iter().collect::<String>();
-        solved.notes.extend(
-            reading.skipped.iter().map(|&(slot, _)| Reason::LeftOut { written: text(slot) }),
-        );
-        if reading.stopped_at < line.words.len() {
-            solved.notes.push(Reason::IllegalMove {
-                ply: MoveNumber(reading.end.ply()),
-                written: text(reading.stopped_at),
-                why: "no legal move fits the print".into(),
-            });
-            solved.verdict = crate::Verdict::Inconsistent;
-        }
-        solved
+        prose.split_whitespace().collect::<Vec<_>>().join(" ")
     }
 }
 
-impl Print for Volume<'_> {
-    fn is_bold(&self, span: Range<usize>) -> bool {
-        self.word(&span).is_some_and(|(_, _, word)| word.is_bold)
-    }
+/// Whether `text` ends in the first half of a move such as `Ng1-f3` or `O-O`, which `next` goes on.
+fn breaks_move(text: &[char], next: char) -> bool {
+    let [.., before, dash] = *text else { return false };
+    let is_first_half = matches!(before, '1'..='8' | '0' | 'O') || before.is_ascii_uppercase();
+    is_dash(dash) && is_first_half && next.is_alphanumeric()
+}
 
-    fn locate(&self, span: Range<usize>, ply: &mut Ply, is_searched: bool) {
-        const CLEAR: f64 = 0.9;
-        let Some(&(_, page, word)) = self.word(&span) else { return };
-        ply.places.push(Place { source: page, corners: word.corners });
-        let clarity = word.lattice.as_ref().map_or(1.0, |lattice| {
-            lattice.probability(&lattice.text(Alphabet::print()), Alphabet::print())
-        });
-        if !is_searched && clarity < CLEAR {
-            (ply.status, ply.confidence) = (Status::Check, ply.confidence.min(clarity as f32));
+/// The weight of the lighter type in a book's text layer. Much of a book may be bold.
+fn regular_weight(pages: &[PrintedPage]) -> f32 {
+    /// This share of all characters may be lighter still, such as italics and thin signs.
+    const LIGHTER: f32 = 0.15;
+    let digital = pages.iter().filter(|page| page.is_digital);
+    let mut lines: Vec<_> = digital.flat_map(|page| &page.lines).collect();
+    lines.sort_by(|a, b| a.weight.total_cmp(&b.weight));
+    let mut left = LIGHTER * lines.iter().map(|line| line.span.len()).sum::<usize>() as f32;
+    for line in lines {
+        left -= line.span.len() as f32;
+        if left <= 0.0 {
+            return line.weight;
         }
     }
-
-    fn main_line<'l>(
-        &self,
-        line: &MainLine,
-        heading: Range<usize>,
-        letters: Option<&'l [Letters]>,
-    ) -> Option<Solved<'l>> {
-        line.first_ply?;
-        let flaws = |solved: &Solved| {
-            line.words.len() - solved.stopped_at
-                + solved.plies.iter().filter(|ply| ply.status == Status::Check).count()
-        };
-        let given =
-            (line.first_ply <= Some(line.start.ply() + 3)).then(|| (None, line.start.clone()));
-        let from_diagrams = self
-            .openers(line, heading)
-            .into_iter()
-            .filter_map(|index| Some((Some(index), self.start_at(index, line.first_ply)?)));
-        let mut starts: Vec<(Option<usize>, State)> = from_diagrams.collect();
-        // A long line from the first move is most likely a whole game.
-        starts.splice(if line.words.len() > 20 { 0..0 } else { starts.len()..starts.len() }, given);
-        let mut best: Option<(Option<usize>, Solved)> = None;
-        for (diagram, start) in starts {
-            let solved = self.read(line, &start, letters);
-            best =
-                best.filter(|(_, best)| flaws(best) <= flaws(&solved)).or(Some((diagram, solved)));
-            if best.as_ref().is_some_and(|(_, best)| flaws(best) * 5 < line.words.len()) {
-                break;
-            }
-        }
-        let Some((diagram, mut solved)) = best
-            .filter(|(_, solved)| 2 * flaws(solved) <= line.words.len() || solved.plies.len() > 8)
-        else {
-            // A stray move or two in prose is no game, but a longer line must not vanish.
-            let mut unread = solve::main_line(&[], None, &line.start, letters, None);
-            unread.notes.push(Reason::NoStartPosition);
-            unread.verdict = crate::Verdict::Inconsistent;
-            return (line.words.len() >= 6).then_some(unread);
-        };
-        self.claimed().extend(diagram);
-        if let Some(diagram) = diagram
-            .map(|index| self.diagrams[index].1)
-            .filter(|diagram| diagram.status == Status::Check)
-        {
-            solved.notes.push(Reason::DoubtfulStart { doubts: diagram.reasons().join("; ") });
-        }
-        Some(solved)
-    }
+    Style::REGULAR
 }

@@ -11,12 +11,11 @@ pub(super) const MOST_SQUARES: usize = 4;
 
 /// The number of squares on which two boards differ.
 pub(super) fn distance(a: &Board, b: &Board) -> usize {
-    Role::ALL
-        .into_iter()
-        .fold((a.white() ^ b.white()) | (a.black() ^ b.black()), |differing, role| {
-            differing | (a.by_role(role) ^ b.by_role(role))
-        })
-        .count()
+    let mut differing = (a.white() ^ b.white()) | (a.black() ^ b.black());
+    for role in Role::ALL {
+        differing |= a.by_role(role) ^ b.by_role(role);
+    }
+    differing.count()
 }
 
 /// Evidence, and the boards that diagrams show before some of its slots.
@@ -32,21 +31,21 @@ impl<E: Evidence> Evidence for Witnessed<'_, E> {
 
     fn steps(&mut self, cursor: Cursor, out: &mut Vec<Step>) {
         self.evidence.steps(cursor, out);
-        let cost = |slot_matches: &dyn Fn(usize) -> bool, squares: &dyn Fn(&Board) -> usize| {
-            self.boards
-                .iter()
-                .filter(|(slot, _)| slot_matches(*slot))
-                .map(|(_, board)| PER_SQUARE * squares(board).min(MOST_SQUARES) as f32)
-                .sum::<f32>()
-        };
-        let here = cost(&|slot| slot == cursor.slot, &|board| {
-            distance(board, cursor.state.position.board())
-        });
+        let board = cursor.state.position.board();
+        let mut here = 0.0;
+        let mut later = 0.0;
+        for (slot, shown) in self.boards {
+            if *slot == cursor.slot {
+                here += PER_SQUARE * distance(shown, board).min(MOST_SQUARES) as f32;
+            } else if *slot > cursor.slot {
+                later += PER_SQUARE * MOST_SQUARES as f32;
+            }
+        }
         for step in out {
             step.cost += match step.action {
                 Action::Unwritten(_) => 0.0,
                 // Stopping must not be a way around the diagrams to come.
-                Action::Stop => here + cost(&|slot| slot > cursor.slot, &|_| MOST_SQUARES),
+                Action::Stop => here + later,
                 Action::Play { .. } | Action::Skip => here,
             };
         }

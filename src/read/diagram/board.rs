@@ -124,6 +124,7 @@ fn diagram(
         facing_from: facing.clue,
         turn_from,
         number: None,
+        caption: None,
         doubts: position::doubts(&assignment, facing.white_at_bottom),
         notes: Vec::new(),
         reasons,

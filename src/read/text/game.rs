@@ -1,212 +1,265 @@
-//! Makes a game of one main line and the text around it.
+//! Makes a game of one typed main line and the text around it.
 
 use std::ops::Range;
 
 use shakmaty::fen::Fen;
 use shakmaty::{Chess, EnPassantMode, Position};
 
-use super::runs::{Entry, Run};
+use super::runs::Run;
+use super::score::{Entry, Score};
+use super::solve::{self, Solved};
 use super::token::Kind;
 use super::tree::Tree;
-use super::{Score, chain, heading, solve};
+use super::{chain, heading};
 use crate::chess::notation::Letters;
 use crate::chess::state::State;
-use crate::finding::MoveNumber;
-use crate::finding::Reason;
-use crate::finding::position::parse_position;
+use crate::finding::position::{parse_position, parse_standard_position};
 use crate::finding::tags::RESULTS;
-use crate::finding::{Game, Tags, Verdict};
+use crate::finding::{Game, MoveNumber, Reason, Status, Tags, Verdict};
 use crate::read::options::Options;
 
 /// No game is longer; more moves than this in one line are left unread.
 const MOST_PLIES: usize = 20_000;
+/// So many lines above a game are read as its heading.
+const HEADING_LINES: usize = 8;
+/// Moves that cannot be played, and whose numbers start more plies than this after the position,
+/// are of another position.
+const LONGEST_GAP: usize = 3;
 
+/// The `Variant` tag in lower case, without spaces and dashes.
+fn variant(tags: &Tags) -> String {
+    tags.get("Variant").map(|name| name.to_lowercase().replace([' ', '-'], "")).unwrap_or_default()
+}
+
+fn is_chess960(tags: &Tags) -> bool {
+    matches!(&*variant(tags), "chess960" | "960" | "fischerandom" | "fischerrandom" | "freestyle")
+}
+
+/// The position that a game with `tags` starts from.
 pub(super) fn start_of(options: &Options, tags: &Tags) -> Result<State, Reason> {
     let Some(fen) = tags.get("FEN") else { return Ok(options.start_state()) };
-    parse_position(fen)
+    let position =
+        if is_chess960(tags) { parse_position(fen) } else { parse_standard_position(fen) };
+    position
         .map(State::new)
         .map_err(|error| Reason::UnusableFen { fen: fen.clone(), cause: error.to_string() })
 }
 
 /// One game's share of the text.
 pub(super) struct Part {
+    /// The runs of its main line.
     pub runs: Vec<Run>,
     pub start: Result<State, Reason>,
     pub tokens: Range<usize>,
     pub tags: Tags,
 }
 
+/// The game in `part`, unless it holds neither moves nor tags.
 pub(super) fn game(
     score: &Score,
     options: &Options,
     letters: Option<&[Letters]>,
-    Part { runs, start, tokens, mut tags }: Part,
+    part: &Part,
 ) -> Option<Game> {
-    let entries: Vec<Entry> =
-        runs.iter().flat_map(|run| &run.entries).take(MOST_PLIES).copied().collect();
-    let first = runs.first().map_or(tokens.end, |run| run.tokens.start);
-    let line = score.main_line(
-        &entries,
-        runs.first().and_then(|run| run.first_ply()),
-        start.as_ref().cloned().unwrap_or_else(|_| State::new(Chess::default())),
-        score.span(tokens.clone()).end,
-    );
-    let mut solved = match score.print {
-        Some(print) => print.main_line(&line, score.span(tokens.start..first), letters)?,
-        None => solve::main_line(
-            if start.is_ok() { &line.words } else { &[] },
-            line.language,
-            &line.start,
-            letters,
-            options.end.as_ref(),
-        ),
-    };
-    let (begin, end) = (solved.states[0].clone(), solved.states[solved.states.len() - 1].clone());
-    let is_initial = begin.ply() == 0 && begin.position == Chess::default();
-    let mut notes = std::mem::take(&mut solved.notes);
-    if let Err(error) = start {
-        (notes, solved.verdict) = (vec![error], Verdict::Inconsistent);
-    } else if let Some(ply) = line.first_ply.filter(|&ply| {
-        ply > begin.ply() + 3 && is_initial && solved.verdict == Verdict::Inconsistent
-    }) {
-        solved = solve::main_line(&[], None, &begin, letters, None);
-        (notes, solved.verdict) =
-            (vec![Reason::StartNotGiven { ply: MoveNumber(ply) }], Verdict::Inconsistent);
-    } else if let Some(ply) = late_start(&entries).filter(|_| is_initial) {
-        notes.push(Reason::LateFirstNumber { ply: MoveNumber(ply) });
-    } else if solved.verdict == Verdict::Unique {
-        notes.extend(skipped_numbers(&entries));
-    }
-    if entries.last().is_some_and(|last| score.has_null_move_after(last.token)) {
-        notes.push(Reason::NullMove);
-    }
-    if entries.len() == MOST_PLIES {
-        notes.push(Reason::TooManyPlies { limit: MOST_PLIES });
-    }
-    if solved.plies.is_empty() && line.first_ply.is_none() && tags.is_empty() {
+    let entries = main_line(score, &part.runs);
+    let mut solved = solve_main_line(score, options, letters, part, &entries);
+    let first_ply = part.runs.first().and_then(Run::first_ply);
+    if solved.plies.is_empty() && first_ply.is_none() && part.tags.is_empty() {
         return None;
     }
-
-    // A move that had to be taken from the prose to bridge a gap may be only a note's.
-    if chain::has_the_habit(score, runs.iter()) {
-        let is_borrowed = |token: usize| {
-            runs.iter().any(|run| {
-                !run.leads && run.tokens.contains(&token) && !chain::is_set_apart(score, run)
-            })
-        };
-        let borrowed = solved
-            .plies
-            .iter_mut()
-            .zip(&solved.slots)
-            .filter(|(_, slot)| slot.is_some_and(|slot| is_borrowed(entries[slot].token)));
-        borrowed.for_each(|(ply, _)| ply.status = crate::Status::Check);
-    }
-
-    // What could not be read is kept as it was written.
-    let unread = entries.get(solved.stopped_at).map(|entry| {
-        entry.token
-            - usize::from(
-                entry.is_numbered && matches!(score.tokens[entry.token - 1].kind, Kind::Number(_)),
-            )
-    });
-    let (locale, verdict, other_readings) = (
-        solved.script.code().to_owned(),
-        solved.verdict,
-        std::mem::take(&mut solved.other_readings),
+    doubt_borrowed_moves(&part.runs, &entries, &mut solved);
+    let start = &solved.states[0].position;
+    let is_initial = solved.states[0].ply() == 0 && *start == Chess::default();
+    let mut game = Game {
+        verdict: solved.verdict,
+        locale: solved.script.code().into(),
+        start: (!is_initial).then(|| Fen::from_position(start, EnPassantMode::Legal)),
+        tags: part.tags.clone(),
+        other_readings: std::mem::take(&mut solved.other_readings),
+        reasons: std::mem::take(&mut solved.reasons),
+        ..Game::default()
+    };
+    let end = solved.states[solved.states.len() - 1].clone();
+    let unread = entries.get(solved.stopped_at).map(|entry| first_token(score, entry));
+    Tree::grow(
+        score,
+        solved,
+        &entries,
+        part.tokens.start..unread.unwrap_or(part.tokens.end),
+        &mut game,
     );
-    let (mut main, tree_notes) =
-        Tree::grow(score, solved, &entries, tokens.start..unread.unwrap_or(tokens.end));
     if let Some(unread) = unread {
-        let comment = main.moves.last_mut().map_or(&mut main.comment, |ply| &mut ply.comment);
-        *comment = format!("{comment} Not read: {}", score.passage(unread..tokens.end))
+        let comment = game.moves.last_mut().map_or(&mut game.comment, |ply| &mut ply.comment);
+        *comment = format!("{comment} Not read: {}", score.passage(unread..part.tokens.end))
             .trim_start()
             .into();
     }
-    notes.extend(tree_notes);
+    let (result, dispute) = result(score, entries.last(), part, &end);
+    game.result = result;
+    if unread.is_none() {
+        game.reasons.extend(dispute);
+    }
+    set_tags(score, part, &mut game);
+    game.tags.extend(options.tags.clone());
+    drop_repeated_notes(&mut game);
+    Some(game.assessed())
+}
 
-    let stated = tags.shift_remove("Result");
-    tags.retain(|name, _| name != "FEN" && name != "SetUp");
-    if tags.is_empty() {
-        let heading = score.tokens[tokens.start..first]
-            .split(|token| token.is_break())
-            .filter_map(|line| Some(score.phrase(line.first()?.span.start..line.last()?.span.end)));
-        tags = heading::tags(
-            &heading.rev().take(8).collect::<Vec<_>>().into_iter().rev().collect::<Vec<_>>(),
-        );
-    }
-    tags.extend(options.tags.clone());
-    let (result, dispute) = result(score, entries.last(), tokens.clone(), &end, stated.as_deref());
-    notes.extend(dispute.filter(|_| unread.is_none()));
-    if result == "*"
-        && entries.last().is_some_and(|last| score.has_illegible(last.token..tokens.end))
-    {
-        notes.push(Reason::IllegibleLine);
-    }
-    let start = (!is_initial).then(|| Fen::from_position(&begin.position, EnPassantMode::Legal));
-    Some(
-        Game {
-            verdict,
-            locale,
-            start,
-            tags,
-            result,
-            comment: main.comment,
-            moves: main.moves,
-            other_readings,
-            reasons: notes,
-            ..Game::default()
+/// The written moves of a main line. Dashes in White's column only say that Black is to move.
+fn main_line(score: &Score, runs: &[Run]) -> Vec<Entry> {
+    let mut entries: Vec<Entry> = Vec::new();
+    for run in runs {
+        for (at, entry) in run.entries.iter().enumerate() {
+            let is_played = entries.last().is_none_or(|last| last.ply >= entry.ply);
+            let is_blacks_next =
+                |next: &Entry| !next.is_numbered && !score.is_null_move(next.token);
+            let is_placeholder = score.is_null_move(entry.token)
+                && entry.is_numbered
+                && is_played
+                && run.entries.get(at + 1).is_some_and(is_blacks_next);
+            if !is_placeholder {
+                entries.push(*entry);
+            }
         }
-        .assessed(),
-    )
+    }
+    entries
+}
+
+/// The token of an entry's number if that stands right before it, or else its own.
+fn first_token(score: &Score, entry: &Entry) -> usize {
+    let has_number =
+        entry.is_numbered && matches!(score.tokens[entry.token - 1].kind, Kind::Number(_));
+    entry.token - usize::from(has_number)
+}
+
+/// Searches as much of the main line as can be a game, and says where its numbers disagree.
+fn solve_main_line<'a>(
+    score: &Score,
+    options: &Options,
+    letters: Option<&'a [Letters]>,
+    part: &Part,
+    entries: &[Entry],
+) -> Solved<'a> {
+    let start = match &part.start {
+        Ok(start) => start,
+        Err(reason) => return Solved::unread(&State::new(Chess::default()), reason.clone()),
+    };
+    let null_move = entries.iter().position(|entry| score.is_null_move(entry.token));
+    let playable = &entries[..null_move.unwrap_or(entries.len()).min(MOST_PLIES)];
+    let language = score.descriptive_language(playable);
+    let mut solved =
+        solve::main_line(&score.words(playable), language, start, letters, options.end.as_ref());
+    let is_initial = start.ply() == 0 && start.position == Chess::default();
+    let first_ply = part.runs.first().and_then(Run::first_ply).unwrap_or(0);
+    if is_initial && first_ply > LONGEST_GAP && solved.verdict == Verdict::Inconsistent {
+        return Solved::unread(start, Reason::StartNotGiven { ply: MoveNumber(first_ply) });
+    }
+    if let Some(ply) = late_start(playable).filter(|_| is_initial) {
+        solved.reasons.push(Reason::LateFirstNumber { ply: MoveNumber(ply) });
+    } else if solved.verdict == Verdict::Unique {
+        solved.reasons.extend(skipped_numbers(playable));
+    }
+    if playable.len() == MOST_PLIES {
+        solved.reasons.push(Reason::TooManyPlies { limit: MOST_PLIES });
+    } else if null_move.is_some() {
+        solved.reasons.push(Reason::NullMove);
+    }
+    solved
+}
+
+/// A move that had to be taken from the prose to bridge a gap may be only a note's.
+fn doubt_borrowed_moves(runs: &[Run], entries: &[Entry], solved: &mut Solved) {
+    if !chain::is_displayed_as_a_rule(runs.iter()) {
+        return;
+    }
+    let is_borrowed = |slot: usize| {
+        runs.iter().any(|run| !run.starts_line && run.tokens.contains(&entries[slot].token))
+    };
+    for (ply, slot) in solved.plies.iter_mut().zip(&solved.slots) {
+        if slot.is_some_and(is_borrowed) {
+            ply.status = Status::Check;
+        }
+    }
 }
 
 /// The first move's number, if it and all later ones say that moves came before.
 fn late_start(entries: &[Entry]) -> Option<usize> {
+    let ply = entries.first()?.ply.filter(|&ply| ply >= 2)?;
     let mut numbered = entries.iter().enumerate().filter(|(_, entry)| entry.is_numbered);
-    entries
-        .first()?
-        .ply
-        .filter(|&ply| ply >= 2 && numbered.all(|(index, entry)| entry.ply >= Some(index + 2)))
+    numbered.all(|(index, entry)| entry.ply >= Some(index + 2)).then_some(ply)
 }
 
 /// A wrong number is a slip; numbers that jump ahead and stay ahead may hide a missing move.
 fn skipped_numbers(entries: &[Entry]) -> Option<Reason> {
-    let leads: Vec<(usize, usize)> = entries
-        .iter()
-        .enumerate()
-        .filter(|(_, entry)| entry.is_numbered)
-        .filter_map(|(index, entry)| Some((index, entry.ply?)))
+    // For each number: the ply that it names, and how far that is ahead of the count of moves.
+    let numbered = entries.iter().enumerate().filter(|(_, entry)| entry.is_numbered);
+    let numbers: Vec<(usize, isize)> = numbered
+        .filter_map(|(index, entry)| entry.ply.map(|ply| (ply, ply as isize - index as isize)))
         .collect();
-    let lead = |&(index, ply): &(usize, usize)| ply as isize - index as isize;
-    let jump =
-        leads.iter().rposition(|numbered| lead(numbered) != leads.last().map_or(0, lead))? + 1;
-    (lead(&leads[jump]) >= lead(&leads[0]) + 2 && leads.len() - jump >= 2)
-        .then(|| Reason::NumbersJump { ply: MoveNumber(leads[jump].1) })
+    let (&(_, first_lead), &(_, last_lead)) = numbers.first().zip(numbers.last())?;
+    let jump = numbers.iter().rposition(|&(_, lead)| lead != last_lead)? + 1;
+    (last_lead >= first_lead + 2).then(|| Reason::NumbersJump { ply: MoveNumber(numbers[jump].0) })
 }
 
-/// The result, and a note if the tag, the figures after the moves and the board disagree on it.
+/// The result, and a doubt if the tag, the figures after the moves and the board disagree on it.
 fn result(
     score: &Score,
     last: Option<&Entry>,
-    tokens: Range<usize>,
+    part: &Part,
     end: &State,
-    stated: Option<&str>,
 ) -> (String, Option<Reason>) {
-    let after = last.map_or(tokens.start, |entry| entry.token);
-    let in_figures = score.tokens[after..tokens.end]
-        .iter()
-        .rev()
-        .find_map(|token| if let Kind::Result(result) = token.kind { Some(result) } else { None });
-    let in_words = last.and_then(|entry| score.announced_result(entry.token, end.position.turn()));
-    let by_rule =
-        Some(end.position.outcome().as_str()).filter(|_| end.position.legal_moves().is_empty());
-    let is_decided = |result: &&str| RESULTS[..3].contains(result);
-    let mut claims = [in_figures, stated, by_rule].into_iter().flatten().filter(is_decided);
-    let dispute = claims.next().and_then(|first| {
-        let other = claims.find(|&other| other != first)?;
-        Some(Reason::DisputedResult { given: first.into(), other: other.into() })
+    let after_moves = last.map_or(part.tokens.start, |entry| entry.token)..part.tokens.end;
+    let in_figures = score.tokens[after_moves].iter().rev().find_map(|token| match token.kind {
+        Kind::Result(result) => Some(result),
+        _ => None,
     });
-    let in_words = in_words.filter(|_| (in_figures, stated) != (Some("*"), Some("*")));
-    let known = [in_figures, stated, by_rule, in_words].into_iter().flatten().find(is_decided);
-    (known.unwrap_or("*").to_owned(), dispute)
+    let in_tag = part.tags.get("Result").map(String::as_str);
+    let by_rule = end.position.legal_moves().is_empty().then(|| end.position.outcome().as_str());
+    let is_decided = |result: &&str| *result != "*" && RESULTS.contains(result);
+    let mut claims = [in_figures, in_tag, by_rule].into_iter().flatten().filter(is_decided);
+    if let Some(given) = claims.next() {
+        let other = claims.find(|&other| other != given);
+        return (
+            given.into(),
+            other.map(|other| Reason::DisputedResult { given: given.into(), other: other.into() }),
+        );
+    }
+    let is_left_open = in_figures == Some("*") && in_tag == Some("*");
+    let in_words = last.and_then(|entry| score.announced_result(entry.token, end.position.turn()));
+    (in_words.filter(|_| !is_left_open).unwrap_or("*").into(), None)
+}
+
+/// Keeps the tags that a finding has no field for, or else reads some from the heading.
+fn set_tags(score: &Score, part: &Part, game: &mut Game) {
+    let is_chess = matches!(
+        &*variant(&part.tags),
+        "" | "?" | "standard" | "normal" | "chess" | "fromposition"
+    );
+    if !is_chess && !is_chess960(&part.tags) {
+        game.reasons.push(Reason::UnknownVariant { name: part.tags["Variant"].clone() });
+    }
+    game.tags.retain(|name, _| !matches!(name.as_str(), "Result" | "FEN" | "SetUp"));
+    if !game.tags.is_empty() {
+        return;
+    }
+    let first_move = part.runs.first().map_or(part.tokens.end, |run| run.tokens.start);
+    let lines = score.tokens[part.tokens.start..first_move].split(|token| token.is_break());
+    let texts = lines
+        .rev()
+        .filter_map(|line| Some(score.phrase(line.first()?.span.start..line.last()?.span.end)));
+    let mut lines: Vec<_> =
+        texts.take(HEADING_LINES).map(|text| heading::Line { text, stands_out: false }).collect();
+    lines.reverse();
+    game.tags = heading::last(&lines).map(|heading| heading.tags).unwrap_or_default();
+}
+
+/// A game that is read from scanmate's own PGN may give again what its remarks already say.
+fn drop_repeated_notes(game: &mut Game) {
+    let is_earlier = |reason: &Reason| matches!(reason, Reason::EarlierNote { .. });
+    if game.reasons.iter().any(is_earlier) {
+        let mut seen = std::collections::HashSet::new();
+        game.reasons.retain(|reason| seen.insert(reason.to_string()));
+        let mut seen = std::collections::HashSet::new();
+        game.other_readings.retain(|other| seen.insert(other.locale.clone()));
+    }
 }

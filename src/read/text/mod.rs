@@ -1,36 +1,38 @@
-//! Reads scores in text, typed or taken from a printed page.
+//! Reads typed scores, and lends its lexer, headings and search to the book reader.
 //!
 //! The text is cut into tokens (`lexer`), moves are grouped into runs (`runs`), and the runs that
 //! make a main line are chained (`chain`). The search reads that line (`solve`), and everything
 //! else is hung on it (`tree`).
 
+mod accounting;
 mod blocks;
 mod chain;
 mod game;
-mod heading;
+pub(crate) mod heading;
 mod lexer;
-mod maybe;
+mod names;
+mod remarks;
+mod repair;
 mod runs;
 mod score;
 pub(crate) mod solve;
+mod solved;
 mod token;
 mod tree;
 
 use std::ops::Range;
 
-use self::blocks::{blocks, heading_start};
-use self::game::{Part, game, start_of};
-use self::runs::Entry;
+use self::game::Part;
+pub(crate) use self::lexer::print_tokens;
 use self::score::Score;
-pub(crate) use self::score::{MainLine, Print};
-use self::token::Kind;
-pub(crate) use self::token::{DIAGRAM, ILLEGIBLE};
-use crate::chess::notation::symbols::{fold, tidy};
+pub(crate) use self::token::{DIAGRAM, ILLEGIBLE, Kind, Token, Written};
+pub(crate) use self::tree::DEEPEST;
+use super::options::Options;
+use crate::chess::notation::symbols::tidy;
 use crate::chess::state::State;
 use crate::finding::error::Result;
 use crate::finding::{Game, Tags, Verdict};
 use crate::input::decode_text;
-use crate::read::options::Options;
 
 /// The games in a text file, in whichever encoding reads best.
 pub(crate) fn read_bytes(options: &Options, bytes: &[u8]) -> Result<Vec<Game>> {
@@ -55,86 +57,79 @@ pub(crate) fn read_bytes(options: &Options, bytes: &[u8]) -> Result<Vec<Game>> {
     Ok(best.unwrap_or_default())
 }
 
+/// The games in `text`.
 pub(crate) fn read(options: &Options, text: &str) -> Vec<Game> {
-    read_score(options, &tidy(text), None).into_iter().map(|(game, _)| game).collect()
+    let text = tidy(text);
+    let score = Score::new(&text);
+    let letters = options.letter_sets();
+    let parts = blocks::blocks(&score).into_iter().flat_map(|block| parts(&score, options, block));
+    parts.filter_map(|part| game::game(&score, options, letters.as_deref(), &part)).collect()
 }
 
-/// The games in `text`, each with the span of characters that it takes up.
-pub(crate) fn read_score(
-    options: &Options,
-    text: &[char],
-    print: Option<&dyn Print>,
-) -> Vec<(Game, Range<usize>)> {
-    let (score, letters) = (Score::new(text, print), options.letter_sets());
-    let mut parts = Vec::new();
-    for block in blocks(&score) {
-        let tags: Tags = score.tokens[block.clone()]
-            .iter()
-            .filter_map(|token| {
-                if let Kind::Tag(name, value) = &token.kind {
-                    Some((name.clone(), value.clone()))
-                } else {
-                    None
-                }
-            })
-            .collect();
-        let start = start_of(options, &tags);
-        let runs = runs::find(&score, block.clone());
-        let mut chains = chain::games(&score, &runs, start.as_ref().map_or(0, State::ply));
-        if chains.is_empty() && !tags.is_empty() {
-            chains.push(Vec::new());
-        }
-        let mut from = block.start;
-        for (index, chain) in chains.iter().enumerate() {
-            let next = chain.last().zip(chains.get(index + 1)).map(|(&last, next)| {
-                heading_start(&score, runs[last].tokens.end..runs[next[0]].tokens.start)
-            });
-            let tokens = from..next.unwrap_or(block.end);
-            from = tokens.end;
-            parts.push(Part {
-                runs: chain.iter().map(|&at| runs[at].clone()).collect(),
-                tokens,
-                start: start.clone(),
-                tags: if index == 0 { tags.clone() } else { Tags::new() },
-            });
+/// Each game's share of a block of tokens. The block's tags are the first game's.
+fn parts(score: &Score, options: &Options, block: Range<usize>) -> Vec<Part> {
+    let mut tags = Tags::new();
+    for token in &score.tokens[block.clone()] {
+        if let Kind::Tag(name, value) = &token.kind {
+            tags.insert(name.clone(), value.clone());
         }
     }
-    let read = |part: Part| {
-        let span = score.span(part.tokens.clone());
-        Some((game(&score, options, letters.as_deref(), part)?, span))
+    let start = game::start_of(options, &tags);
+    let runs = runs::find(score, block.clone());
+    let mut chains = chain::games(score, &runs, start.as_ref().map_or(0, State::ply));
+    if chains.is_empty() && !tags.is_empty() {
+        chains.push(Vec::new());
+    }
+    let mut parts: Vec<Part> = Vec::new();
+    for (index, chain) in chains.iter().enumerate() {
+        let first_token = parts.last().map_or(block.start, |previous| previous.tokens.end);
+        let end = match chain.last().zip(chains.get(index + 1)) {
+            Some((&last, next)) => {
+                blocks::heading_start(score, runs[last].tokens.end..runs[next[0]].tokens.start)
+            }
+            None => block.end,
+        };
+        parts.push(Part {
+            runs: chain.iter().map(|&at| runs[at].clone()).collect(),
+            tokens: first_token..end,
+            start: start.clone(),
+            tags: std::mem::take(&mut tags),
+        });
+    }
+    parts
+}
+
+/// The tokens of some print, in which a font's figurines may not have been solved yet.
+fn tokens_with_stand_ins(print: &[char]) -> Vec<Token> {
+    const LAST_ORDINARY: char = '\u{effff}';
+    let plain = |&symbol: &char| match symbol {
+        '{' | '}' => ' ',
+        _ if symbol > LAST_ORDINARY => '♔',
+        _ => symbol,
     };
-    parts.into_iter().filter_map(read).collect()
+    print_tokens(&print.iter().map(plain).collect::<Vec<_>>())
 }
 
 /// The spans of the words in one line of print that may be moves.
 pub(crate) fn move_spans(line: &[char]) -> Vec<Range<usize>> {
-    let plain: Vec<char> =
-        line.iter().map(|&symbol| if symbol > '\u{effff}' { '♔' } else { fold(symbol) }).collect();
-    lexer::raw_tokens(&plain, &plain)
-        .into_iter()
+    let tokens = tokens_with_stand_ins(line).into_iter();
+    tokens
         .filter(|token| matches!(token.kind, Kind::Move(_) | Kind::Maybe(_)))
         .map(|token| token.span)
         .collect()
 }
 
-/// The spans of the moves, without their signs, of each main line that starts at move 1.
-pub(crate) fn opening_lines(text: &[char]) -> Vec<Vec<Range<usize>>> {
-    let score = Score::new(text, None);
-    let span = |entry: &Entry| {
-        if let Kind::Move(written) = &score.tokens[entry.token].kind {
-            Some(score.tokens[entry.token].span.start..written.end)
-        } else {
-            None
+/// How many moves in some print have a number that follows on from the moves before them.
+pub(crate) fn following_numbers(print: &[char]) -> usize {
+    let mut next_ply = 0;
+    let mut count = 0;
+    let tokens = tokens_with_stand_ins(print);
+    for pair in tokens.windows(2).filter(|pair| matches!(pair[1].kind, Kind::Move(_))) {
+        if let Kind::Number(ply) = pair[0].kind {
+            count += usize::from(ply == next_ply);
+            next_ply = ply;
         }
-    };
-    let lines_of = |block: Range<usize>| {
-        let runs = runs::find(&score, block);
-        let chains = chain::games(&score, &runs, 0)
-            .into_iter()
-            .filter(|chain| runs[chain[0]].first_ply() == Some(0));
-        chains
-            .map(|chain| chain.iter().flat_map(|&at| &runs[at].entries).filter_map(span).collect())
-            .collect::<Vec<_>>()
-    };
-    blocks(&score).into_iter().flat_map(lines_of).collect()
+        next_ply += 1;
+    }
+    count
 }

@@ -10,9 +10,11 @@ pub(crate) const DIAGRAM: char = '\u{fffc}';
 pub(crate) const ILLEGIBLE: char = '\u{fffd}';
 
 #[derive(Clone, Debug, PartialEq)]
-pub(super) enum Kind {
+pub(crate) enum Kind {
     /// A move number, as the ply that it names.
     Number(usize),
+    /// A number with a full stop that no move follows.
+    LoneNumber(usize),
     Move(Written),
     /// A word that is a move only if moves stand around it: `ed`, `5254`, a misprint.
     Maybe(Written),
@@ -20,6 +22,8 @@ pub(super) enum Kind {
     Result(&'static str),
     /// A comment in braces or after a semicolon, and the span of its words.
     Comment(Range<usize>),
+    /// A brace that opens a comment and is never closed.
+    UnclosedBrace,
     Tag(String, String),
     /// An opening bracket, and the index of the token that closes it.
     Open(usize),
@@ -28,11 +32,10 @@ pub(super) enum Kind {
     Comma,
     Line,
     Paragraph,
-    Diagram,
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub(super) struct Written {
+pub(crate) struct Written {
     /// Where the move itself ends, before any sign.
     pub end: usize,
     pub sign: Option<Sign>,
@@ -41,7 +44,7 @@ pub(super) struct Written {
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Token {
+pub(crate) struct Token {
     pub kind: Kind,
     pub span: Range<usize>,
 }
@@ -49,5 +52,10 @@ pub(super) struct Token {
 impl Token {
     pub fn is_break(&self) -> bool {
         matches!(self.kind, Kind::Line | Kind::Paragraph)
+    }
+
+    /// Whether it is a word or a number of the prose.
+    pub fn is_prose(&self) -> bool {
+        matches!(self.kind, Kind::Word | Kind::LoneNumber(_))
     }
 }

@@ -157,9 +157,10 @@ pub struct Output {
     /// Print nothing on standard error but errors
     #[arg(short, long, global = true)]
     pub quiet: bool,
-    /// Log each decision on standard error: the route, the language, the grouping and more
-    #[arg(short, long, global = true, conflicts_with = "quiet")]
-    pub verbose: bool,
+    /// Log each decision on standard error: the route, the language, the grouping and more.
+    /// Given twice, also each line of a book, with what became of its moves
+    #[arg(short, long, global = true, conflicts_with = "quiet", action = clap::ArgAction::Count)]
+    pub verbose: u8,
 }
 
 #[derive(Clone, Copy, ValueEnum)]

@@ -23,8 +23,8 @@ use self::exit::{Exit, Stop};
 pub fn run() -> Exit {
     silence_worker_panics();
     let cli = Cli::checked();
-    if cli.output.verbose {
-        terminal::start_log();
+    if cli.output.verbose > 0 {
+        terminal::start_log(cli.output.verbose);
     }
     dispatch(&cli).unwrap_or_else(|stop| {
         terminal::say(stop.message);

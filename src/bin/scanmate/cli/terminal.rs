@@ -16,9 +16,13 @@ pub fn say(message: impl Display) {
 }
 
 /// From now on, says each decision that the library logs.
-pub fn start_log() {
+pub fn start_log(verbosity: u8) {
     if log::set_logger(&Log).is_ok() {
-        log::set_max_level(log::LevelFilter::Debug);
+        log::set_max_level(if verbosity > 1 {
+            log::LevelFilter::Trace
+        } else {
+            log::LevelFilter::Debug
+        });
     }
 }
 

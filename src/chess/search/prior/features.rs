@@ -8,11 +8,19 @@ pub const HIDDEN: usize = 64;
 /// square that it reaches, and on the one that it leaves.
 pub const VECTORS: usize = MOVERS + 2 * 6 * 64;
 const MOVERS: usize = 12 * 64 + 2 * 64 + 1;
-/// The sizes of the tables of scalar weights, in the order of [`Scene::weights`].
+/// The shapes of the tables of scalar weights. [`Scene::weights`] says what their axes are.
+const PATH: [usize; 3] = [6, 64, 64];
+const SAFETY: [usize; 4] = [6, 7, 7, 2];
+const ESCAPE: [usize; 4] = [6, 7, 2, 2];
+const ANSWER: [usize; 5] = [6, 8, 2, 2, 2];
+const ATTACK: [usize; 4] = [6, 7, 3, 2];
+const PROMOTION: [usize; 1] = [7];
 const TABLES: [usize; 6] =
-    [6 * 64 * 64, 6 * 7 * 7 * 2, 6 * 7 * 2 * 2, 6 * 8 * 2 * 2 * 2, 6 * 7 * 3 * 2, 7];
+    [size(&PATH), size(&SAFETY), size(&ESCAPE), size(&ANSWER), size(&ATTACK), size(&PROMOTION)];
+/// Where each table starts, and where the last one ends.
 const STARTS: [usize; 7] = {
-    let (mut starts, mut table) = ([0; 7], 0);
+    let mut starts = [0; 7];
+    let mut table = 0;
     while table < 6 {
         starts[table + 1] = starts[table] + TABLES[table];
         table += 1;
@@ -40,6 +48,24 @@ pub struct Scene<'a> {
     cover: [Bitboard; 2],
 }
 
+const fn size(shape: &[usize]) -> usize {
+    match shape {
+        [] => 1,
+        [first, rest @ ..] => *first * size(rest),
+    }
+}
+
+/// The index of a cell in a row-major table.
+#[inline(always)]
+fn cell<const N: usize>(coordinates: [usize; N], shape: [usize; N]) -> usize {
+    let mut index = 0;
+    for axis in 0..N {
+        index = index * shape[axis] + coordinates[axis];
+    }
+    index
+}
+
+/// A role from 1 to 6, and 0 for none.
 fn number(role: Option<Role>) -> usize {
     role.map_or(0, usize::from)
 }
@@ -47,8 +73,10 @@ fn number(role: Option<Role>) -> usize {
 impl<'a> Scene<'a> {
     #[inline(always)]
     pub fn new(position: &'a Chess, last: Option<Move>) -> Self {
-        let (board, turn) = (position.board(), position.turn());
-        let (mut threats, mut cover) = ([Bitboard::EMPTY; 6], [Bitboard::EMPTY; 2]);
+        let board = position.board();
+        let turn = position.turn();
+        let mut threats = [Bitboard::EMPTY; 6];
+        let mut cover = [Bitboard::EMPTY; 2];
         for (role, threat) in Role::ALL.into_iter().zip(&mut threats) {
             let reach = |square: Square, color: Color| {
                 attacks::attacks(square, role.of(color), board.occupied())
@@ -57,16 +85,21 @@ impl<'a> Scene<'a> {
                 let reach = reach(square, turn);
                 cover = [cover[0] | reach, cover[1] | (cover[0] & reach)];
             }
-            position.their(role).into_iter().for_each(|square| *threat |= reach(square, !turn));
+            for square in position.their(role) {
+                *threat |= reach(square, !turn);
+            }
         }
         let mut attackers = [0; 64];
         for (role, threat) in threats.into_iter().enumerate().rev() {
-            threat.into_iter().for_each(|square| attackers[usize::from(square)] = role as u8 + 1);
+            for square in threat {
+                attackers[usize::from(square)] = role as u8 + 1;
+            }
         }
         let chased = last.map_or(Bitboard::EMPTY, |last| board.attacks_from(last.to()));
         Self { position, last, attackers, chased, cover }
     }
 
+    /// A square's number, with the ranks counted from the mover's side.
     fn index(&self, square: Square) -> usize {
         usize::from(square) ^ self.position.turn().fold_wb(0, 56)
     }
@@ -104,8 +137,10 @@ impl<'a> Scene<'a> {
     /// how it answers the last move, what it attacks, and its promotion.
     #[inline(always)]
     pub fn weights(&self, played: Move) -> [usize; 6] {
-        let (board, role) = (self.position.board(), usize::from(played.role()) - 1);
-        let (from, to) = (played.from().unwrap_or(played.to()), played.to());
+        let board = self.position.board();
+        let role = usize::from(played.role()) - 1;
+        let to = played.to();
+        let from = played.from().unwrap_or(to);
         let attacker = |square: Square| usize::from(self.attackers[usize::from(square)]);
         let is_push = played.role() == Role::Pawn && !played.is_capture();
         let defended = self.cover[usize::from(!is_push)].contains(to);
@@ -122,15 +157,15 @@ impl<'a> Scene<'a> {
         let (distance, chased, recapture) = self.last.map_or((7, false, false), |last| {
             (last.to().distance(to) as usize, self.chased.contains(from), last.is_capture())
         });
+        let from_is_covered = usize::from(self.cover[0].contains(from));
+        let further_victims = reach.count().saturating_sub(1).min(2);
         let places = [
-            (role * 64 + self.index(from)) * 64 + self.index(to),
-            ((role * 7 + number(played.capture())) * 7 + attacker(to)) * 2 + usize::from(defended),
-            ((role * 7 + attacker(from)) * 2 + usize::from(self.cover[0].contains(from))) * 2
-                + safe,
-            (((role * 8 + distance) * 2 + usize::from(chased)) * 2 + usize::from(recapture)) * 2
-                + safe,
-            ((role * 7 + dearest) * 3 + reach.count().saturating_sub(1).min(2)) * 2 + safe,
-            number(played.promotion()),
+            cell([role, self.index(from), self.index(to)], PATH),
+            cell([role, number(played.capture()), attacker(to), defended.into()], SAFETY),
+            cell([role, attacker(from), from_is_covered, safe], ESCAPE),
+            cell([role, distance, chased.into(), recapture.into(), safe], ANSWER),
+            cell([role, dearest, further_victims, safe], ATTACK),
+            cell([number(played.promotion())], PROMOTION),
         ];
         std::array::from_fn(|table| STARTS[table] + places[table])
     }
@@ -158,28 +193,38 @@ impl Network {
     pub fn hidden(&self, scene: &Scene) -> [f32; HIDDEN] {
         let mut sum = [0.0; HIDDEN];
         for row in scene.inputs() {
-            sum.iter_mut().zip(&self.vectors[row]).for_each(|(sum, value)| *sum += value);
+            for (sum, value) in sum.iter_mut().zip(&self.vectors[row]) {
+                *sum += value;
+            }
         }
-        sum.iter_mut().for_each(|value: &mut f32| *value = value.max(0.0));
-        sum
+        sum.map(|value: f32| value.max(0.0))
     }
 
     /// The probability of each of the `legal` moves.
     #[inline(always)]
     pub fn policy(&self, scene: &Scene, hidden: &[f32; HIDDEN], legal: &[Move]) -> Vec<f32> {
-        let (mut odds, mut leaving) = (Vec::with_capacity(legal.len()), (0, 0.0));
+        /// Scores are cut off here, so that their exponentials stay finite.
+        const LARGEST_SCORE: f32 = 40.0;
+        let mut odds = Vec::with_capacity(legal.len());
+        // One piece's moves come in a row, and share the score for leaving its square.
+        let mut last_from = 0;
+        let mut leaving = 0.0;
         for &played in legal {
             let [to, from] = scene.outputs(played);
-            // One piece's moves come in a row.
-            if leaving.0 != from {
-                leaving = (from, dot(hidden, &self.vectors[from]));
+            if from != last_from {
+                last_from = from;
+                leaving = dot(hidden, &self.vectors[from]);
             }
-            let mut score = dot(hidden, &self.vectors[to]) + leaving.1;
-            scene.weights(played).into_iter().for_each(|at| score += self.weights[at]);
-            odds.push(score.clamp(-40.0, 40.0).exp());
+            let mut score = dot(hidden, &self.vectors[to]) + leaving;
+            for index in scene.weights(played) {
+                score += self.weights[index];
+            }
+            odds.push(score.clamp(-LARGEST_SCORE, LARGEST_SCORE).exp());
         }
         let total: f32 = odds.iter().sum();
-        odds.iter_mut().for_each(|share| *share /= total);
+        for share in &mut odds {
+            *share /= total;
+        }
         odds
     }
 }

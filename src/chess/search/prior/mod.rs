@@ -8,18 +8,27 @@ use shakmaty::zobrist::Zobrist32;
 use shakmaty::{EnPassantMode, Move, Position};
 
 use self::features::{HIDDEN, Network, QUANTUM, Scene, VECTORS, WEIGHTS, book_code};
-use super::State;
+use crate::chess::state::State;
 
 /// Every move keeps this share of an even chance, so that clear ink always wins.
 const SURPRISE: f32 = 0.03;
 /// The network counts for this many games against the book.
 const NETWORK_GAMES: f32 = 6.0;
+/// However well known a position is, the book leaves the rest of the probability to the network.
+const MOST_TRUST: f32 = 0.85;
 const BOOK_PLIES: usize = 20;
+
+/// How often a move was played in a position.
+struct BookEntry {
+    hash: u32,
+    code: u16,
+    games: f32,
+}
 
 struct Prior {
     network: Network,
-    /// A position's hash, a move and how often it was played, sorted.
-    book: Vec<(u32, u16, u16)>,
+    /// Sorted by hash.
+    book: Vec<BookEntry>,
 }
 
 /// `prior.bin` is little-endian 16-bit words: the vectors, the weights, then four a book entry.
@@ -31,18 +40,18 @@ static PRIOR: LazyLock<Prior> = LazyLock::new(|| {
     let (vectors, rest) = words.split_at(VECTORS * HIDDEN);
     let (weights, book) = rest.split_at(WEIGHTS);
     let value = |word: &u16| f32::from(word.cast_signed()) * QUANTUM;
+    let vector = |row: &[u16]| std::array::from_fn(|at| value(&row[at]));
+    let entry = |&[high, low, code, games]: &[u16; 4]| BookEntry {
+        hash: u32::from(high) << 16 | u32::from(low),
+        code,
+        games: games.into(),
+    };
     Prior {
         network: Network {
-            vectors: vectors
-                .chunks(HIDDEN)
-                .map(|row| std::array::from_fn(|at| value(&row[at])))
-                .collect(),
+            vectors: vectors.chunks(HIDDEN).map(vector).collect(),
             weights: weights.iter().map(value).collect(),
         },
-        book: book
-            .chunks_exact(4)
-            .map(|entry| (u32::from(entry[0]) << 16 | u32::from(entry[1]), entry[2], entry[3]))
-            .collect(),
+        book: book.as_chunks().0.iter().map(entry).collect(),
     }
 });
 
@@ -53,20 +62,26 @@ pub(crate) fn policy(state: &State, legal: &[Move]) -> Vec<f32> {
     let scene = Scene::new(&state.position, state.last);
     let mut shares = network.policy(&scene, &network.hidden(&scene), legal);
     if state.ply() < BOOK_PLIES {
-        let Zobrist32(hash) = state.position.zobrist_hash(EnPassantMode::Legal);
-        let entries = &book[book.partition_point(|entry| entry.0 < hash)
-            ..book.partition_point(|entry| entry.0 <= hash)];
-        let games: f32 = entries.iter().map(|entry| f32::from(entry.2)).sum();
-        // However well known a position is, the book leaves room for moves that it has not seen.
-        let trust = 0.85 * games / (games + NETWORK_GAMES);
-        for (share, &played) in shares.iter_mut().zip(legal) {
-            let seen = entries
-                .iter()
-                .find(|entry| entry.1 == book_code(played))
-                .map_or(0.0, |entry| f32::from(entry.2) / games);
-            *share += (seen - *share) * trust;
-        }
+        mix_in_book(book, state, legal, &mut shares);
     }
-    shares.iter_mut().for_each(|share| *share += (1.0 / legal.len() as f32 - *share) * SURPRISE);
+    let even = 1.0 / legal.len() as f32;
+    for share in &mut shares {
+        *share += (even - *share) * SURPRISE;
+    }
     shares
+}
+
+/// Moves the `shares` towards how often each move was played, the more the better known the position is.
+fn mix_in_book(book: &[BookEntry], state: &State, legal: &[Move], shares: &mut [f32]) {
+    let Zobrist32(hash) = state.position.zobrist_hash(EnPassantMode::Legal);
+    let first = book.partition_point(|entry| entry.hash < hash);
+    let end = book.partition_point(|entry| entry.hash <= hash);
+    let entries = &book[first..end];
+    let games: f32 = entries.iter().map(|entry| entry.games).sum();
+    let trust = MOST_TRUST * games / (games + NETWORK_GAMES);
+    for (share, &played) in shares.iter_mut().zip(legal) {
+        let entry = entries.iter().find(|entry| entry.code == book_code(played));
+        let seen = entry.map_or(0.0, |entry| entry.games / games);
+        *share += (seen - *share) * trust;
+    }
 }

@@ -1,7 +1,7 @@
 //! Any convolution, straight from its definition. Each row of a window is one run of values.
 
+use super::filters::{Filters, Padded};
 use super::kernel::{Kernel, PIXELS};
-use super::{Conv, Padded};
 
 /// The output pixels whose input stays in the cache while every panel passes over it.
 const BLOCK: usize = 16 * PIXELS;
@@ -23,29 +23,36 @@ pub(super) fn arranged(filter: &[f32], [rows, columns]: [usize; 2]) -> Vec<f32> 
 
 #[inline(always)]
 pub(super) fn run(
-    conv: &Conv,
+    filters: &Filters,
     input: &Padded,
     [_, across]: [usize; 2],
     output: &mut [f32],
     kernel: impl Kernel,
 ) {
-    let (rows, [down_by, across_by]) = (conv.window.size[0], conv.window.stride);
-    let (mut y, mut x) = (0, 0);
-    for block in output.chunks_mut(BLOCK * conv.outputs) {
+    let [rows, _] = filters.window.size;
+    let [down_by, across_by] = filters.window.stride;
+    let mut y = 0;
+    let mut x = 0;
+    for block in output.chunks_mut(BLOCK * filters.outputs) {
         let mut starts = [0; BLOCK];
-        for start in &mut starts[..block.len() / conv.outputs] {
-            *start = y * down_by * input.pitch + x * across_by * conv.inputs;
-            (y, x) = if x + 1 < across { (y, x + 1) } else { (y + 1, 0) };
+        for start in &mut starts[..block.len() / filters.outputs] {
+            *start = y * down_by * input.pitch + x * across_by * filters.inputs;
+            x += 1;
+            if x == across {
+                x = 0;
+                y += 1;
+            }
         }
-        for (index, panel) in conv.panels.iter().enumerate() {
+        for (index, panel) in filters.panels.iter().enumerate() {
             for (starts, pixels) in
-                starts.as_chunks().0.iter().zip(block.chunks_mut(PIXELS * conv.outputs))
+                starts.as_chunks().0.iter().zip(block.chunks_mut(PIXELS * filters.outputs))
             {
                 let sums = kernel.sums(&input.values, starts, rows, input.pitch, &panel.weights);
                 for (at, sums) in sums.iter().enumerate() {
-                    if let Some(pixel) = pixels.get_mut(at * conv.outputs..(at + 1) * conv.outputs)
+                    if let Some(pixel) =
+                        pixels.get_mut(at * filters.outputs..(at + 1) * filters.outputs)
                     {
-                        conv.finish(index, sums, input.unit, pixel);
+                        filters.finish(index, sums, input.unit, pixel);
                     }
                 }
             }

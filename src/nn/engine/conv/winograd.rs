@@ -3,8 +3,8 @@
 //! A tile of 2×2 outputs takes 16 products for each channel instead of 36: its 4×4 inputs and the
 //! filter are each transformed, multiplied place by place, and transformed back.
 
+use super::filters::{Filters, Padded};
 use super::kernel::{Kernel, LANES, PIXELS};
-use super::{Conv, Padded};
 use crate::nn::engine::spatial::Window;
 
 const PLACES: usize = 16;
@@ -38,13 +38,14 @@ pub(super) fn arranged(filter: &[f32]) -> Vec<f32> {
 
 #[inline(always)]
 pub(super) fn run(
-    conv: &Conv,
+    filters: &Filters,
     input: &Padded,
     [down, across]: [usize; 2],
     output: &mut [f32],
     kernel: impl Kernel,
 ) {
-    let (channels, size) = (conv.inputs, PLACES * conv.inputs);
+    let channels = filters.inputs;
+    let size = PLACES * channels;
     let tiles: Vec<[usize; 2]> =
         (0..down).step_by(2).flat_map(|y| (0..across).step_by(2).map(move |x| [y, x])).collect();
     let mut transformed = vec![0; BLOCK * size];
@@ -58,7 +59,7 @@ pub(super) fn run(
                 target,
             );
         }
-        for (index, panel) in conv.panels.iter().enumerate() {
+        for (index, panel) in filters.panels.iter().enumerate() {
             for (tiles, values) in block.chunks(PIXELS).zip(transformed.chunks(PIXELS * size)) {
                 let starts = std::array::from_fn(|tile| tile * size);
                 for (place, products) in products.iter_mut().enumerate() {
@@ -69,8 +70,8 @@ pub(super) fn run(
                     for (corner, sums) in transform_back(&products, tile).iter().enumerate() {
                         let (y, x) = (top + corner / 2, left + corner % 2);
                         if y < down && x < across {
-                            let pixel = &mut output[(y * across + x) * conv.outputs..];
-                            conv.finish(index, sums, input.unit, pixel);
+                            let pixel = &mut output[(y * across + x) * filters.outputs..];
+                            filters.finish(index, sums, input.unit, pixel);
                         }
                     }
                 }
@@ -86,8 +87,10 @@ fn transform(tile: &[i16], pitch: usize, channels: usize, target: &mut [i16]) {
     fn mixed([a, b, c, d]: [[i16; RUN]; 4]) -> [[i16; RUN]; 4] {
         let mut out = [[0; RUN]; 4];
         for at in 0..RUN {
-            (out[0][at], out[1][at]) = (a[at].wrapping_sub(c[at]), b[at].wrapping_add(c[at]));
-            (out[2][at], out[3][at]) = (c[at].wrapping_sub(b[at]), b[at].wrapping_sub(d[at]));
+            out[0][at] = a[at].wrapping_sub(c[at]);
+            out[1][at] = b[at].wrapping_add(c[at]);
+            out[2][at] = c[at].wrapping_sub(b[at]);
+            out[3][at] = b[at].wrapping_sub(d[at]);
         }
         out
     }

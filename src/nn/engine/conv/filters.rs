@@ -1,0 +1,130 @@
+//! A layer's filters and its input as 16-bit integers, and the way back to floats.
+
+use ndarray::{ArrayView4, Axis};
+
+use super::kernel::{LANES, Pairs};
+use crate::nn::engine::spatial::Window;
+use crate::nn::engine::tensor::Tensor;
+
+/// The largest input, as an integer.
+const FULL_SCALE: f32 = 4095.0;
+/// A little less than 16 bits hold, and than 32 do, to leave room for rounding.
+const LARGEST_WEIGHT: f32 = 32_000.0;
+const LARGEST_SUM: f32 = 1.9e9;
+/// Keeps the scale of a filter or a picture of zeros from being zero.
+const TINY: f32 = 1e-30;
+
+pub(super) struct Filters {
+    pub window: Window,
+    pub inputs: usize,
+    pub outputs: usize,
+    pub panels: Vec<Panel>,
+    /// The least output: zero if a `Relu` follows.
+    pub floor: f32,
+}
+
+/// [`LANES`] filters, interleaved.
+#[derive(Default)]
+pub(super) struct Panel {
+    /// In the order in which the method reads them.
+    pub weights: Vec<Pairs>,
+    /// What an integer weight of 1 stands for.
+    units: [f32; LANES],
+    biases: [f32; LANES],
+}
+
+/// One picture as integers, with its padding.
+pub(super) struct Padded {
+    pub values: Vec<i16>,
+    /// The distance between rows.
+    pub pitch: usize,
+    /// What a value of 1 stands for.
+    pub unit: f32,
+}
+
+impl Panel {
+    /// Puts a `filter` into a lane, in its `arranged` form.
+    fn set(&mut self, lane: usize, filter: &[f32], arranged: &[f32], bias: f32) {
+        let magnitude: f32 = filter.iter().map(|weight| weight.abs()).sum();
+        let unit =
+            (magnitude * FULL_SCALE / LARGEST_SUM).max(peak(arranged) / LARGEST_WEIGHT).max(TINY);
+        self.weights.resize(arranged.len() / 2, Pairs::default());
+        for (Pairs(pairs), pair) in self.weights.iter_mut().zip(arranged.as_chunks().0) {
+            pairs[lane] = pair.map(|weight: f32| rounded(weight * unit.recip()));
+        }
+        self.units[lane] = unit;
+        self.biases[lane] = bias;
+    }
+}
+
+impl Filters {
+    /// `arrange` puts one filter's weights in the order that the method reads them in.
+    pub fn new(
+        window: Window,
+        weights: ArrayView4<f32>,
+        bias: Option<&Tensor>,
+        arrange: impl Fn(&[f32]) -> Vec<f32>,
+    ) -> Self {
+        let (outputs, inputs, ..) = weights.dim();
+        let mut biases = bias.into_iter().flatten().copied();
+        let mut panels = Vec::new();
+        for filters in weights.axis_chunks_iter(Axis(0), LANES) {
+            let mut panel = Panel::default();
+            for (lane, filter) in filters.outer_iter().enumerate() {
+                let filter = filter.as_standard_layout();
+                let filter = filter.as_slice().unwrap_or_default();
+                panel.set(lane, filter, &arrange(filter), biases.next().unwrap_or(0.0));
+            }
+            panels.push(panel);
+        }
+        Self { window, inputs, outputs, panels, floor: f32::MIN }
+    }
+
+    /// Both methods may read up to one row and one column more than the padding.
+    #[inline(always)]
+    pub fn padded(&self, picture: &[f32], row: usize) -> Padded {
+        let [above, left, below, right] = self.window.pads;
+        let pitch = row + (left + right + 1) * self.inputs;
+        let mut values = vec![0; (above + picture.len() / row + below + 1) * pitch];
+        let unit = peak(picture).max(TINY) / FULL_SCALE;
+        let targets = values[above * pitch + left * self.inputs..].chunks_mut(pitch);
+        for (row, target) in picture.chunks(row).zip(targets) {
+            for (value, target) in row.iter().zip(target) {
+                *target = rounded(value * unit.recip());
+            }
+        }
+        Padded { values, pitch, unit }
+    }
+
+    /// Writes the `sums` of the panel at `index` to the channels of a `pixel`.
+    #[inline(always)]
+    pub fn finish(&self, index: usize, sums: &[i32; LANES], unit: f32, pixel: &mut [f32]) {
+        let Panel { units, biases, .. } = &self.panels[index];
+        let mut results = [0.0; LANES];
+        for lane in 0..LANES {
+            let value = sums[lane] as f32 * (units[lane] * unit) + biases[lane];
+            results[lane] = if value > self.floor { value } else { self.floor };
+        }
+        let channels = &mut pixel[index * LANES..self.outputs];
+        match channels.first_chunk_mut() {
+            Some(whole) => *whole = results,
+            None => channels.copy_from_slice(&results[..channels.len()]),
+        }
+    }
+}
+
+/// The largest magnitude. Floats without their sign sort as their bits do, which vectorises.
+#[inline(always)]
+fn peak(values: &[f32]) -> f32 {
+    let mut largest = 0;
+    for value in values {
+        largest = value.abs().to_bits().max(largest);
+    }
+    f32::from_bits(largest)
+}
+
+/// The nearest integer. Adding 1.5 × 2²³ leaves it in the low bits; unlike `as`, this vectorises.
+#[inline(always)]
+fn rounded(value: f32) -> i16 {
+    (value + 12_582_912.0).to_bits() as i16
+}

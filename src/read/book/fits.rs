@@ -1,0 +1,180 @@
+//! Which legal moves a printed word can be, and at what cost.
+
+use std::collections::BTreeMap;
+
+use rustc_hash::FxHashMap;
+use shakmaty::{Move, Position, Role};
+
+use super::glyphs;
+use super::page::clarity;
+use super::words::Word;
+use crate::chess::notation::{Case, DescriptiveLanguage, Habits, Letters, Pattern, Played, Script};
+use crate::chess::search::typed;
+use crate::chess::state::State;
+use crate::nn::ctc::{Alphabet, Lattice};
+
+/// The cost of a check sign on a move that gives none.
+const FALSE_SIGN: f32 = 2.0;
+/// The cost of a figurine whose piece is not known.
+const UNKNOWN_FIGURINE: f32 = 0.5;
+/// Spellings that are rarer than this are not scored on a lattice.
+const RARE_SPELLING: f32 = 0.1;
+/// A move that fits a lattice at more than this cost goes against what is printed.
+const PLAUSIBLE_MISREADING: f32 = 6.0;
+
+/// How a book writes its moves.
+#[derive(Clone)]
+pub(super) struct Language<'a> {
+    /// The piece letters of each file.
+    pub letters: Vec<&'a Letters>,
+    pub has_figurines: bool,
+    /// Set if many of its moves are in descriptive notation.
+    pub descriptive: Option<DescriptiveLanguage>,
+    /// The piece behind each stand-in for a font's figurine.
+    pub figurines: BTreeMap<char, Role>,
+}
+
+impl Language<'_> {
+    /// A word's text with figurines for its stand-ins, and `_` for those that are not known.
+    pub fn text_of(&self, word: &Word) -> Vec<char> {
+        word.text.iter().map(|&symbol| self.figurine(symbol).unwrap_or('_')).collect()
+    }
+
+    /// The figurine for a known stand-in, and any ordinary character itself.
+    pub fn figurine(&self, symbol: char) -> Option<char> {
+        if glyphs::behind_stand_in(symbol).is_none() {
+            return Some(symbol);
+        }
+        Letters::figurines().of(*self.figurines.get(&symbol)?).chars().next()
+    }
+
+    fn scripts(&self, word: &Word) -> Vec<Script<'_>> {
+        let mut scripts = vec![Script::Algebraic(self.letters[word.file])];
+        if self.has_figurines {
+            scripts.push(Script::Algebraic(Letters::figurines()));
+        }
+        if let Some(language) = self.descriptive {
+            scripts.push(Script::Descriptive(language));
+        }
+        scripts
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Fit {
+    pub played: Move,
+    pub cost: f32,
+    /// Whether the move goes against what is printed.
+    pub is_repair: bool,
+}
+
+/// One word as evidence.
+pub(super) struct WordFits<'a> {
+    word: &'a Word,
+    text: Vec<char>,
+    language: &'a Language<'a>,
+    lattice: Option<&'a Lattice>,
+    exact: Vec<Pattern>,
+    /// The readings that need a repair, cheapest first. Most words never need them.
+    repaired: Option<Vec<(Pattern, f32)>>,
+    lattice_costs: FxHashMap<u32, f32>,
+}
+
+impl<'a> WordFits<'a> {
+    pub fn new(word: &'a Word, language: &'a Language<'a>, lattice: Option<&'a Lattice>) -> Self {
+        let text = language.text_of(word);
+        let mut exact = Vec::new();
+        let own_script = word.descriptive.map(Script::Descriptive);
+        for script in language.scripts(word).into_iter().chain(own_script) {
+            script.read(&text, Case::Strict, &mut exact);
+        }
+        // An unknown figurine is a piece, and never a pawn's file.
+        if word.text.first().is_some_and(|&first| language.figurine(first).is_none()) {
+            exact.retain(|pattern| pattern.role.is_some_and(|role| role != Role::Pawn));
+        }
+        Self {
+            word,
+            text,
+            language,
+            lattice,
+            exact,
+            repaired: None,
+            lattice_costs: FxHashMap::default(),
+        }
+    }
+
+    /// The moves that the word can be in `state`, at no more than `budget`.
+    pub fn at(&mut self, state: &State, budget: f32) -> Vec<Fit> {
+        let mut fits: Vec<Fit> = Vec::new();
+        let cost = if self.text.contains(&'_') { UNKNOWN_FIGURINE } else { 0.0 };
+        for played in
+            self.exact.iter().flat_map(|pattern| pattern.moves(&state.position, state.wings))
+        {
+            if fits.iter().all(|fit| fit.played != played) {
+                fits.push(Fit { played, cost, is_repair: false });
+            }
+        }
+        // A clear word that can be played as it is printed is taken at its word.
+        if self.lattice.is_some() || fits.is_empty() && budget >= typed::CHEAPEST_REPAIR {
+            self.add_misreadings(state, &mut fits);
+        }
+        for fit in &mut fits {
+            if self.word.sign.is_some_and(|sign| !sign.holds(&state.position, fit.played)) {
+                fit.cost += FALSE_SIGN;
+            }
+        }
+        fits.retain(|fit| fit.cost <= budget);
+        fits
+    }
+
+    fn add_misreadings(&mut self, state: &State, fits: &mut Vec<Fit>) {
+        let legal = state.position.legal_moves();
+        let may_repair = fits.is_empty();
+        for spelled in Played::all(&legal, state.position.turn()) {
+            let played = spelled.played;
+            if fits.iter().any(|fit| fit.played == played) {
+                continue;
+            }
+            let misread = self.lattice_cost(spelled);
+            let misprinted = if may_repair { self.repair_cost(state, played) } else { f32::MAX };
+            let is_repair = misread > PLAUSIBLE_MISREADING;
+            fits.push(Fit { played, cost: misread.min(misprinted), is_repair });
+        }
+    }
+
+    fn repair_cost(&mut self, state: &State, played: Move) -> f32 {
+        let readings = self.repaired.get_or_insert_with(|| {
+            let scripts = self.language.scripts(self.word).into_iter();
+            let mut readings: Vec<(Pattern, f32)> = scripts
+                .flat_map(|script| typed::repaired_readings(&self.text, script, Case::Strict))
+                .collect();
+            readings.retain(|&(_, cost)| cost > 0.0);
+            readings.sort_by(|a, b| a.1.total_cmp(&b.1));
+            readings
+        });
+        let fitting =
+            readings.iter().find(|(pattern, _)| pattern.fits(&state.position, state.wings, played));
+        fitting.map_or(f32::MAX, |&(_, cost)| cost)
+    }
+
+    /// How much less likely the lattice makes a move than its own likeliest text.
+    fn lattice_cost(&mut self, spelled: Played) -> f32 {
+        let Some(lattice) = self.lattice else { return f32::MAX };
+        let scripts = self.language.scripts(self.word);
+        *self.lattice_costs.entry(spelled.code()).or_insert_with(|| {
+            let mut probability: f64 = 0.0;
+            for script in scripts {
+                for (spelling, weight) in script.spell(spelled, &Habits::default()) {
+                    if weight >= RARE_SPELLING {
+                        let classes = Alphabet::print().encode(&spelling).into_iter();
+                        let prefix = classes.fold(lattice.start(0.0), |prefix, class| {
+                            lattice.extend(&prefix, class)
+                        });
+                        probability = probability.max(prefix.as_beginning());
+                    }
+                }
+            }
+            ((clarity(lattice) / probability).ln() as f32).max(0.0) + UNKNOWN_FIGURINE
+        })
+    }
+}

@@ -1,0 +1,384 @@
+//! The words of a book that may be moves, each with what the page says about its place in a game.
+
+use std::ops::Range;
+
+use shakmaty::Color;
+
+use super::volume::Volume;
+use super::{brackets, glyphs};
+use crate::chess::notation::symbols::fold;
+use crate::chess::notation::{DescriptiveLanguage, Sign, words};
+use crate::chess::state::State;
+use crate::finding::position::parse_position;
+use crate::read::text::{self, Kind, Token, Written, heading};
+
+/// A result ends a game if no more words of prose than this stand between it and the last move.
+const WORDS_BEFORE_RESULT: usize = 4;
+/// So many characters before a move are searched for a puzzle's number, or for a word like "threat".
+const LEAD_IN: usize = 160;
+
+/// How a word is set. Which of these mark a main line differs from book to book.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Looks {
+    pub is_bold: bool,
+    pub is_underlined: bool,
+    pub is_coloured: bool,
+    /// Whether it stands apart from the prose, as in a table.
+    pub is_displayed: bool,
+    pub is_bracketed: bool,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Word {
+    /// The move with its check sign.
+    pub span: Range<usize>,
+    /// The same with its number and its annotation signs.
+    pub extent: Range<usize>,
+    /// The move alone, folded.
+    pub text: Vec<char>,
+    pub sign: Option<Sign>,
+    pub descriptive: Option<DescriptiveLanguage>,
+    pub nags: Vec<u8>,
+    /// The ply that the number before it names.
+    pub number: Option<usize>,
+    /// Whether bare dots before it make it Black's.
+    pub has_dots: bool,
+    /// Whether it is no proper move, but perhaps an abbreviated or misprinted one.
+    pub is_malformed: bool,
+    /// Whether no prose parts it from the word before it within its brackets.
+    pub is_adjacent: bool,
+    pub starts_line: bool,
+    /// Whether its run has no number and starts inside a sentence, as a list of pieces does.
+    pub is_in_sentence: bool,
+    /// How many brackets enclose it, and how many of those enclose the word before it too.
+    pub depth: usize,
+    pub shared_depth: usize,
+    pub looks: Looks,
+    /// Which of the book's files it stands in.
+    pub file: usize,
+    /// The diagrams that stand between it and the word before.
+    pub diagrams_before: Range<usize>,
+    /// Whether players are named between it and the word before.
+    pub follows_heading: bool,
+    /// Numbers just before it that may name a diagram.
+    pub labels: Vec<u32>,
+    pub is_threat: bool,
+    /// Whether a result or a resignation follows it.
+    pub ends_game: bool,
+}
+
+impl Word {
+    /// Whether it is only a square, which prose names all the time.
+    pub fn is_square(&self) -> bool {
+        self.text.len() == 2
+    }
+
+    /// Whether it stands in a run of moves or has a number, and so is meant as a move.
+    pub fn is_meant(&self) -> bool {
+        self.number.is_some() || self.is_adjacent && !self.is_malformed && !self.is_in_sentence
+    }
+}
+
+/// What a book's text holds besides prose.
+pub(super) struct Notation {
+    /// In playing order within each table, and else in reading order.
+    pub words: Vec<Word>,
+    pub brackets: Vec<Range<usize>>,
+    /// Each result outside brackets, and where it stands.
+    pub results: Vec<(Range<usize>, &'static str)>,
+    /// Each PGN tag, and where it stands.
+    pub tags: Vec<(Range<usize>, String, String)>,
+}
+
+pub(super) fn find(volume: &Volume) -> Notation {
+    let is_scanned = |at: usize| !volume.pages[volume.page_at(at)].is_digital;
+    let plain = |(at, &symbol): (usize, &char)| match symbol {
+        // In a scan a brace is a misread bracket, and must not turn a page into a comment.
+        '{' if is_scanned(at) => '(',
+        '}' if is_scanned(at) => ')',
+        _ if glyphs::behind_stand_in(symbol).is_some() => '♔',
+        _ => symbol,
+    };
+    let text: Vec<char> = volume.text.iter().enumerate().map(plain).collect();
+    let tokens = text::print_tokens(&text);
+    let brackets = brackets::pairs(&text, &tokens, is_scanned);
+    let mut finder = Finder {
+        volume,
+        tokens: &tokens,
+        notation: Notation { words: Vec::new(), brackets, results: Vec::new(), tags: Vec::new() },
+        closers: Vec::new(),
+        prose_counts: vec![usize::MAX],
+        shared_depth: 0,
+    };
+    for at in 0..tokens.len() {
+        finder.take(at);
+    }
+    let words = &mut finder.notation.words;
+    unfold_tables(words);
+    mark_wrapped_notes(volume, words);
+    finder.notation
+}
+
+struct Finder<'a> {
+    volume: &'a Volume<'a>,
+    tokens: &'a [Token],
+    notation: Notation,
+    /// Where each open bracket closes.
+    closers: Vec<usize>,
+    /// At each depth, the words of prose since the last move.
+    prose_counts: Vec<usize>,
+    shared_depth: usize,
+}
+
+impl Finder<'_> {
+    fn take(&mut self, at: usize) {
+        let Token { kind, span } = &self.tokens[at];
+        let depth = self.closers.len();
+        match kind {
+            Kind::Move(written) => self.add_word(at, written, false),
+            Kind::Maybe(written)
+                if self.prose_counts[depth] == 0 || self.number_before(at).is_some() =>
+            {
+                self.add_word(at, written, true);
+            }
+            Kind::Open(_) => {
+                let brackets = &self.notation.brackets;
+                if let Ok(index) = brackets.binary_search_by_key(&span.start, |pair| pair.start) {
+                    self.closers.push(brackets[index].end);
+                    self.prose_counts.push(usize::MAX);
+                }
+            }
+            Kind::Close if self.closers.last() == Some(&span.start) => {
+                self.closers.pop();
+                self.prose_counts.pop();
+                self.shared_depth = self.shared_depth.min(depth - 1);
+            }
+            Kind::Result(result) if depth == 0 => {
+                self.notation.results.push((span.clone(), result));
+                let is_near = self.prose_counts[0] <= WORDS_BEFORE_RESULT;
+                if let Some(last) = self.notation.words.iter_mut().rfind(|word| word.depth == 0) {
+                    last.ends_game |= is_near;
+                }
+                self.prose_counts[0] = usize::MAX;
+            }
+            Kind::Tag(name, value) => {
+                self.notation.tags.push((span.clone(), name.clone(), value.clone()));
+            }
+            // A lone character is a speck, or a misread sign.
+            Kind::Word | Kind::Maybe(_) if span.len() > 1 => {
+                self.prose_counts[depth] = self.prose_counts[depth].saturating_add(1);
+            }
+            _ => {}
+        }
+    }
+
+    /// The token of the number that leads the move at `at`, and the ply that it names.
+    fn number_before(&self, at: usize) -> Option<(usize, usize)> {
+        let is_filler = |index: &usize| {
+            self.tokens[*index].is_break() || self.tokens[*index].kind == Kind::Comma
+        };
+        let index = (at.saturating_sub(3)..at).rfind(|index| !is_filler(index))?;
+        let Kind::Number(ply) = self.tokens[index].kind else { return None };
+        Some((index, ply))
+    }
+
+    fn add_word(&mut self, at: usize, written: &Written, is_malformed: bool) {
+        let (volume, span) = (self.volume, self.tokens[at].span.clone());
+        let depth = self.closers.len();
+        let number = self.number_before(at);
+        let first_token = number.map_or(at, |(token, _)| token);
+        let dots =
+            volume.text[..span.start].iter().rev().take_while(|own| matches!(own, '.' | '…' | ' '));
+        let dots: Vec<char> = dots.copied().collect();
+        let has_dots = number.is_none()
+            && (dots.contains(&'…')
+                || dots.starts_with(&['.', '.'])
+                || dots.starts_with(&[' ', '.', '.']));
+        let start =
+            if has_dots { span.start - dots.len() } else { self.tokens[first_token].span.start };
+        let signs = self.tokens[at + 1..].iter().map_while(|token| match token.kind {
+            Kind::Nag(nag) => Some((nag, token.span.end)),
+            _ => None,
+        });
+        let (nags, ends): (Vec<u8>, Vec<usize>) = signs.unzip();
+        let end = ends.last().copied().unwrap_or(span.end);
+        let previous_end = self.notation.words.last().map_or(0, |word| word.extent.end);
+        let gap = previous_end.min(start)..start;
+        let lead_in = start.saturating_sub(LEAD_IN).max(gap.start)..start;
+        let after: String = volume.text[end..].iter().take(60).collect();
+        let line_start = volume.line_at(start).map_or(0, |line| line.span.start);
+        let before_on_line = &volume.text[line_start.min(start)..start];
+        let starts_line = !before_on_line.iter().any(|symbol| symbol.is_alphabetic());
+        let is_adjacent = self.prose_counts[depth] == 0;
+        let is_in_sentence = if is_adjacent {
+            self.notation
+                .words
+                .iter()
+                .rfind(|word| word.depth == depth)
+                .is_some_and(|word| word.is_in_sentence)
+        } else {
+            !starts_line && !has_dots && depth == self.shared_depth
+        };
+        self.notation.words.push(Word {
+            text: volume.text[span.start..written.end].iter().map(|&symbol| fold(symbol)).collect(),
+            sign: written.sign,
+            descriptive: written.language,
+            nags,
+            number: number.map(|(_, ply)| ply),
+            has_dots,
+            is_malformed,
+            is_adjacent,
+            starts_line,
+            is_in_sentence: is_in_sentence && number.is_none(),
+            depth,
+            shared_depth: self.shared_depth,
+            looks: self.looks(at),
+            file: volume.file_at(span.start),
+            diagrams_before: volume.diagrams_in(gap.clone()),
+            follows_heading: depth == 0 && self.names_players(gap),
+            labels: labels(&volume.text, lead_in.clone()),
+            is_threat: words::announces_threat(&volume.prose(lead_in)),
+            ends_game: depth == 0 && words::announced_result(&after, Color::White).is_some(),
+            extent: start..end,
+            span,
+        });
+        self.prose_counts[depth] = 0;
+        self.shared_depth = depth;
+    }
+
+    fn looks(&self, at: usize) -> Looks {
+        /// So much of a line is looked at on each side.
+        const MOST_TOKENS: usize = 40;
+        let is_inside_line = |token: &&Token| !token.is_break();
+        let before = self.tokens[..at].iter().rev().take_while(is_inside_line);
+        let after = self.tokens[at..].iter().take_while(is_inside_line);
+        let is_prose = |token: &Token| token.kind == Kind::Word && token.span.len() > 2;
+        let before: Vec<&Token> = before.take(MOST_TOKENS).collect();
+        let after: Vec<&Token> = after.take(MOST_TOKENS).collect();
+        let closing_words = after.iter().find(|token| is_prose(token)).zip(after.last());
+        let is_closed_by_result = closing_words.is_some_and(|(first, last)| {
+            let words = self.volume.prose(first.span.start..last.span.end);
+            words.split(' ').count() <= WORDS_BEFORE_RESULT
+                && words::announced_result(&words, Color::White).is_some()
+        });
+        let has_prose = before.iter().any(|token| is_prose(token))
+            || closing_words.is_some() && !is_closed_by_result;
+        // Old books part the moves of a note by commas and semicolons.
+        let commas = before.iter().chain(&after).filter(|token| token.kind == Kind::Comma).count();
+        let is_bracketed = !self.closers.is_empty();
+        let word = self.volume.word(&self.tokens[at].span);
+        let style = word.map(|word| word.printed.style).unwrap_or_default();
+        Looks {
+            is_bold: word.is_some_and(|word| self.volume.is_bold(word.page, style.weight)),
+            is_underlined: style.is_underlined,
+            is_coloured: style.is_coloured,
+            is_displayed: !has_prose && !is_bracketed && commas < 2,
+            is_bracketed,
+        }
+    }
+
+    fn names_players(&self, gap: Range<usize>) -> bool {
+        let has_tags = self.notation.tags.last().is_some_and(|(span, ..)| span.start >= gap.start);
+        let whole_lines =
+            self.volume.lines_in(gap.clone()).iter().filter(|line| line.span.end <= gap.end);
+        let lines: Vec<String> = whole_lines.map(|line| self.volume.line_text(line)).collect();
+        has_tags || lines.iter().any(|line| heading::names_players(line))
+    }
+}
+
+/// The numbers in `span` that start a line or follow a word such as "Diagram", the last first.
+fn labels(text: &[char], span: Range<usize>) -> Vec<u32> {
+    let mut labels = Vec::new();
+    for at in span.clone().filter(|&at| text[at].is_ascii_digit()) {
+        let digits: String =
+            text[at..span.end].iter().take_while(|own| own.is_ascii_digit()).collect();
+        let marks = text[..at]
+            .iter()
+            .rev()
+            .take_while(|own| matches!(own, ' ' | '(' | '[' | '#' | '.' | '-' | '№'));
+        let before = &text[..at - marks.count()];
+        let letters = before.iter().rev().take_while(|own| own.is_alphabetic()).count();
+        let word: String = before[before.len() - letters..].iter().collect();
+        let is_label = before.last().is_none_or(|&last| last == '\n')
+            || words::titles_diagram(&word.to_lowercase());
+        if is_label && let Ok(number) = digits.parse() {
+            labels.insert(0, number);
+        }
+    }
+    labels
+}
+
+/// A line of a note may hold only moves. It is not displayed if its run comes out of the prose of
+/// the line before.
+fn mark_wrapped_notes(volume: &Volume, words: &mut [Word]) {
+    let goes_on = |before: &Word, after: &Word| {
+        let between = &volume.text[before.extent.end.min(after.extent.start)..after.extent.start];
+        let is_one_paragraph = between.iter().filter(|&&symbol| symbol == '\n').count() < 2;
+        after.is_adjacent && is_one_paragraph && before.depth == after.depth
+    };
+    let mut next_ply = None;
+    for at in 1..words.len() {
+        next_ply = words[at - 1].number.or(next_ply).map(|ply| ply + 1);
+        let follows_on = words[at].number.is_none() || words[at].number == next_ply;
+        let has_same_type = words[at - 1].looks.is_bold == words[at].looks.is_bold;
+        if !words[at - 1].looks.is_displayed
+            && follows_on
+            && has_same_type
+            && goes_on(&words[at - 1], &words[at])
+        {
+            words[at].looks.is_displayed = false;
+        }
+    }
+}
+
+/// Puts the words of a table with several blocks side by side, which were read across, in order.
+fn unfold_tables(words: &mut [Word]) {
+    for run in
+        words.chunk_by_mut(|_, next| next.is_adjacent && next.depth == 0 && next.shared_depth == 0)
+    {
+        let Some(mut ply) = run[0].number else { continue };
+        let mut plies = Vec::new();
+        for word in run.iter() {
+            ply = word.number.unwrap_or(ply);
+            plies.push(ply);
+            ply += 1;
+        }
+        let mut order: Vec<usize> = (0..run.len()).collect();
+        order.sort_by_key(|&at| plies[at]);
+        let is_one_line = order.windows(2).all(|pair| plies[pair[0]] + 1 == plies[pair[1]]);
+        if is_one_line && !order.is_sorted() && order[0] == 0 {
+            let sorted: Vec<Word> = order.iter().map(|&at| run[at].clone()).collect();
+            run.clone_from_slice(&sorted);
+        }
+    }
+}
+
+impl Notation {
+    /// The position of each `FEN` tag, and where the tag stands.
+    pub fn set_ups(&self) -> Vec<(usize, State)> {
+        let fens = self.tags.iter().filter(|(_, name, _)| name == "FEN");
+        fens.filter_map(|(span, _, fen)| Some((span.end, State::new(parse_position(fen).ok()?))))
+            .collect()
+    }
+
+    pub fn is_bracketed(&self, at: usize) -> bool {
+        let before = self.words.partition_point(|word| word.span.start < at);
+        self.words.get(before).is_some_and(|next| next.shared_depth > 0)
+    }
+
+    /// The runs of words in `span` that are meant as moves, and are moves of no game.
+    pub fn unplaced_runs(&self, is_placed: &[bool], span: Range<usize>) -> Vec<Range<usize>> {
+        let before = |end: usize| self.words.partition_point(|word| word.span.start < end);
+        let mut runs: Vec<Range<usize>> = Vec::new();
+        for index in (before(span.start)..before(span.end)).filter(|&index| !is_placed[index]) {
+            let word = &self.words[index];
+            let follows_move = index > 0 && is_placed[index - 1] && word.is_meant();
+            match runs.last_mut() {
+                Some(run) if run.end == index && word.is_adjacent => run.end += 1,
+                _ if word.number.is_some() || follows_move => runs.push(index..index + 1),
+                _ => {}
+            }
+        }
+        runs
+    }
+}
