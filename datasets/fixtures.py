@@ -1,11 +1,12 @@
 """Writes the pictures in `tests/fixtures`, which the tests, the benches and the README use.
 
 Pieces come from the free cburnett set, and the games are classics that anyone may print.
-Besides what `datasets.books` needs, this needs `heif-enc` from libheif.
+Besides what `datasets.books` needs, this needs `heif-enc` from libheif and `c44` from DjVuLibre.
 """
 
 import argparse
 import subprocess
+import tempfile
 from pathlib import Path
 
 import cv2
@@ -186,6 +187,12 @@ def main() -> None:
     )
     Image.fromarray(to_bytes(diagram)).convert("CMYK").save(folder / "cmyk.jpg", quality=60)
     subprocess.run(["heif-enc", folder / "diagram.png", "-o", folder / "diagram.heic"], check=True)
+    subprocess.run(
+        ["heif-enc", *[folder / "diagram.png"] * 2, "-o", folder / "two.heic"], check=True
+    )
+    with tempfile.NamedTemporaryFile(suffix=".pgm") as grey:
+        Image.fromarray(to_bytes(diagram)).convert("L").save(grey.name)
+        subprocess.run(["c44", grey.name, folder / "diagram.djvu"], check=True)
     books.typeset(Dice(0), books.DESIGNS[0], [OPERA, IMMORTAL], folder / "typeset.pdf")
 
 

@@ -16,6 +16,7 @@
 //! | feature, all on by default | what it adds |
 //! |---|---|
 //! | `pdf` | PDFs as input |
+//! | `djvu` | DjVu as input |
 //! | `ort` | ONNX Runtime as a back end, where `SCANMATE_ORT` names its library |
 //! | `cli` | the `scanmate` command |
 //! | `review` | `scanmate review` |

@@ -98,7 +98,7 @@ impl Scanner {
     ///
     /// # Errors
     ///
-    /// If `kind` is [`Kind::Text`], or a model fails.
+    /// If `kind` is [`Kind::Text`] and the page is no e-book's, or if a model fails.
     pub fn read_page(&self, page: &Page, kind: Kind) -> Result<PageResult> {
         self.router(page).read(kind)
     }
@@ -113,7 +113,7 @@ impl Scanner {
     ///
     /// If a model fails.
     pub fn diagrams(&self, page: &Page) -> Result<Vec<Diagram>> {
-        self.router(page).diagrams()
+        Ok(self.router(page).boards_in_play()?.diagrams)
     }
 
     /// The diagram within `corners`, for a board that was missed.
@@ -203,7 +203,8 @@ impl Scanner {
     ///
     /// If a model fails.
     pub fn printed_page(&self, page: &Page) -> Result<PrintedPage> {
-        book::read_page(&self.networks, &self.options, page, self.diagrams(page)?)
+        let router = self.router(page);
+        router.print(&self.options, router.diagrams()?)
     }
 
     /// The games on consecutive pages, and the diagrams that belong to none.

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import onnxruntime
 import pytest
-from PIL import Image
+from PIL import Image, TiffImagePlugin
 
 ROOT = Path(__file__).parent.parent
 FIXTURES = ROOT / "tests/fixtures"
@@ -29,6 +29,10 @@ def scan(*arguments, **environment):
     [
         ("YCbCr", {"compression": "jpeg"}),
         ("LA", {}),
+        ("P", {}),
+        ("1", {"compression": "group3"}),
+        ("1", {"compression": "group3", "tiffinfo": {292: 1}}),
+        ("1", {"compression": "tiff_ccitt"}),
         ("1", {"compression": "group4", "tiffinfo": {266: 2}}),
     ],
 )
@@ -38,9 +42,24 @@ def test_kinds_of_tiff(tmp_path, mode, options):
     assert scan(tmp_path / "a.tif")[0]["fen"].startswith(PLACEMENT)
 
 
-def test_a_tiff_that_is_not_read_says_what_to_do(tmp_path):
-    Image.open(FIXTURES / "diagram.png").convert("P").save(tmp_path / "a.tif")
-    assert "save it as a PNG" in scan(tmp_path / "a.tif")[0]["message"]
+def test_a_coarse_fax_is_read(tmp_path: Path) -> None:
+    squashed = Image.open(FIXTURES / "diagram.png").convert("L").resize((1632, 784))
+    squashed.convert("1").save(tmp_path / "a.tif", compression="group3", dpi=(204, 98))
+    assert scan(tmp_path / "a.tif")[0]["fen"].startswith(PLACEMENT)
+
+
+def test_the_preview_in_a_tiff_is_no_page(tmp_path: Path) -> None:
+    picture = Image.open(FIXTURES / "diagram.png").convert("RGB")
+    with TiffImagePlugin.AppendingTiffWriter(tmp_path / "a.tif", new=True) as tiff:
+        for subfile_type, page in enumerate([picture.resize((900, 900)), picture]):
+            page.save(tiff, "TIFF", tiffinfo={254: subfile_type})
+            tiff.newFrame()
+    assert [found["fen"].split()[0] for found in scan(tmp_path / "a.tif")] == [PLACEMENT]
+
+
+def test_jpeg_2000(tmp_path: Path) -> None:
+    Image.open(FIXTURES / "diagram.png").convert("RGB").save(tmp_path / "a.jp2")
+    assert scan(tmp_path)[0]["fen"].startswith(PLACEMENT)
 
 
 def test_exif_after_the_pixels_of_a_png(tmp_path):

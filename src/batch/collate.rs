@@ -3,6 +3,7 @@
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
+use super::books::Book;
 use super::event::Event;
 use super::jobs::{Done, Label, Outcome};
 use super::ordered::{self, guarded};
@@ -24,6 +25,8 @@ pub(super) struct Collator<'a, F> {
     /// The pieces of the earlier diagrams in the file `set_file`.
     known_set: KnownSet,
     set_file: usize,
+    /// The book before that, if it may be that one's puzzles or solutions.
+    waiting: Option<Book>,
     /// How many games the earlier parts of the current text have had.
     games_in_text: usize,
     sheets: Sheets,
@@ -71,6 +74,7 @@ impl<'a, F: FnMut(Event) -> Result<()>> Collator<'a, F> {
             book: Vec::new(),
             known_set: KnownSet::default(),
             set_file: 0,
+            waiting: None,
             games_in_text: 0,
             sheets: Sheets::default(),
             sheet_places: Vec::new(),
@@ -83,6 +87,11 @@ impl<'a, F: FnMut(Event) -> Result<()>> Collator<'a, F> {
             self.close_book()?;
         }
         let Done { label, outcome } = done;
+        let is_print =
+            matches!(outcome, Outcome::Read(Lookup { result: PageResult::Print(_), .. }));
+        if self.book.is_empty() && !is_print && !matches!(outcome, Outcome::Ignored) {
+            self.report_waiting()?;
+        }
         let progress = label.progress;
         match outcome {
             Outcome::Read(lookup) => self.add_page(label, lookup)?,
@@ -99,7 +108,10 @@ impl<'a, F: FnMut(Event) -> Result<()>> Collator<'a, F> {
     fn continues_book(&self, Done { label, outcome }: &Done) -> bool {
         let Some((last, _)) = self.book.last() else { return true };
         let continues_pictures = match outcome {
-            Outcome::Read(Lookup { result: PageResult::Print(_), .. }) => label.is_picture,
+            // A page of prose alone stands between two pages of one game.
+            Outcome::Read(Lookup {
+                result: PageResult::Print(_) | PageResult::Nothing(_), ..
+            }) => label.is_picture,
             Outcome::Skipped(_) | Outcome::Ignored => true,
             _ => false,
         };
@@ -150,15 +162,35 @@ impl<'a, F: FnMut(Event) -> Result<()>> Collator<'a, F> {
         let Some(first) = labels.first() else { return Ok(()) };
         let whole = Source::new(&first.source.file, None);
         log::debug!("{whole}: reading {} pages as one book", pages.len());
-        let Settings { scanner, threads, .. } = *self.settings;
-        let findings =
-            match guarded(|| Ok(ordered::pool(threads)?.install(|| scanner.book(&pages)))) {
-                Ok(findings) => findings,
-                Err(error) => return self.report(Report::failure(whole, &error)),
-            };
+        let mut book = match Book::read(self.settings, labels, pages) {
+            Ok(book) => book,
+            Err(error) => {
+                self.report_waiting()?;
+                return self.report(Report::failure(whole, &error));
+            }
+        };
+        if let Some(waiting) = &mut self.waiting {
+            let apart = waiting.join(self.settings, book);
+            self.report_waiting()?;
+            let Some(apart) = apart else { return Ok(()) };
+            book = apart;
+        }
+        if book.may_be_half() {
+            self.waiting = Some(book);
+            return Ok(());
+        }
+        self.report_book(book)
+    }
+
+    fn report_waiting(&mut self) -> Result<()> {
+        self.waiting.take().map_or(Ok(()), |book| self.report_book(book))
+    }
+
+    fn report_book(&mut self, Book { labels, findings, .. }: Book) -> Result<()> {
         if findings.is_empty() {
+            let source = Source::new(&labels[0].source.file, None);
             let advice = "no games or diagrams found".into();
-            return self.report(Report::Nothing { source: whole, advice });
+            return self.report(Report::Nothing { source, advice });
         }
         let used: FxHashSet<Source> = findings.iter().flat_map(Finding::sources).cloned().collect();
         let pages: Vec<_> = labels.into_iter().map(|label| (label.id, label.source)).collect();
@@ -199,6 +231,7 @@ impl<'a, F: FnMut(Event) -> Result<()>> Collator<'a, F> {
     /// Reads the scoresheets' games, and reports each at its first page among what was held.
     pub fn finish(mut self) -> Result<()> {
         self.close_book()?;
+        self.report_waiting()?;
         let Self { settings, mut sink, mut sheets, sheet_places, held, .. } = self;
         let games = sheets.group(settings)?;
         let read_game = |pages: Vec<usize>| {

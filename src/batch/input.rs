@@ -11,6 +11,7 @@ use super::archive::{self, Member, Reopened};
 use super::file;
 use super::folder::{self, Found, is_litter};
 use crate::finding::error::{Error, Result};
+use crate::input::Document;
 use crate::input::file_kind::{self, FileKind, HEAD_BYTES};
 
 /// This much of a pipe is kept in memory. A longer one goes to a temporary file.
@@ -103,6 +104,23 @@ impl Input {
             _ => file::read_to_end(self.reader()?)?,
         };
         Ok(Arc::new(bytes))
+    }
+
+    /// Its pages, under its name.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Self::read`] and [`Document::new`].
+    pub fn document(&self) -> Result<Document> {
+        self.document_of(self.read()?)
+    }
+
+    pub(super) fn document_of(&self, content: Arc<Vec<u8>>) -> Result<Document> {
+        let document = match self.as_path() {
+            Some(path) => Document::at(path, content)?,
+            None => Document::new(content)?,
+        };
+        Ok(document.with_name(&self.name))
     }
 
     /// Enough of its start to tell its kind.

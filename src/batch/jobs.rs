@@ -17,6 +17,8 @@ use crate::store::{Location, Lookup, NewFile, PageId};
 /// In a folder, files with these endings are most likely earlier results.
 const POSITION_LISTS: &str = "fen epd";
 const OTHER_RESULTS: &str = "json jsonl csv tsv partial";
+/// These are more often pairings than games.
+const SPREADSHEETS: &str = "xls xlsx xlsm ods numbers";
 /// Any other text in a folder is read if it begins with a game of this many sure plies. Fewer would
 /// find games in source code and logs.
 const TELLING_PLIES: usize = 4;
@@ -41,6 +43,9 @@ pub(super) struct Label {
     /// Whether it is the first and the last part of its text. A page is both.
     pub is_first_part: bool,
     pub is_last_part: bool,
+    /// Whether its reading may be kept. The parts of a long text would fill the store twice over,
+    /// and a web page's pictures may change while the page does not.
+    pub is_cacheable: bool,
 }
 
 enum Task {
@@ -69,6 +74,8 @@ type Jobs<'a> = Box<dyn Iterator<Item = Job> + 'a>;
 /// What is done with a file.
 enum Plan {
     Pages,
+    /// A plain text that is read as a book.
+    TextAsPages,
     Text,
     Report(Outcome),
 }
@@ -83,12 +90,16 @@ pub(super) fn of_file<'a>(settings: &Settings, index: usize, input: &'a Input) -
         is_picture: false,
         is_first_part: true,
         is_last_part: true,
+        is_cacheable: true,
     };
     let report = |outcome| -> Jobs {
         Box::new(std::iter::once(Job { label: label.clone(), task: Task::Report(outcome) }))
     };
     let jobs = guarded(|| match plan(settings, input)? {
-        Plan::Pages => page_jobs(settings, input, label.clone()),
+        Plan::Pages => page_jobs(settings, input, label.clone(), |bytes| input.document_of(bytes)),
+        Plan::TextAsPages => page_jobs(settings, input, label.clone(), |bytes| {
+            Ok(Document::of_text(&bytes)?.with_name(input.name()))
+        }),
         Plan::Text => text_jobs(settings, input, label.clone()),
         Plan::Report(outcome) => Ok(report(outcome)),
     });
@@ -107,8 +118,17 @@ fn plan(settings: &Settings, input: &Input) -> Result<Plan> {
     let wants_pages = settings.kind != Kind::Text;
     let is_marked = file_kind::by_content(&head).is_some();
     let plan = match file_kind::of(input.name(), &head) {
-        Some(FileKind::Picture | FileKind::Pdf) if wants_pages => Plan::Pages,
-        Some(FileKind::Picture | FileKind::Pdf) if input.is_named && is_marked => {
+        _ if has_ending(input.name(), SPREADSHEETS) && !input.is_named => Plan::Report(
+            Outcome::Skipped("a spreadsheet is not read; save any games in it as text"),
+        ),
+        Some(FileKind::Package)
+            if !wants_pages && !input.is_named && has_ending(input.name(), "cbz") =>
+        {
+            Plan::Report(Outcome::Ignored)
+        }
+        Some(FileKind::Package | FileKind::Html) if is_expected => Plan::Pages,
+        Some(FileKind::Picture | FileKind::Pdf | FileKind::DjVu) if wants_pages => Plan::Pages,
+        Some(FileKind::Picture | FileKind::Pdf | FileKind::DjVu) if input.is_named && is_marked => {
             return Err(Error::Unreadable("it is a picture or a PDF, not a text".into()));
         }
         Some(FileKind::Zip) if is_expected && is_marked => {
@@ -119,10 +139,14 @@ fn plan(settings: &Settings, input: &Input) -> Result<Plan> {
         }
         Some(FileKind::Unsupported(format)) if is_expected => return Err(format.refusal()),
         _ if input.is_named && wants_text => Plan::Text,
+        Some(FileKind::Text) if input.is_named && settings.kind == Kind::Book => Plan::TextAsPages,
         // Decoding it will say why it is no picture.
         _ if input.is_named => Plan::Pages,
         Some(FileKind::Text) if wants_text => Plan::Text,
         None if wants_text => plan_for_unknown(settings, input.name(), &head),
+        Some(FileKind::Text) if !has_ending(input.name(), "pgn") => {
+            Plan::Report(Outcome::Skipped("it is a text; scanmate text reads it"))
+        }
         _ => Plan::Report(Outcome::Ignored),
     };
     if let Plan::Text = plan {
@@ -147,9 +171,14 @@ fn plan_for_unknown(settings: &Settings, name: &str, head: &[u8]) -> Plan {
     }
 }
 
-fn page_jobs<'a>(settings: &Settings, input: &Input, whole: Label) -> Result<Jobs<'a>> {
+fn page_jobs<'a>(
+    settings: &Settings,
+    input: &Input,
+    mut whole: Label,
+    open: impl FnOnce(Arc<Vec<u8>>) -> Result<Document>,
+) -> Result<Jobs<'a>> {
     let bytes = input.read()?;
-    let document = Arc::new(Document::new(bytes.clone())?.with_name(input.name()));
+    let document = Arc::new(open(bytes.clone())?);
     let count = document.page_count();
     let pages: Vec<usize> =
         (1..=count).filter(|&page| settings.scanner.options.wants_page(page)).collect();
@@ -158,13 +187,14 @@ fn page_jobs<'a>(settings: &Settings, input: &Input, whole: Label) -> Result<Job
         return Err(Error::Invalid(cause));
     }
     let hash = add_to_store(settings, input, Some(&bytes))?;
-    let is_picture = count == 1 && file_kind::by_content(&bytes) == Some(FileKind::Picture);
+    let kind = file_kind::by_content(&bytes);
+    whole.is_picture = count == 1 && kind == Some(FileKind::Picture);
+    whole.is_cacheable = kind != Some(FileKind::Html);
     Ok(Box::new(pages.into_iter().map(move |page| {
         let label = Label {
             id: PageId::new(&hash, page),
             source: Source::new(&whole.source.file, Some(page)),
             progress: whole.file as f64 + page as f64 / count as f64,
-            is_picture,
             ..whole
         };
         Job { label, task: Task::Page(document.clone()) }
@@ -182,6 +212,7 @@ fn text_jobs<'a>(settings: &Settings, input: &'a Input, mut whole: Label) -> Res
             Err(error) => return Job { label, task: Task::Report(Outcome::Failed(error.into())) },
         };
         bytes_read += part.bytes.len();
+        label.is_cacheable = label.is_first_part && part.is_last;
         if !part.is_last {
             let share = size.map_or(0.0, |size| (bytes_read as f64 / size as f64).min(1.0));
             label.progress = label.file as f64 + share;
@@ -240,10 +271,8 @@ fn look_up(
     label: &Label,
     read: impl FnOnce() -> Result<PageResult>,
 ) -> Outcome {
-    // The parts of a long text would fill the store twice over, and are quick to read.
-    let is_whole = label.is_first_part && label.is_last_part;
     let lookup = guarded(|| match settings.store {
-        Some(store) if is_whole => store.cached_or(&label.id, &settings.reader, read),
+        Some(store) if label.is_cacheable => store.cached_or(&label.id, &settings.reader, read),
         _ => Ok(Lookup { result: read()?, is_cached: false }),
     });
     match lookup {

@@ -1,6 +1,7 @@
 //! Many files at once: folders, archives, threads, and the order of results.
 
 mod archive;
+mod books;
 mod collate;
 mod event;
 mod file;

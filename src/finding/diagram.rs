@@ -100,6 +100,8 @@ pub enum Clue {
     Highlight,
     /// Words such as "White to move".
     Caption,
+    /// Moves that are printed on its page.
+    Moves,
     /// Nothing better than the custom that the side at the bottom moves.
     Bottom,
 }

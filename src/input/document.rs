@@ -2,6 +2,9 @@
 
 use std::sync::Arc;
 
+#[cfg(feature = "djvu")]
+use super::djvu;
+use super::ebook::{self, Neighbours};
 use super::file_kind::{self, FileKind};
 use super::limits::MAX_PAGES;
 use super::page::Page;
@@ -11,9 +14,11 @@ use super::{heic, raster, tiff};
 use crate::finding::Source;
 use crate::finding::error::{Error, Result};
 
-/// A picture or a PDF, whose pages are decoded one at a time.
+/// A picture, a PDF or an e-book, whose pages are decoded one at a time.
 ///
-/// The format is told from the content: JPEG, JPEG 2000, PNG, WebP, TIFF, BMP, GIF, HEIC or PDF.
+/// The format is told from the content: JPEG, JPEG 2000, PNG, WebP, TIFF, BMP, GIF, HEIC, PDF,
+/// DjVu, CBZ, EPUB, HTML, DOCX or ODT. The last four have no pages of their own: each picture in
+/// them is a page, and so is each stretch of text.
 ///
 /// ```
 /// let document = scanmate::Document::open("tests/fixtures/puzzles.tif")?;
@@ -28,6 +33,9 @@ pub struct Document {
 
 enum Content {
     Picture(Arc<Vec<u8>>),
+    #[cfg(feature = "djvu")]
+    DjVu(Box<djvu::Pages>),
+    Ebook(ebook::Pages),
     Heic(heic::Pages),
     Tiff(tiff::Pages),
     #[cfg(feature = "pdf")]
@@ -39,9 +47,13 @@ impl Document {
     ///
     /// # Errors
     ///
-    /// If it is empty, neither a picture nor a PDF, too large, or too damaged to count its pages.
+    /// If it is empty, of none of these formats, too large, or too damaged to count its pages.
     pub fn new(bytes: impl Into<Arc<Vec<u8>>>) -> Result<Self> {
-        let bytes = bytes.into();
+        Self::among(bytes.into(), None)
+    }
+
+    /// The same for a file whose pictures may lie beside it, as a web page's do.
+    pub(crate) fn among(bytes: Arc<Vec<u8>>, neighbours: Option<Neighbours>) -> Result<Self> {
         let content = match file_kind::by_content(&bytes) {
             Some(FileKind::Picture) if tiff::is_tiff(&bytes) => {
                 Content::Tiff(tiff::Pages::new(bytes)?)
@@ -57,15 +69,36 @@ impl Document {
                 let cause = "this build reads no PDFs: it lacks the feature `pdf`";
                 return Err(Error::Unreadable(cause.into()));
             }
+            #[cfg(feature = "djvu")]
+            Some(FileKind::DjVu) => Content::DjVu(djvu::Pages::new(&bytes)?.into()),
+            #[cfg(not(feature = "djvu"))]
+            Some(FileKind::DjVu) => {
+                let cause = "this build reads no DjVu; convert it with ddjvu -format=pdf";
+                return Err(Error::Unreadable(cause.into()));
+            }
+            Some(FileKind::Package | FileKind::Zip) => {
+                Content::Ebook(ebook::Pages::of_archive(bytes)?)
+            }
+            Some(FileKind::Html) => Content::Ebook(ebook::Pages::of_html(&bytes, neighbours)?),
             Some(FileKind::Unsupported(format)) => return Err(format.refusal()),
             _ if bytes.is_empty() => return Err(Error::Unreadable("the file is empty".into())),
             _ => {
-                let formats = "JPEG, JPEG 2000, PNG, WebP, TIFF, BMP, GIF, HEIC and PDF";
+                let formats = "JPEG, JPEG 2000, PNG, WebP, TIFF, BMP, GIF, HEIC, PDF, DjVu, CBZ, \
+                    EPUB, HTML, DOCX and ODT";
                 return Err(Error::Unreadable(format!(
-                    "not a picture or a PDF ({formats} are read)"
+                    "not a picture or a document ({formats} are read)"
                 )));
             }
         };
+        Self::of(content)
+    }
+
+    /// A plain text as the pages of a book.
+    pub(crate) fn of_text(bytes: &[u8]) -> Result<Self> {
+        Self::of(Content::Ebook(ebook::Pages::of_plain_text(bytes)?))
+    }
+
+    fn of(content: Content) -> Result<Self> {
         let document = Self { name: String::new(), content };
         if document.page_count() > MAX_PAGES {
             return Err(Error::TooLarge(format!("it has more than {MAX_PAGES} pages; split it")));
@@ -83,6 +116,9 @@ impl Document {
     pub fn page_count(&self) -> usize {
         match &self.content {
             Content::Picture(_) => 1,
+            #[cfg(feature = "djvu")]
+            Content::DjVu(pages) => pages.count(),
+            Content::Ebook(pages) => pages.count(),
             Content::Heic(pages) => pages.count(),
             Content::Tiff(pages) => pages.count(),
             #[cfg(feature = "pdf")]
@@ -102,6 +138,9 @@ impl Document {
         }
         let mut page = match &self.content {
             Content::Picture(bytes) => raster::decode(bytes),
+            #[cfg(feature = "djvu")]
+            Content::DjVu(pages) => pages.render(number - 1),
+            Content::Ebook(pages) => pages.page(number - 1),
             Content::Heic(pages) => pages.decode(number - 1),
             Content::Tiff(pages) => pages.decode(number - 1),
             #[cfg(feature = "pdf")]

@@ -10,16 +10,23 @@ pub(crate) const HEAD_BYTES: usize = 4096;
 pub(crate) enum FileKind {
     Picture,
     Pdf,
+    DjVu,
+    /// An EPUB, a DOCX, an ODT or a CBZ, each of which is a ZIP archive inside.
+    Package,
+    Html,
     Zip,
     Text,
     /// It may hold chess, but cannot be read.
     Unsupported(&'static Unsupported),
 }
 
-const ENDINGS: [(FileKind, &str); 4] = [
+const ENDINGS: [(FileKind, &str); 7] = [
     (FileKind::Picture, "jpg jpeg jfif jp2 j2k jpf jpx png webp tif tiff bmp gif heic heif"),
     (FileKind::Pdf, "pdf"),
-    (FileKind::Zip, "zip cbz"),
+    (FileKind::DjVu, "djvu djv"),
+    (FileKind::Package, "epub docx docm odt cbz"),
+    (FileKind::Html, "html htm xhtml"),
+    (FileKind::Zip, "zip"),
     (FileKind::Text, "txt pgn"),
 ];
 
@@ -33,7 +40,7 @@ pub(crate) struct Unsupported {
     advice: &'static str,
 }
 
-const UNSUPPORTED: [Unsupported; 11] = [
+const UNSUPPORTED: [Unsupported; 10] = [
     Unsupported {
         name: "AVIF",
         endings: "avif",
@@ -53,12 +60,6 @@ const UNSUPPORTED: [Unsupported; 11] = [
         advice: "save it as a PNG",
     },
     Unsupported {
-        name: "DjVu",
-        endings: "djvu djv",
-        magic: &[(0, b"AT&TFORM")],
-        advice: "convert it with ddjvu -format=pdf",
-    },
-    Unsupported {
         name: "PostScript",
         endings: "ps eps",
         magic: &[(0, b"%!PS")],
@@ -66,15 +67,15 @@ const UNSUPPORTED: [Unsupported; 11] = [
     },
     Unsupported {
         name: "this kind of document",
-        endings: "doc rtf ppt pptx odp xps oxps pages docx odt",
+        endings: "doc rtf ppt pptx odp xps oxps pages mht mhtml",
         magic: &[(0, b"{\\rtf")],
         advice: "save it as a PDF, as soffice --convert-to pdf does",
     },
     Unsupported {
         name: "this kind of e-book",
-        endings: "mobi azw azw3 kfx fb2 chm epub",
+        endings: "mobi azw azw3 kfx fb2 chm",
         magic: &[(60, b"BOOKMOBI")],
-        advice: "convert it to PDF, as Calibre's ebook-convert does",
+        advice: "convert it to EPUB, as Calibre's ebook-convert does",
     },
     Unsupported {
         name: "a RAR archive",
@@ -120,9 +121,13 @@ pub(crate) fn by_content(head: &[u8]) -> Option<FileKind> {
     if tiff::is_tiff(head) || heic::is_heic(head) || raster::is_picture(head) {
         Some(FileKind::Picture)
     } else if head.starts_with(b"PK\x03\x04") || head.starts_with(b"PK\x05\x06") {
-        Some(FileKind::Zip)
+        Some(if is_package(head) { FileKind::Package } else { FileKind::Zip })
+    } else if head.starts_with(b"AT&TFORM") {
+        Some(FileKind::DjVu)
     } else if is_pdf(head) {
         Some(FileKind::Pdf)
+    } else if is_html(head) {
+        Some(FileKind::Html)
     } else {
         UNSUPPORTED.iter().find(|format| format.marks(head)).map(FileKind::Unsupported)
     }
@@ -146,9 +151,30 @@ pub(crate) fn has_ending(name: &str, endings: &str) -> bool {
 pub(crate) fn of(name: &str, head: &[u8]) -> Option<FileKind> {
     match (by_content(head), by_name(name)) {
         // Many formats are ZIP archives inside.
-        (Some(FileKind::Zip), Some(named @ FileKind::Unsupported(_))) => Some(named),
+        (
+            Some(FileKind::Zip | FileKind::Package),
+            Some(named @ (FileKind::Unsupported(_) | FileKind::Package)),
+        ) => Some(named),
+        // A fragment without the usual elements reads as well as any text.
+        (None, Some(FileKind::Html)) => Some(FileKind::Text),
         (marked, named) => marked.or(named),
     }
+}
+
+/// Whether a ZIP archive's first member is one that documents start with.
+fn is_package(head: &[u8]) -> bool {
+    /// Where the first member's name starts.
+    const NAME: usize = 30;
+    const FIRST_MEMBERS: [&str; 4] = ["mimetype", "[Content_Types].xml", "_rels/", "word/"];
+    let rest = head.get(NAME..).unwrap_or_default();
+    FIRST_MEMBERS.iter().any(|name| rest.starts_with(name.as_bytes()))
+}
+
+fn is_html(head: &[u8]) -> bool {
+    const MARKS: [&str; 8] =
+        ["<!doctype html", "<html", "<head", "<body", "<p>", "<p ", "<div", "<h1"];
+    let head = encoding_rs::UTF_8.decode(&head[..head.len().min(HEAD_BYTES)]).0.to_lowercase();
+    head.trim_start().starts_with('<') && MARKS.iter().any(|mark| head.contains(mark))
 }
 
 /// A few bytes may come before a PDF's header; but a text may mention one, too.

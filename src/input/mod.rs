@@ -1,9 +1,13 @@
 //! Turns the bytes of files into upright pages and text, within limits.
 
+#[cfg(feature = "djvu")]
+mod djvu;
 mod document;
+mod ebook;
 mod encoding;
 mod fax;
 pub(crate) mod file_kind;
+pub(crate) mod flow;
 mod heic;
 mod jpeg;
 mod jpeg_2000;
@@ -19,6 +23,8 @@ mod pdf_streams;
 mod pdf_style;
 #[cfg(feature = "pdf")]
 mod pdf_text;
+#[cfg(feature = "pdf")]
+mod pdf_visible;
 mod picture;
 mod raster;
 mod tiff;

@@ -2,6 +2,7 @@
 
 use image::{DynamicImage, GrayImage, RgbImage};
 
+use super::flow::Flow;
 use super::limits::check_size;
 use crate::finding::error::Result;
 use crate::finding::{Corners, Source};
@@ -37,6 +38,8 @@ pub struct Page {
     pub(crate) is_inverted: bool,
     /// The text layer of a PDF page, if it can be trusted.
     pub(crate) letters: Option<Vec<Letter>>,
+    /// What it holds of a document without a fixed layout.
+    pub(crate) flow: Option<Flow>,
     /// Pixels of the input for each pixel here: above 1 when a huge photo was decoded smaller.
     reduction: f32,
     pub(super) source: Source,
@@ -78,6 +81,7 @@ impl Page {
             grey,
             is_inverted,
             letters: None,
+            flow: None,
             reduction,
             source: Source::new("", Some(1)),
             is_alone: true,
@@ -89,7 +93,8 @@ impl Page {
         &self.source
     }
 
-    /// The picture, eight bits deep. A JPEG of more than 40 megapixels is reduced.
+    /// The picture, eight bits deep. A JPEG of more than 40 megapixels is reduced, and the text of
+    /// an e-book has one white pixel.
     pub fn picture(&self) -> &DynamicImage {
         &self.picture
     }

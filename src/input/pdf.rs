@@ -84,7 +84,7 @@ fn render(page: &PdfPage) -> Result<Page> {
     let survey = pdf_text::survey(page, scale);
     check_size(survey.largest_picture[0].max(1), survey.largest_picture[1].max(1))?;
     let drawing = draw(page, scale);
-    let letters = pdf_text::letters(survey);
+    let letters = pdf_text::letters(survey, &drawing.picture);
     if drawing.lacks_a_picture && letters.is_none() {
         return Err(Error::Unreadable("a picture on this page cannot be decoded".into()));
     }

@@ -18,6 +18,8 @@ use crate::finding::error::{Error, Result};
 const MAX_WORK: u64 = 32 << 20;
 /// What entering a form or a pattern costs, however short it is.
 const WORK_PER_CALL: u64 = 256;
+/// What showing a glyph costs. The densest page of print has a twentieth of what that allows.
+const WORK_PER_GLYPH: u64 = 64;
 /// Decoding this many pixels is as much work as a byte of instructions.
 const PIXELS_PER_WORK: u64 = 16;
 /// The renderer nests no deeper, which also ends a form that draws itself.
@@ -172,7 +174,8 @@ impl Budget {
                 b"S" | b"s" => self.spend(surcharge.stroke)?,
                 b"B" | b"B*" | b"b" | b"b*" => self.spend(surcharge.fill + surcharge.stroke)?,
                 b"Tj" | b"TJ" | b"'" | b"\"" => {
-                    self.spend(surcharge.fill + surcharge.glyph * glyph_count(&instruction))?;
+                    let per_glyph = WORK_PER_GLYPH + surcharge.glyph;
+                    self.spend(surcharge.fill + per_glyph * glyph_count(&instruction))?;
                 }
                 b"BI" => {
                     for operand in instruction.operands() {

@@ -22,6 +22,10 @@ impl Fonts {
         self.earlier.len() - 1
     }
 
+    pub fn run_count(&self) -> usize {
+        self.earlier.len()
+    }
+
     pub fn add_glyph(&mut self, run: usize, glyph: u128) {
         let first = *self.first_runs.entry(glyph).or_insert(run);
         let (one, other) = (self.font_of(first), self.font_of(run));

@@ -1,26 +1,48 @@
 //! The text layer of a PDF page, where it can be trusted.
 
+use std::mem::take;
+
 use hayro::hayro_interpret::font::{Glyph, GlyphRun};
 use hayro::hayro_interpret::hayro_cmap::BfString;
 use hayro::hayro_interpret::util::TransformExt;
 use hayro::hayro_interpret::{
     BlendMode, ClipPath, Context, Device, DrawMode, DrawProps, Image, ImageDrawProps,
-    InterpreterCache, InterpreterSettings, SoftMask, interpret_page,
+    InterpreterCache, InterpreterSettings, Paint, SoftMask, interpret_page,
 };
 use hayro::hayro_syntax::page::Page;
 use hayro::kurbo::{Affine, BezPath, PathEl, Rect, Shape};
+use image::RgbImage;
 use rustc_hash::FxHashMap;
 
 use super::page::Letter;
 use super::pdf_style::{self, Fonts};
+use super::pdf_visible::{self, Cover, Painted};
 use crate::vision::Bounds;
+
+/// A page of which wide pictures cover this share is a scan.
+const SCAN_SHARE: f64 = 0.4;
+/// With more turned letters than one for this many upright ones, the page is read from its pixels.
+const LETTERS_PER_TURNED: usize = 8;
+/// Only this many drawings are tried as figurines. More are hatching.
+const MOST_DRAWINGS: usize = 5000;
+
+#[derive(Clone, Copy)]
+struct Clip {
+    area: Rect,
+    /// Whether all of that area is visible.
+    is_rectangle: bool,
+}
 
 /// What a page draws within its visible area.
 #[derive(Default)]
 pub(super) struct Survey {
     /// The visible area, and then each clip that is in force.
-    clips: Vec<Rect>,
-    letters: Vec<Letter>,
+    clips: Vec<Clip>,
+    /// For each transparency group that is open, how much of its paint counts. `None` if that
+    /// varies from place to place.
+    groups: Vec<Option<f32>>,
+    letters: Vec<Painted>,
+    covers: Vec<Cover>,
     /// Everything that is drawn and is not text.
     drawings: Vec<Rect>,
     /// The area that pictures cover; a scan may be stored in strips.
@@ -41,8 +63,8 @@ pub(super) struct Survey {
 pub(super) fn survey(page: &Page, scale: f32) -> Survey {
     let (width, height) = page.render_dimensions();
     let area = Rect::new(0.0, 0.0, (width * scale).into(), (height * scale).into());
-    let (cache, mut found) =
-        (InterpreterCache::new(), Survey { clips: vec![area], ..Survey::default() });
+    let cache = InterpreterCache::new();
+    let mut found = Survey { clips: vec![Clip { area, is_rectangle: true }], ..Survey::default() };
     let transform = Affine::scale(scale.into()) * page.initial_transform(true).to_kurbo();
     interpret_page(
         page,
@@ -52,38 +74,50 @@ pub(super) fn survey(page: &Page, scale: f32) -> Survey {
     found
 }
 
-/// The letters of a page, or `None` if its pixels must be read instead.
-pub(super) fn letters(mut found: Survey) -> Option<Vec<Letter>> {
-    let area = found.clips[0];
-    // The text under a scan is some other OCR's guess, and figurines that are pictures are not in the text at all.
-    let is_scan = found.pictured > 0.4 * area.area();
-    let is_figurine = |drawing: &&Rect| {
-        let precedes = |Letter { bounds, text, .. }: &Letter| {
-            let (size, gap) = (f64::from(bounds.height()), f64::from(bounds.left) - drawing.x1);
-            gap.abs() < 0.6 * size
-                && (f64::from(bounds.bottom) - drawing.y1).abs() < size
-                && (0.8..2.5).contains(&(drawing.height() / size))
-                && text.starts_with(|file| matches!(file, 'a'..='h' | 'x'))
-        };
-        (0.5..2.0).contains(&(drawing.width() / drawing.height()))
-            && drawing.height() < area.height() / 20.0
-            && found.letters.iter().any(precedes)
-    };
-    let named = found
-        .letters
-        .iter()
-        .filter(|letter| letter.text.starts_with(char::is_alphanumeric))
-        .count();
-    let is_sound = !is_scan
-        && !found.has_bitmap_font
-        && 8 * found.turned < found.letters.len()
-        && 2 * named > found.letters.len()
-        && found.drawings.iter().take(5000).filter(is_figurine).nth(1).is_none();
-    for letter in &mut found.letters {
+/// The letters that show on the `rendered` page, or `None` if its pixels must be read instead.
+pub(super) fn letters(mut found: Survey, rendered: &RgbImage) -> Option<Vec<Letter>> {
+    let area = found.clips[0].area;
+    // The text under a scan is some other OCR's guess.
+    if found.pictured > SCAN_SHARE * area.area() || found.has_bitmap_font {
+        return None;
+    }
+    let mut letters = pdf_visible::visible(take(&mut found.letters), &found.covers, rendered);
+    let is_named = |letter: &&Letter| letter.text.starts_with(char::is_alphanumeric);
+    let drawings = found.drawings.iter().take(MOST_DRAWINGS);
+    let mut figurines = drawings.filter(|drawing| is_figurine(drawing, &letters, area));
+    let is_sound = LETTERS_PER_TURNED * found.turned < letters.len()
+        && 2 * letters.iter().filter(is_named).count() > letters.len()
+        // Figurines that are pictures are not in the text at all. One may be a coincidence.
+        && figurines.nth(1).is_none();
+    if !is_sound {
+        return None;
+    }
+    for letter in &mut letters {
         letter.font = found.fonts.font_of(letter.font);
     }
-    pdf_style::mark_underlined(&mut found.letters, &found.drawings);
-    is_sound.then_some(found.letters)
+    let mut letters = pdf_visible::merge_overprinted(letters, found.fonts.run_count());
+    pdf_style::mark_underlined(&mut letters, &found.drawings);
+    Some(letters)
+}
+
+/// Whether a drawing is small and square, and stands just before a letter that goes on a move.
+fn is_figurine(drawing: &Rect, letters: &[Letter], page: Rect) -> bool {
+    let precedes = |Letter { bounds, text, .. }: &Letter| {
+        let (size, gap) = (f64::from(bounds.height()), f64::from(bounds.left) - drawing.x1);
+        gap.abs() < 0.6 * size
+            && (f64::from(bounds.bottom) - drawing.y1).abs() < size
+            && (0.8..2.5).contains(&(drawing.height() / size))
+            && text.starts_with(|file| matches!(file, 'a'..='h' | 'x'))
+    };
+    (0.5..2.0).contains(&(drawing.width() / drawing.height()))
+        && drawing.height() < page.height() / 20.0
+        && letters.iter().any(precedes)
+}
+
+fn is_rectangle(path: &BezPath) -> bool {
+    /// Four sides, a start and an end.
+    const MOST_ELEMENTS: usize = 6;
+    path.elements().len() <= MOST_ELEMENTS && path.area().abs() > 0.99 * path.bounding_box().area()
 }
 
 /// The mean width of a glyph's strokes, and whether it is too intricate for a letter.
@@ -96,8 +130,21 @@ fn shape(outline: &BezPath) -> (f32, bool) {
 }
 
 impl Survey {
-    fn visible(&self) -> Rect {
+    fn clip(&self) -> Clip {
         self.clips[self.clips.len() - 1]
+    }
+
+    fn visible(&self) -> Rect {
+        self.clip().area
+    }
+
+    /// The colour and the opacity that something is drawn with, if they are the same all over.
+    fn even_paint(&self, props: &DrawProps) -> Option<([u8; 3], f32)> {
+        let Paint::Color(colour) = &props.paint else { return None };
+        let [red, green, blue, alpha] = colour.to_rgba().to_rgba8();
+        let of_groups: f32 = self.groups.iter().copied().product::<Option<f32>>()?;
+        let is_plain = props.soft_mask.is_none() && props.blend_mode == BlendMode::Normal;
+        is_plain.then_some(([red, green, blue], of_groups * f32::from(alpha) / 255.0))
     }
 }
 
@@ -105,7 +152,12 @@ impl<'a> Device<'a> for Survey {
     fn draw_glyph_run(&mut self, run: &GlyphRun<'_, 'a>, props: DrawProps<'a>, mode: &DrawMode) {
         /// Glyphs are drawn on a grid of 1000 units to the em.
         const CAPITAL: f64 = 690.0;
-        if matches!(mode, DrawMode::Invisible) {
+        /// Paint of less opacity cannot be made out.
+        const FAINTEST: f32 = 0.08;
+        let paint = self.even_paint(&props);
+        if matches!(mode, DrawMode::Invisible)
+            || paint.is_some_and(|(_, opacity)| opacity < FAINTEST)
+        {
             return;
         }
         let font = self.fonts.start_run();
@@ -154,7 +206,7 @@ impl<'a> Device<'a> for Survey {
                     right: area.x1 as f32,
                     bottom: area.y1 as f32,
                 };
-                self.letters.push(Letter {
+                let letter = Letter {
                     text,
                     code: glyph.char_code(),
                     font,
@@ -164,13 +216,23 @@ impl<'a> Device<'a> for Survey {
                     stroke,
                     is_pictorial,
                     bounds,
-                });
+                };
+                self.letters.push(Painted { letter, colour: paint.map(|(colour, _)| colour) });
             }
         }
     }
 
-    fn draw_path(&mut self, path: &BezPath, props: DrawProps<'a>, _: &DrawMode) {
-        self.drawings.push(props.transform.transform_rect_bbox(path.bounding_box()));
+    fn draw_path(&mut self, path: &BezPath, props: DrawProps<'a>, mode: &DrawMode) {
+        let area = props.transform.transform_rect_bbox(path.bounding_box());
+        self.drawings.push(area);
+        if matches!(mode, DrawMode::Fill(_) | DrawMode::FillAndStroke(..))
+            && self.clip().is_rectangle
+            && self.even_paint(&props).is_some_and(|(_, opacity)| opacity >= 1.0)
+            && is_rectangle(&(props.transform * path))
+        {
+            let area = area.intersect(self.visible());
+            self.covers.push(Cover { area, letters_under: self.letters.len() });
+        }
     }
 
     fn draw_image(&mut self, image: Image<'a, '_>, props: ImageDrawProps<'a>) {
@@ -182,8 +244,8 @@ impl<'a> Device<'a> for Survey {
         ));
         // Diagrams that are pictures make no scan, however many there are.
         let shown = area.intersect(self.visible());
-        if shown.width() > 0.6 * self.clips[0].width()
-            || shown.height() > 0.6 * self.clips[0].height()
+        if shown.width() > 0.6 * self.clips[0].area.width()
+            || shown.height() > 0.6 * self.clips[0].area.height()
         {
             self.pictured += shown.area();
         }
@@ -194,14 +256,26 @@ impl<'a> Device<'a> for Survey {
     }
 
     fn push_clip_path(&mut self, clip: &ClipPath) {
-        self.clips.push(self.visible().intersect(clip.path.bounding_box()));
+        self.clips.push(Clip {
+            area: self.visible().intersect(clip.path.bounding_box()),
+            is_rectangle: self.clip().is_rectangle && is_rectangle(&clip.path),
+        });
     }
 
-    fn push_transparency_group(&mut self, _: f32, _: Option<SoftMask<'a>>, _: BlendMode) {}
+    fn push_transparency_group(
+        &mut self,
+        opacity: f32,
+        mask: Option<SoftMask<'a>>,
+        blend: BlendMode,
+    ) {
+        self.groups.push((mask.is_none() && blend == BlendMode::Normal).then_some(opacity));
+    }
 
     fn pop_clip(&mut self) {
         self.clips.truncate((self.clips.len() - 1).max(1));
     }
 
-    fn pop_transparency_group(&mut self) {}
+    fn pop_transparency_group(&mut self) {
+        self.groups.pop();
+    }
 }

@@ -1,6 +1,7 @@
 //! Moves, comments and variations as wrapped text.
 
 use shakmaty::Chess;
+use shakmaty::san::San;
 
 use super::printable::printable;
 use crate::chess::state::State;
@@ -23,6 +24,8 @@ pub(super) struct Movetext {
     words: Vec<String>,
     /// Whether Black's next move follows White's directly, and so needs no number.
     follows_white: bool,
+    /// Whether a variation with a null move is written as a comment.
+    pub hides_null_moves: bool,
 }
 
 impl Movetext {
@@ -89,6 +92,12 @@ impl Movetext {
     }
 
     fn variation(&mut self, variation: &Line, state: State, spelling: &dyn Spelling) {
+        if self.hides_null_moves && variation.moves.iter().any(|ply| ply.san.san == San::Null) {
+            let mut quoted = Self::default();
+            quoted.comment(&variation.comment);
+            quoted.line(&variation.moves, state, spelling);
+            return self.comment(&quoted.words.join(" "));
+        }
         let first = self.words.len();
         self.follows_white = false;
         self.comment(&variation.comment);

@@ -29,7 +29,13 @@ impl Spelling for Standard {
     }
 }
 
-pub(super) fn game(game: &Game) -> String {
+#[derive(PartialEq)]
+pub(super) enum NullMoves {
+    Written,
+    InComments,
+}
+
+pub(super) fn game(game: &Game, null_moves: NullMoves) -> String {
     let mut tags = game.tags.clone();
     standardise_date(&mut tags);
     if let Some(fen) = &game.start {
@@ -37,6 +43,7 @@ pub(super) fn game(game: &Game) -> String {
         tags.insert("FEN".into(), fen.to_string());
     }
     let mut text = Movetext::with_notes(game);
+    text.hides_null_moves = null_moves == NullMoves::InComments;
     for other in &game.other_readings {
         let moves: Vec<String> = other.moves.iter().map(ToString::to_string).collect();
         text.comment(&format!("As {}: {}", other.locale, moves.join(" ")));

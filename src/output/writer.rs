@@ -2,6 +2,7 @@
 
 use std::io::{self, Write};
 
+use super::pgn::NullMoves;
 use super::printable::printable;
 use super::score::Notation;
 use super::{anki, pgn, position, score, table};
@@ -29,6 +30,8 @@ pub enum Format {
     Score(Notation),
     /// Puzzles as cards that Anki imports. A game from the initial position makes none.
     Anki,
+    /// PGN for a Lichess study, which refuses null moves: a variation with one becomes a comment.
+    Study,
 }
 
 /// Writes findings one after another.
@@ -72,8 +75,11 @@ impl<W: Write> Writer<W> {
             (Format::Json, _) => serde_json::to_string(finding)? + "\n",
             (Format::Csv, _) => table::row(finding, number)?,
             (_, Finding::Error(_)) => return Ok(()),
-            (Format::Pgn, Finding::Game(game)) => pgn::game(game),
-            (Format::Pgn, Finding::Diagram(diagram)) => pgn::diagram(diagram, &name),
+            (Format::Pgn, Finding::Game(game)) => pgn::game(game, NullMoves::Written),
+            (Format::Study, Finding::Game(game)) => pgn::game(game, NullMoves::InComments),
+            (Format::Pgn | Format::Study, Finding::Diagram(diagram)) => {
+                pgn::diagram(diagram, &name)
+            }
             (Format::Score(notation), Finding::Game(game)) => score::game(game, notation),
             (Format::Fen | Format::Score(_), _) => format!("{}\n", position::of(finding)),
             (Format::Epd, _) => position::epd(finding, &name),

@@ -1,22 +1,31 @@
 //! Sends a page to the right reader, and says why a page gave nothing.
 
+use shakmaty::{Board, Color, Position};
+
+use super::book::PrintedPage;
 use super::diagram::Boards;
 use super::networks::Networks;
 use super::options::Options;
 use super::page_result::PageResult;
 use super::sheet::{self, SheetPage};
 use super::{book, diagram};
-use crate::finding::Diagram;
 use crate::finding::error::{Error, Result};
+use crate::finding::{Clue, Diagram, Finding, Status};
 use crate::input::Page;
+use crate::input::flow::Flow;
 use crate::vision::advice;
 
-/// With fewer printed moves than this, a picture of its own is not a page of a book. Fewer would
-/// take coordinates and captions for moves.
+/// A picture with fewer printed moves than this is a page of a book only if one has its number.
+/// Fewer would take coordinates and captions for moves.
 const FEWEST_MOVES: usize = 6;
-/// A picture of which one board covers this share is a picture of that board, and its print is not
-/// read. That saves most of the time on photos and screenshots.
-const BOARD_SHARE: f32 = 0.18;
+/// A board that covers this share of a picture leaves room for no more than its coordinates, so no
+/// print is looked for.
+const BOARD_SHARE: f32 = 0.8;
+/// The diagram on a scoresheet covers less of the picture than this.
+const SHEET_BOARD_SHARE: f32 = 0.18;
+/// Where only diagrams are asked for, moves are looked for beside a board that covers less than
+/// this. A higher share would slow down photos and screenshots of one board.
+const PAGE_BOARD_SHARE: f32 = 0.3;
 
 /// What the inputs hold.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -44,9 +53,13 @@ pub(crate) struct Router<'a> {
 
 impl Router<'_> {
     pub fn read(&self, kind: Kind) -> Result<PageResult> {
+        let is_text = matches!(self.page.flow, Some(Flow::Text(_)));
         match kind {
+            Kind::Diagram | Kind::Sheet if is_text => Ok(PageResult::Diagrams(Vec::new())),
+            _ if is_text => Ok(PageResult::Print(self.print(self.options, Vec::new())?)),
+            Kind::Text if self.page.flow.is_some() => self.read(Kind::Book),
             Kind::Any => self.read_anything(),
-            Kind::Diagram => Ok(self.diagrams_or_nothing(self.boards()?, "diagram")),
+            Kind::Diagram => Ok(self.diagrams_or_nothing(self.boards_in_play()?, "diagram")),
             Kind::Sheet => {
                 Ok(self.sheet()?.map_or_else(|| self.nothing("grid with moves"), PageResult::Sheet))
             }
@@ -61,8 +74,37 @@ impl Router<'_> {
     }
 
     fn boards(&self) -> Result<Boards> {
+        if let Some(Flow::Text(_)) = self.page.flow {
+            return Ok(Boards { diagrams: Vec::new(), has_real_board: false });
+        }
         let mut boards = diagram::read_page(self.networks, self.options, self.page)?;
         book::read_captions(self.networks, self.page, &mut boards.diagrams)?;
+        if let (Some(Flow::Picture(around)), [only]) = (&self.page.flow, &mut boards.diagrams[..]) {
+            book::apply_captions(around, only);
+        }
+        Ok(boards)
+    }
+
+    /// The same, but where nothing at a diagram says who is to move, the page's moves may.
+    pub fn boards_in_play(&self) -> Result<Boards> {
+        let mut boards = self.boards()?;
+        let is_open = |diagram: &Diagram| {
+            diagram.turn_from == Clue::Bottom && self.share_of(diagram) < PAGE_BOARD_SHARE
+        };
+        if !boards.diagrams.iter().any(is_open) {
+            return Ok(boards);
+        }
+        let printed = self.print(self.options, boards.diagrams.clone())?;
+        if !has_moves(&printed) {
+            return Ok(boards);
+        }
+        let findings = book::read(self.options, &[printed]);
+        for diagram in boards.diagrams.iter_mut().filter(|diagram| is_open(diagram)) {
+            if let Some(side) = side_to_move(diagram.board(), &findings) {
+                diagram.fen = diagram::fen(diagram.board(), side);
+                diagram.turn_from = Clue::Moves;
+            }
+        }
         Ok(boards)
     }
 
@@ -70,26 +112,35 @@ impl Router<'_> {
         sheet::read_page(self.networks, self.options, self.page, None)
     }
 
-    fn print(&self, options: &Options, diagrams: Vec<Diagram>) -> Result<book::PrintedPage> {
-        book::read_page(self.networks, options, self.page, diagrams)
+    pub fn print(&self, options: &Options, diagrams: Vec<Diagram>) -> Result<PrintedPage> {
+        let printed = book::read_page(self.networks, options, self.page, diagrams)?;
+        // What is read in an e-book's photos and ornaments would only litter its comments.
+        if matches!(self.page.flow, Some(Flow::Picture(_))) && !has_moves(&printed) {
+            return Ok(PrintedPage::of_diagrams(self.page, &printed.diagrams));
+        }
+        Ok(printed)
     }
 
     fn read_anything(&self) -> Result<PageResult> {
         let Boards { diagrams, has_real_board } = self.boards()?;
-        if self.page.is_alone && diagrams.iter().any(|diagram| self.fills_the_picture(diagram)) {
+        let is_alone = self.page.is_alone && self.page.flow.is_none();
+        if is_alone && diagrams.iter().any(|diagram| self.share_of(diagram) > BOARD_SHARE) {
             self.log("diagram: a board fills the picture");
             return Ok(PageResult::Diagrams(diagrams));
         }
         // A scoresheet has no text layer, and at most the diagram of an adjourned game.
         if self.page.letters.is_none()
             && diagrams.len() <= 1
+            && !diagrams.iter().any(|diagram| self.share_of(diagram) > SHEET_BOARD_SHARE)
             && let Some(sheet) = self.sheet()?.filter(SheetPage::holds_moves)
         {
             return self.sheet_or_table(sheet, diagrams);
         }
         let printed = self.print(self.options, diagrams.clone())?;
         let moves = printed.move_count();
-        if self.page.is_alone && moves < FEWEST_MOVES {
+        // A page of numbered puzzles may have its solutions in a later picture.
+        let are_puzzles = diagrams.iter().any(|diagram| diagram.number.is_some());
+        if is_alone && !has_moves(&printed) && !are_puzzles {
             self.log(&format!(
                 "diagram: {} boards, and only {moves} printed moves",
                 diagrams.len()
@@ -100,9 +151,10 @@ impl Router<'_> {
         Ok(PageResult::Print(printed))
     }
 
-    fn fills_the_picture(&self, diagram: &Diagram) -> bool {
+    /// How much of the picture a board covers.
+    fn share_of(&self, diagram: &Diagram) -> f32 {
         let size = self.page.grey.size();
-        self.page.quad(&diagram.corners).width().powi(2) > BOARD_SHARE * size.x * size.y
+        self.page.quad(&diagram.corners).width().powi(2) / (size.x * size.y)
     }
 
     /// A printed table of moves is a grid too. In print, most of its moves read beyond doubt.
@@ -143,4 +195,22 @@ impl Router<'_> {
     fn log(&self, decision: &str) {
         log::debug!("{}: routed to {decision}", self.page.source());
     }
+}
+
+fn has_moves(printed: &PrintedPage) -> bool {
+    printed.move_count() >= FEWEST_MOVES || printed.has_numbered_move()
+}
+
+/// The side that plays a sure move from `board` in one of the games, if only one does.
+fn side_to_move(board: &Board, findings: &[Finding]) -> Option<Color> {
+    let mut sides = Vec::new();
+    for finding in findings {
+        let Finding::Game(game) = finding else { continue };
+        for (position, ply) in game.positions().zip(&game.moves) {
+            if position.board() == board && ply.status == Status::Sure {
+                sides.push(position.turn());
+            }
+        }
+    }
+    sides.first().copied().filter(|first| sides.iter().all(|side| side == first))
 }

@@ -1,5 +1,7 @@
 //! The imported files: where they are, and what happens when one is replaced.
 
+use std::path::Path;
+
 use rusqlite::{Connection, OptionalExtension, params};
 
 use super::database::Store;
@@ -39,12 +41,16 @@ impl Store {
         let (path, content): (Option<String>, Option<Vec<u8>>) =
             self.read(|database| Ok(database.query_row(query, [&id.file], |row| row.try_into())?))?;
         let bytes = content
-            .or_else(|| std::fs::read(path?).ok())
+            .or_else(|| std::fs::read(path.as_ref()?).ok())
             .filter(|bytes| blake3::hash(bytes).to_hex().as_str() == id.file)
             .ok_or_else(|| {
                 Error::Unreadable(format!("{name} has been moved or changed; import it again"))
             })?;
-        Document::new(bytes)?.with_name(&name).page(id.page)
+        let document = match path {
+            Some(path) => Document::at(Path::new(&path), bytes.into())?,
+            None => Document::new(bytes)?,
+        };
+        document.with_name(&name).page(id.page)
     }
 
     /// Notes where a file is. If other content was imported from that place before, its findings

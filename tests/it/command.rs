@@ -158,3 +158,23 @@ fn the_scanner_can_be_shared_between_threads() {
         1
     );
 }
+
+#[test]
+fn a_model_that_would_be_computed_wrongly_is_refused() {
+    fn field(number: u8, content: &[u8]) -> Vec<u8> {
+        [&[number << 3 | 2, content.len() as u8], content].concat()
+    }
+    // A graph of one node, which casts x to y.
+    let model = |to: u8, opset: u8| {
+        let to = [field(1, b"to"), vec![0x18, to]].concat();
+        let node = [field(1, b"x"), field(2, b"y"), field(4, b"Cast"), field(5, &to)].concat();
+        let graph = [field(1, &node), field(11, &field(1, b"x")), field(12, &field(1, b"y"))];
+        [field(7, &graph.concat()), field(8, &[0x10, opset])].concat()
+    };
+    let desk = Desk::with(&["diagram.png"]);
+    for (model, cause) in [(model(7, 17), "a Cast to"), (model(1, 11), "an opset before 13")] {
+        desk.write("own/squares.onnx", model);
+        let run = desk.run("diagram diagram.png --models own");
+        assert!(run.code == 2 && run.err.contains(cause), "{}", run.err);
+    }
+}

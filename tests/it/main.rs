@@ -5,7 +5,9 @@ mod batch;
 mod books;
 mod command;
 mod diagrams;
+mod documents;
 mod notation;
+mod outputs;
 mod pdfs;
 mod properties;
 #[cfg(feature = "review")]

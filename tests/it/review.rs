@@ -82,3 +82,12 @@ fn listening_for_phones_needs_the_token() {
         .unwrap();
     assert_eq!(server.status("GET /api/entries", &format!("Cookie: {cookie}\r\n")), 200);
 }
+
+#[test]
+fn the_store_is_one_whole_file_while_the_page_is_idle() {
+    let desk = Desk::with(&["diagram.png"]);
+    let _server = Server::start(&desk, "review diagram.png");
+    std::fs::copy(desk.path("scanmate.db"), desk.path("copy.db")).unwrap();
+    assert_eq!(desk.run("export copy.db -f fen").out.trim(), DIAGRAM);
+    assert_eq!(std::fs::read_dir(desk.path("")).unwrap().count(), 3);
+}

@@ -1,6 +1,7 @@
 use std::io::{BufRead, BufReader};
 
 use scanmate::{Batch, Correction, Edit, Finding, Input, Scanner, Status, Store};
+use serde_json::Value;
 
 use crate::support::*;
 
@@ -242,4 +243,55 @@ fn a_sheet_outlives_another_reader_and_follows_new_corners() {
         (&club.1.entry(1).unwrap().pages[0], [[75, 225], [536, 229], [538, 773], [78, 761]]);
     club.1.add_sheet(&club.2, page, &corners).unwrap();
     assert!(club.game(1).moves.len() < 33);
+}
+
+#[test]
+fn a_store_of_the_first_release_keeps_its_corrections() {
+    let desk = Desk::with(&["format-1-edited.db"]);
+    let gist = |finding: &Value| {
+        let moves = finding.get("moves").map(|_| json_sans(finding));
+        (moves, ["status", "fen", "tags", "sources", "notes"].map(|field| finding[field].clone()))
+    };
+    let then = std::fs::read_to_string(fixture("format-1-edited.jsonl")).unwrap();
+    let then: Vec<_> = then.lines().map(|line| gist(&line.parse().unwrap())).collect();
+    let now = || {
+        desk.run("export format-1-edited.db -f json").json().iter().map(gist).collect::<Vec<_>>()
+    };
+    assert_eq!(now(), then, "before the migration");
+    let store = Store::open(&desk.path("format-1-edited.db")).unwrap();
+    assert_eq!(now(), then, "after it");
+    let sheet = store.entries().unwrap().into_iter().find(|entry| entry.is_sheet).unwrap();
+    let undone = store.undo(&Scanner::new(), sheet.id).unwrap().finding;
+    assert!(
+        matches!(undone, Finding::Game(game) if sans(&game.moves) == IMMORTAL && game.tags["White"] == "Anderssen")
+    );
+}
+
+#[test]
+fn an_edited_file_replaces_its_old_findings_unless_they_were_corrected() {
+    let desk = Desk::with(&[]);
+    let import = |moves: &str| {
+        desk.write("a.txt", moves);
+        desk.run("a.txt --store s.db");
+        desk.run("export s.db -f json").json().iter().map(json_sans).collect::<Vec<_>>()
+    };
+    import("1. e4 e5");
+    assert_eq!(import("1. d4 Nc6"), ["d4 Nc6"]);
+    let store = Store::open(&desk.path("s.db")).unwrap();
+    let correction = Edit::Moves(Correction::Set(1, "Nf6".parse().unwrap()));
+    store.edit(&Scanner::new(), store.entries().unwrap()[0].id, &correction).unwrap();
+    assert_eq!(import("1. c4 c5"), ["d4 Nf6", "c4 c5"]);
+}
+
+#[test]
+fn a_page_is_read_again_by_another_reader() {
+    let desk = Desk::with(&["diagram.png"]);
+    desk.run("diagram diagram.png --store s.db");
+    sql(&desk, "UPDATE pages SET seen = replace(seen, ' w k ', ' b k '), reader = 'older'");
+    assert_eq!(desk.run("diagram diagram.png --store s.db").out.trim(), DIAGRAM);
+    let is_cached = |options: &str| {
+        let run = desk.run(&format!("diagram diagram.png --store s.db -v {options}"));
+        run.err.contains("taken from the store")
+    };
+    assert_eq!(["", "--turn black"].map(is_cached), [true, false]);
 }

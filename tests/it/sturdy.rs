@@ -145,3 +145,32 @@ fn ctrl_c_keeps_what_is_finished_and_spares_the_old_file() {
     assert_eq!((child.wait().unwrap().code(), desk.read("out.fen").as_str()), (Some(130), "old"));
     assert!(desk.read("out.fen.partial").starts_with(DIAGRAM));
 }
+
+#[test]
+fn a_killed_run_leaves_no_draft() {
+    for signal in ["TERM", "KILL"] {
+        let desk = Desk::with(&["diagram.png"]);
+        let call =
+            format!("diagram -o out.fen diagram.png missing.png {}", "diagram.png ".repeat(3000));
+        let mut child = desk.command(&call).spawn().unwrap();
+        BufReader::new(child.stderr.as_mut().unwrap()).read_line(&mut String::new()).unwrap();
+        desk.shell(&format!("kill -{signal} {}", child.id()));
+        assert!(!child.wait().unwrap().success());
+        assert_eq!(std::fs::read_dir(desk.path("")).unwrap().count(), 1, "{signal}");
+    }
+}
+
+#[test]
+fn a_pgn_file_larger_than_its_memory_is_streamed() {
+    let desk = Desk::with(&[]);
+    let game = format!("[Event \"A\"]\n[Site \"{}\"]\n\n1. e4 e5 *\n\n", "a".repeat(10_000));
+    desk.write("all.pgn", game.repeat(8000));
+    let capped = desk.shell("ulimit -d 75000; exec \"$0\" text --jobs 1 -f fen all.pgn");
+    assert_eq!((capped.status.code(), capped.stdout.lines().count()), (Some(0), 8000));
+}
+
+#[test]
+fn a_long_run_of_unknown_moves_is_check() {
+    let blanks: String = (2..12).map(|number| format!("{number}. _ _ ")).collect();
+    assert_eq!(game(&format!("1. e4 e5 {blanks}12. Kh1")).status, scanmate::Status::Check);
+}

@@ -45,7 +45,7 @@ pub fn game(text: &str) -> Game {
 }
 
 /// A PDF of `count` like pages, with `entries` in their dictionaries. `content` may use the font
-/// `/F`, and as `/X` the first of the `extra` objects, which are numbered from 5.
+/// `/F`, the transparent state `/Clear`, and as `/X` the first of the `extra` objects, which are numbered from 5.
 pub fn pdf(count: usize, entries: &str, content: &str, extra: &[&str]) -> String {
     let first = 5 + extra.len();
     let kids: Vec<String> = (first..first + count).map(|number| format!("{number} 0 R")).collect();
@@ -56,7 +56,8 @@ pub fn pdf(count: usize, entries: &str, content: &str, extra: &[&str]) -> String
         format!("<</Length {}>>stream\n{content}\nendstream", content.len()),
     ];
     objects.extend(extra.iter().map(|&object| object.to_owned()));
-    let resources = "/Resources<</Font<</F 3 0 R>>/XObject<</X 5 0 R>>>>";
+    let resources =
+        "/Resources<</Font<</F 3 0 R>>/XObject<</X 5 0 R>>/ExtGState<</Clear<</ca 0>>>>>>";
     let page = format!(
         "<</Type/Page/Parent 2 0 R/MediaBox[0 0 600 800]{entries}{resources}/Contents 4 0 R>>"
     );

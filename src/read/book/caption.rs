@@ -71,22 +71,23 @@ pub(crate) fn apply(networks: &Networks, page: &Page, diagrams: &mut [Diagram]) 
         all.push(around);
     }
     for (index, diagram) in diagrams.iter_mut().enumerate() {
-        let lines: Vec<Line> = [Kind::Number, Kind::Other, Kind::Side]
+        let lines: Vec<String> = [Kind::Number, Kind::Other, Kind::Side]
             .into_iter()
             .flat_map(|kind| own_lines(&all, index, kind))
+            .map(|line| line.text)
             .collect();
         describe(diagram, &lines, all[index].marker);
     }
     Ok(())
 }
 
-fn describe(diagram: &mut Diagram, lines: &[Line], marker: Option<Color>) {
+/// Gives a diagram the `lines` of its caption, and the side that a `marker` beside it shows.
+pub(super) fn describe(diagram: &mut Diagram, lines: &[String], marker: Option<Color>) {
     if !lines.is_empty() {
-        let texts: Vec<&str> = lines.iter().map(|line| line.text.as_str()).collect();
-        diagram.caption = Some(texts.join("\n"));
+        diagram.caption = Some(lines.join("\n"));
     }
-    diagram.number = lines.iter().find_map(|line| number(&line.text));
-    let by_words = lines.iter().find_map(|line| side_to_move(&line.text));
+    diagram.number = lines.iter().find_map(|line| number(line));
+    let by_words = lines.iter().find_map(|line| side_to_move(line));
     let (side, clue) = match (by_words, marker, diagram.turn_from) {
         (.., Clue::Given | Clue::Check) => return,
         (Some(side), ..) => (side, Clue::Caption),

@@ -2,7 +2,7 @@
 //!
 //! | step | files |
 //! |---|---|
-//! | a page's lines, from a text layer or from pixels | `layer`, `order`, `scan`, `lines`, `layout`, `page` |
+//! | a page's lines, from a text layer or from pixels | `layer`, `flow`, `order`, `scan`, `lines`, `layout`, `page` |
 //! | all pages as one text, and its words that may be moves | `volume`, `furniture`, `words`, `brackets` |
 //! | the assembly of the words into games | `assembly`, `anchors`, `starts`, `fits`, `language`, `habits` |
 //! | a finding for each game | `section`, `tree`, `main_line`, `comments`, `game`, `findings` |
@@ -15,6 +15,7 @@ mod caption_words;
 mod comments;
 mod findings;
 mod fits;
+mod flow;
 mod furniture;
 mod game;
 mod glyphs;
@@ -42,6 +43,7 @@ mod words;
 
 use self::assembly::{Assembler, Beam};
 pub(crate) use self::caption::apply as read_captions;
+pub(crate) use self::flow::apply_captions;
 use self::game::Book;
 pub use self::page::PrintedPage;
 use self::starts::Starts;
@@ -52,6 +54,7 @@ use crate::chess::notation::Letters;
 use crate::finding::error::Result;
 use crate::finding::{Diagram, Finding};
 use crate::input::Page;
+use crate::input::flow::Flow;
 use crate::vision::Quad;
 
 /// Reads the print around `diagrams`, which were found on the same page.
@@ -61,6 +64,9 @@ pub(crate) fn read_page(
     page: &Page,
     diagrams: Vec<Diagram>,
 ) -> Result<PrintedPage> {
+    if let Some(Flow::Text(text)) = &page.flow {
+        return Ok(PrintedPage::of_flow(page, text));
+    }
     let boards: Vec<Quad> = diagrams.iter().map(|diagram| page.quad(&diagram.corners)).collect();
     let blocks = match &page.letters {
         Some(letters) => layer::blocks(letters, &boards),

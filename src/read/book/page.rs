@@ -4,11 +4,13 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
+use super::flow::{self, FlowLine};
 use super::line::{Block, Item, Style, Symbol, TextLine};
 use crate::finding::{Corners, Diagram, Source};
 use crate::input::Page;
+use crate::input::flow::Character;
 use crate::nn::ctc::{Alphabet, Lattice};
-use crate::read::text::{DIAGRAM, move_spans};
+use crate::read::text::{DIAGRAM, Kind, move_spans, tokens_with_stand_ins};
 use crate::vision::{Bounds, Quad, median};
 
 /// Print that is this clear is as good as its text, and its lattice is not kept.
@@ -112,6 +114,44 @@ impl PrintedPage {
         }
         printed.text = text.into_iter().collect();
         printed
+    }
+
+    /// A page of nothing but `diagrams`.
+    pub(crate) fn of_diagrams(page: &Page, diagrams: &[Diagram]) -> Self {
+        Self::compose(page, vec![(0..diagrams.len()).map(Item::Diagram).collect()], diagrams)
+    }
+
+    /// A stretch of an e-book's text.
+    pub(super) fn of_flow(page: &Page, text: &[Character]) -> Self {
+        let mut printed =
+            Self { source: page.source().clone(), is_digital: true, ..Self::default() };
+        let mut offset = 0;
+        for FlowLine { symbols, size } in flow::lines(text) {
+            let line: Vec<char> = symbols.iter().map(|own| own.symbol).collect();
+            let ink = symbols.iter().filter(|own| own.symbol != ' ');
+            if let Some(weight) = median(ink.map(|own| own.style.weight)) {
+                // Half-way down, nothing is taken for a running head.
+                let span = offset..offset + line.len();
+                printed.lines.push(PrintedLine { span, height_on_page: 0.5, size, weight });
+            }
+            printed.words.extend(move_spans(&line).into_iter().map(|span| PrintedWord {
+                style: usual_style(&symbols[span.clone()]),
+                span: offset + span.start..offset + span.end,
+                corners: None,
+                lattice: None,
+            }));
+            offset += line.len() + 1;
+            printed.text.extend(line.into_iter().chain(['\n']));
+        }
+        printed
+    }
+
+    /// Whether a move stands right after a move number, as no coordinate or stray mark does.
+    pub(crate) fn has_numbered_move(&self) -> bool {
+        let tokens = tokens_with_stand_ins(&self.text.chars().collect::<Vec<_>>());
+        tokens
+            .windows(2)
+            .any(|pair| matches!((&pair[0].kind, &pair[1].kind), (Kind::Number(_), Kind::Move(_))))
     }
 
     /// Records a line that starts at the character `offset`, and its words.

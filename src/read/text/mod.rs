@@ -100,7 +100,7 @@ fn parts(score: &Score, options: &Options, block: Range<usize>) -> Vec<Part> {
 }
 
 /// The tokens of some print, in which a font's figurines may not have been solved yet.
-fn tokens_with_stand_ins(print: &[char]) -> Vec<Token> {
+pub(crate) fn tokens_with_stand_ins(print: &[char]) -> Vec<Token> {
     const LAST_ORDINARY: char = '\u{effff}';
     let plain = |&symbol: &char| match symbol {
         '{' | '}' => ' ',

@@ -1,10 +1,9 @@
-//! What a person types or supplies beside a score: letters, a tag, a FEN, a move, and players.
+//! What a person types or supplies beside a score: letters, a tag, a FEN and a move.
 #![no_main]
 
-use scanmate::{Finding, Format, Options, Players, Scanner, Writer};
+use scanmate::{Finding, Format, Options, Scanner, Writer};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    let _ = Players::parse(bytes);
     let text = String::from_utf8_lossy(bytes);
     let mut lines = text.lines();
     let [letters, name, value, fen, typed] = [(); 5].map(|()| lines.next().unwrap_or_default());

@@ -1,4 +1,4 @@
-//! Any bytes as a picture or an archive: telling the format, walking JPEG markers, PNG chunks and
+//! Any bytes as a picture, a DjVu, a PDF or an archive: telling the format, walking JPEG markers, PNG chunks and
 //! TIFF pages, and listing an archive.
 #![no_main]
 

@@ -19,8 +19,16 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         assert_eq!(game.positions().count(), game.moves.len() + 1, "an illegal move");
         let finding = Finding::Game(game);
         let score = Format::Score("de-long".parse().unwrap());
-        for format in [Format::Pgn, Format::Epd, Format::Csv, Format::Lichess, Format::Board, score]
-        {
+        for format in [
+            Format::Pgn,
+            Format::Study,
+            Format::Anki,
+            Format::Epd,
+            Format::Csv,
+            Format::Lichess,
+            Format::Board,
+            score,
+        ] {
             Writer::new(std::io::sink(), format).write(&finding).unwrap();
         }
         serde_json::from_str::<Finding>(&serde_json::to_string(&finding).unwrap()).unwrap();

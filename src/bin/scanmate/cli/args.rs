@@ -95,7 +95,7 @@ pub enum Command {
         #[command(flatten)]
         inputs: Inputs,
     },
-    /// Read printed pages, with their variations, comments and diagrams
+    /// Read printed pages and e-books, with their variations, comments and diagrams
     Book(Inputs),
     /// Read typed or pasted scores, in any notation
     Text(Inputs),
@@ -177,6 +177,8 @@ pub enum FormatName {
     Board,
     /// Puzzles as cards that Anki imports
     Anki,
+    /// PGN for a Lichess study, with null moves as comments
+    Study,
 }
 
 #[derive(Args)]

@@ -174,5 +174,6 @@ fn format(options: &Output, usual: FormatName) -> Format {
         FormatName::Lichess => Format::Lichess,
         FormatName::Board => Format::Board,
         FormatName::Anki => Format::Anki,
+        FormatName::Study => Format::Study,
     }
 }

@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 use std::path::Path;
 use std::{fs, io};
 
-use scanmate::{Document, Finding, Input};
+use scanmate::{Finding, Input};
 
 use super::exit::Stop;
 
@@ -16,8 +16,8 @@ pub fn save(folder: &Path, inputs: &[Input], findings: &[Finding]) -> Result<(),
     for input in inputs {
         let Some(numbers) = pages.remove(input.name()) else { continue };
         let failure = |error| Stop::failure(input.name(), error);
-        let document =
-            input.read().and_then(Document::new).map_err(failure)?.with_name(input.name());
+        // A plain text that was read as a book has no picture to draw on.
+        let Ok(document) = input.document() else { continue };
         let stem = unused_stem(input, &mut uses_of_stems);
         for number in numbers {
             let path = folder.join(match document.page_count() {
