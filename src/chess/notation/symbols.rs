@@ -152,6 +152,11 @@ pub(crate) fn result_at(text: &[char]) -> Option<(&'static str, usize)> {
             .find_map(|score| Some((score, at + starts_with(&text[at..], score)?)))
     };
     let spaces = |at: usize| at + usize::from(text.get(at) == Some(&' '));
+    // Typewriters and OCR have the letter O for a nought.
+    let score = |at: usize| match text.get(at) {
+        Some('O') => Some(("0", at + 1)),
+        _ => score(at),
+    };
     let (first, after_first) = score(0)?;
     let sign = spaces(after_first);
     let second = text

@@ -56,11 +56,12 @@ impl Walk<'_, '_> {
             "tracked-changes" | "annotation" | "note" | "table-of-content" => return Ok(()),
             "list" => return self.list(element, look),
             // Any further pictures in a frame stand in for the first, in simpler formats.
-            "frame" if let Some(last) = element.all("image").last() => {
-                if element.child("text-box").is_none() {
-                    let link = last.attribute("href").unwrap_or_default();
-                    return self.text.add_picture(resolve(MARK, link), look);
-                }
+            "frame"
+                if let Some(last) = element.all("image").last()
+                    && element.child("text-box").is_none() =>
+            {
+                let link = last.attribute("href").unwrap_or_default();
+                return self.text.add_picture(resolve(MARK, link), look);
             }
             "s" => self.text.add(" ", look)?,
             "tab" => self.text.add_gap(),

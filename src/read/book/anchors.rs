@@ -29,6 +29,8 @@ const RESUME_MAIN: f32 = 0.3;
 /// A move without a number after prose: in a variation, and in the main line.
 const UNNUMBERED_IN_VARIATION: f32 = 0.8;
 const UNNUMBERED_IN_MAIN: f32 = 2.8;
+/// What it adds that several sentences stand before it.
+const FAR_FROM_ITS_LINE: f32 = 1.5;
 /// What a bare square adds to that, since prose names squares all the time.
 const BARE_SQUARE: f32 = 0.8;
 /// Black's move under a number without dots, and a number that is plainly wrong.
@@ -38,12 +40,14 @@ const WRONG_NUMBER: f32 = 4.5;
 const MISSING_PLY: f32 = 4.0;
 /// A threat, which is a variation that starts with a null move.
 const THREAT: f32 = 2.0;
+/// The same with no word to say so, as problemists print it: `1.Bd6! [2.Ne7+]`.
+const BRACKETED_THREAT: f32 = 3.8;
 /// Taking a variation for the main line after all, and each ply of the main line that this drops,
 /// up to a limit.
 const PROMOTION: f32 = 3.0;
 const DEMOTED_PLY: f32 = 0.4;
 const MOST_DEMOTION: f32 = 4.0;
-/// A variation that goes on from the main line's last move with no word between.
+/// A variation that goes on from the main line's last move with no word between, in other type.
 const SEAMLESS_BRANCH: f32 = 2.5;
 /// Going on with the main line after its result, and with a game at all after other players' names.
 const AFTER_THE_END: f32 = 6.0;
@@ -85,7 +89,9 @@ pub(super) fn in_game(hypothesis: &Hypothesis, word: &Word) -> Vec<Anchor> {
     if let Some(ply) = word.number {
         branch(hypothesis, main, ply, &mut anchors);
         if word.is_threat {
-            threaten(hypothesis, ply, &mut anchors);
+            threaten(hypothesis, ply, THREAT, &mut anchors);
+        } else if word.depth > word.shared_depth {
+            threaten(hypothesis, ply, BRACKETED_THREAT, &mut anchors);
         }
     } else if !word.is_adjacent {
         branch_without_number(hypothesis, main, word, &mut anchors);
@@ -96,6 +102,9 @@ pub(super) fn in_game(hypothesis: &Hypothesis, word: &Word) -> Vec<Anchor> {
     let is_at_main = hypothesis.cursor().part == Part::Main
         && word.is_adjacent
         && word.depth == word.shared_depth;
+    if is_at_main && word.is_seamless && !hypothesis.is_over {
+        anchors.retain(|anchor| anchor.part == Part::Main || !Rc::ptr_eq(&anchor.node, main));
+    }
     for anchor in anchors.iter_mut().filter(|anchor| anchor.part == Part::Variation) {
         if is_at_main && Rc::ptr_eq(&anchor.node, main) {
             anchor.cost += SEAMLESS_BRANCH;
@@ -138,8 +147,10 @@ fn number_cost(word: &Word, ply: usize, is_in_run: bool) -> Option<f32> {
 /// What it costs that a word without a number stands after prose.
 fn unnumbered_cost(word: &Word, usual: f32) -> f32 {
     if word.number.is_some() || word.is_adjacent {
-        0.0
-    } else if word.has_dots {
+        return 0.0;
+    }
+    let usual = if word.is_far { usual + FAR_FROM_ITS_LINE } else { usual };
+    if word.has_dots {
         usual / 2.0
     } else if word.is_square() {
         usual + BARE_SQUARE
@@ -257,10 +268,10 @@ fn branch_without_number(
 }
 
 /// The side that has just moved moves again.
-fn threaten(hypothesis: &Hypothesis, ply: usize, anchors: &mut Vec<Anchor>) {
+fn threaten(hypothesis: &Hypothesis, ply: usize, cost: f32, anchors: &mut Vec<Anchor>) {
     let cursor = hypothesis.cursor().node.as_ref();
     let moved = cursor.zip(ply.checked_sub(1)).and_then(|(node, ply)| node.before(ply));
     if let Some(node) = moved.and_then(Node::after_null_move) {
-        anchors.push(Anchor::new(&node, Part::Variation, THREAT));
+        anchors.push(Anchor::new(&node, Part::Variation, cost));
     }
 }

@@ -32,6 +32,8 @@ const START_WITH_VARIATION: f32 = 1.5;
 const START_EXPECTED: f32 = 1.5;
 /// What a hypothesis gains from a diagram that shows its position.
 const DIAGRAM_AGREES: f32 = 3.0;
+/// A diagram may stand so many plies after its position. With less, lagging behind the print would pay.
+const DIAGRAM_LAG: usize = 6;
 /// A move that fits a word within this cost of the best one is its rival.
 const RIVAL: f32 = 4.0;
 /// No game is longer, which bounds the depth of its tree.
@@ -106,8 +108,11 @@ impl Assembler<'_> {
     /// Rewards a hypothesis for each diagram before `word` that shows where it stands.
     fn hear_diagrams(&self, hypothesis: &mut Hypothesis, word: &Word) {
         for (_, diagram) in &self.volume.diagrams[word.diagrams_before.clone()] {
-            let mut nodes = hypothesis.main.iter().chain(&hypothesis.cursor().node);
-            if nodes.any(|node| node.state.position.board() == diagram.board()) {
+            let ends = hypothesis.main.iter().chain(&hypothesis.cursor().node);
+            let is_shown = ends
+                .flat_map(|end| end.ancestors().take(DIAGRAM_LAG + 1))
+                .any(|node| node.state.position.board() == diagram.board());
+            if is_shown {
                 hypothesis.cost -= DIAGRAM_AGREES;
             }
         }
@@ -146,7 +151,7 @@ impl Assembler<'_> {
     /// A new game owes nothing to the one before, so only the best hypotheses start one.
     fn offer_starts(&self, hypotheses: &[Hypothesis], word: &Word, offers: &mut Offers) {
         const STARTERS: usize = 4;
-        let near = self.starts.at(word);
+        let near = self.starts.at(word, self.language);
         for (index, hypothesis) in hypotheses.iter().enumerate().take(STARTERS) {
             let mut extra = 0.0;
             if !word.starts_line && !word.looks.is_bold {
@@ -159,10 +164,8 @@ impl Assembler<'_> {
             // A diagram that shows a position of the game starts no other, except under a heading.
             let is_new = |start: &&Start| {
                 let root = &start.root;
-                let is_here = hypothesis
-                    .main
-                    .as_ref()
-                    .is_some_and(|main| main.ply == root.ply && main.has_same_board(root));
+                let mut ends = hypothesis.main.iter().chain(&hypothesis.cursor().node);
+                let is_here = ends.any(|end| end.ply == root.ply && end.has_same_board(root));
                 let is_shown = is_here || !word.follows_heading && hypothesis.has_reached(root);
                 start.diagram.is_none() || start.diagram != hypothesis.diagram && !is_shown
             };

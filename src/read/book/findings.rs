@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use shakmaty::Position;
+
 use super::game::{Book, BookGame};
 use super::placement::{Part, Placement};
 use super::section::{self, Section};
@@ -12,6 +14,8 @@ use crate::finding::{Finding, Game, Reason, Tags, Verdict};
 const FEWEST_PLIES_IN_PROSE: usize = 8;
 /// A run of this many moves that fits no position is reported, so that it does not vanish.
 const FEWEST_LOST_PLIES: usize = 6;
+/// Shorter lines with the same moves may be two lessons in one opening.
+const FEWEST_PLIES_OF_COPY: usize = 20;
 
 /// The placements of each game. A sentence that names an opening's first moves is none.
 pub(super) fn games<'a>(words: &[Word], placements: &'a [Placement]) -> Vec<&'a [Placement]> {
@@ -19,9 +23,50 @@ pub(super) fn games<'a>(words: &[Word], placements: &'a [Placement]) -> Vec<&'a 
         let first = &words[game[0].word];
         let plies = game.iter().filter(|placement| placement.part == Part::Main).count();
         let stands_out = first.follows_heading || first.looks.is_displayed || first.looks.is_bold;
-        game[0].diagram.is_some() || plies >= FEWEST_PLIES_IN_PROSE || stands_out && plies >= 2
+        let is_listed = !first.piece_list.is_empty()
+            && game[0].node.state.position.board().occupied().count() < 32;
+        game[0].diagram.is_some()
+            || plies >= FEWEST_PLIES_IN_PROSE
+            || (stands_out || is_listed) && plies >= 2
     };
     placements.chunk_by(|_, next| !next.starts_game).filter(is_game).collect()
+}
+
+/// Whether `table` only lists the moves of the annotated `game` again.
+fn is_bare_copy(table: &Game, game: &Game) -> bool {
+    let notes = |game: &Game| {
+        game.moves
+            .iter()
+            .filter(|ply| !ply.comment.is_empty() || !ply.variations.is_empty())
+            .count()
+    };
+    let has_same_moves =
+        table.moves.iter().map(|ply| ply.san).eq(game.moves.iter().map(|ply| ply.san));
+    has_same_moves
+        && table.start == game.start
+        && table.moves.len() >= FEWEST_PLIES_OF_COPY
+        && table.moves.iter().all(|ply| ply.variations.is_empty())
+        && 2 * notes(table) < notes(game)
+}
+
+/// Leaves out the bare copies that stand next to their games. Their tags stay.
+fn drop_copies(found: &mut Vec<Found>) {
+    found.dedup_by(|later, earlier| {
+        let (Finding::Game(second), Finding::Game(first)) =
+            (&mut later.finding, &mut earlier.finding)
+        else {
+            return false;
+        };
+        if is_bare_copy(first, second) {
+            std::mem::swap(first, second);
+        } else if !is_bare_copy(second, first) {
+            return false;
+        }
+        for (name, value) in &second.tags {
+            first.tags.entry(name.clone()).or_insert_with(|| value.clone());
+        }
+        true
+    });
 }
 
 /// For each word, whether it is a move of one of `games`.
@@ -87,6 +132,7 @@ pub(super) fn collect(book: &Book, games: &[&[Placement]], given_tags: &Tags) ->
         });
     }
     found.sort_by_key(|found| found.at);
+    drop_copies(&mut found);
     // Puzzles may run across a page that is read down its columns.
     for page in found.chunk_by_mut(|a, b| volume.page_at(a.at) == volume.page_at(b.at)) {
         if page.iter().all(|found| found.number.is_some()) {

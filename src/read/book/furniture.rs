@@ -17,6 +17,8 @@ const APART: f32 = 1.4;
 const LONGEST_STEP: f32 = 0.05;
 /// A running head is no larger than this, against the page's usual type. A heading usually is.
 const LARGEST_TYPE: f32 = 1.05;
+/// A running head repeats one of so many pages before it: left and right pages have their own.
+const RUNNING_REACH: usize = 2;
 
 /// For each page, the indices of the lines that are furniture.
 pub(super) fn find(pages: &[PrintedPage]) -> Vec<Vec<usize>> {
@@ -29,14 +31,28 @@ pub(super) fn find(pages: &[PrintedPage]) -> Vec<Vec<usize>> {
         let is_repeated = counts[line.letters.as_str()] > 1 && line.letters.len() > 3;
         line.is_page_number || line.is_apart && (is_repeated || line.is_at_edge && !line.has_moves)
     };
-    let indices =
-        |lines: &Vec<OuterLine>| lines.iter().filter(is_furniture).map(|line| line.index).collect();
-    outer_lines.iter().map(indices).collect()
+    let of_page = |(page, lines): (usize, &Vec<OuterLine>)| {
+        let earlier = &outer_lines[page.saturating_sub(RUNNING_REACH)..page];
+        // A game's heading may run on as the head of its later pages.
+        let runs_on = |line: &OuterLine| {
+            !line.has_moves
+                && line.letters.len() > 3
+                && earlier.iter().flatten().any(|other| other.text == line.text)
+                && !pages[page].has_first_move()
+        };
+        lines
+            .iter()
+            .filter(|line| is_furniture(line) || runs_on(line))
+            .map(|line| line.index)
+            .collect()
+    };
+    outer_lines.iter().enumerate().map(of_page).collect()
 }
 
 /// A line in the first or last row of its page.
 struct OuterLine {
     index: usize,
+    text: String,
     /// Its letters alone, which stay the same from page to page.
     letters: String,
     is_page_number: bool,
@@ -66,6 +82,7 @@ fn outer_lines(page: &PrintedPage) -> Vec<OuterLine> {
             let is_number = is_one_number && (own.iter().all(is_figure)) || letters == "of";
             found.push(OuterLine {
                 index,
+                text: own.iter().collect(),
                 is_page_number: is_number && (!is_head || outermost < EDGE),
                 is_apart: next_row - outermost > APART * usual_step(page),
                 is_at_edge: outermost < EDGE && line.size <= LARGEST_TYPE * usual_size(page),

@@ -71,12 +71,14 @@ impl Book<'_> {
             omitted: section.heading_lines.clone(),
         };
         if builder.tree.main_line().is_empty() {
-            builder.tree.promote_first_line();
+            let words = &self.notation.words;
+            builder.tree.promote_first_line(|word| words[word].is_meant());
             builder.game.reasons.push(Reason::NoMainLine);
         }
         builder.describe_moves();
         builder.weigh_main_line();
         builder.doubt_notes_in_main_line();
+        builder.doubt_the_end();
         builder.set_start();
         builder.place_diagrams(reach);
         builder.report_unread_moves();
@@ -176,6 +178,21 @@ impl Builder<'_> {
         }
     }
 
+    /// A variation that goes on from the last move may be the main line, unless it looks like a
+    /// note where the main line does not, or the game has ended.
+    fn doubt_the_end(&mut self) {
+        let Book { notation, main_odds, .. } = *self.book;
+        let Some(&last) = self.tree.main_line().last() else { return };
+        let Some(own) = self.tree.entries[last].word else { return };
+        let is_like_main = |word: usize| main_odds[word] > main_odds[own] + LOOKS_LIKE_A_NOTE;
+        let mut sequels = self.tree.words_after(last);
+        if !notation.words[own].ends_game
+            && sequels.any(|word| notation.words[word].depth == 0 && is_like_main(word))
+        {
+            self.game.reasons.push(Reason::MainLineMayGoOn);
+        }
+    }
+
     fn set_start(&mut self) {
         let position = self.tree.entries[0].node.state.position.clone();
         if position != Chess::default() || self.tree.entries[0].node.ply > 0 {
@@ -265,7 +282,9 @@ impl Builder<'_> {
             } else {
                 Reason::MentionedMoves { written }
             };
-            self.game.reasons.push(reason);
+            if !self.game.reasons.contains(&reason) {
+                self.game.reasons.push(reason);
+            }
         }
     }
 

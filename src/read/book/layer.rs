@@ -186,24 +186,20 @@ impl Line<'_> {
     fn leads_move(&self, at: usize) -> bool {
         let letter = self.letters[at];
         let is_punctuation = |symbol: char| "–—“„‘«×†.([…".contains(symbol) || symbol.is_numeric();
-        let is_in_move = at > 0
-            && self.gap_before(at) < WORD_GAP
-            && letter
-                .text
-                .starts_with(['X', 'x', ':', '-', 'a', 'b', 'c', 'd', 'e', 'f', 'g', 'h']);
+        let is_in_move = self.gap_before(at) < WORD_GAP
+            && !self.letters[at - 1].text.starts_with(['.', '…', '(', '['])
+            && letter.text.starts_with(|symbol| matches!(symbol, 'X' | 'x' | 'a'..='h'));
         let is_odd_character =
             !letter.text.starts_with(|symbol: char| symbol.is_ascii() || symbol.is_alphabetic());
-        let is_figurine = letter.is_pictorial
-            || is_odd_character
-            || self.is_symbol(at)
-                && !letter.text.starts_with(|file| matches!(file, 'a'..='h' | 'X'));
+        let is_of_text = is_in_move
+            || letter
+                .text
+                .starts_with(|symbol: char| symbol == 'X' || symbol.is_ascii_punctuation());
+        let is_figurine =
+            letter.is_pictorial || !is_of_text && (is_odd_character || self.is_symbol(at));
         let rest: String = self.letters[at + 1..].iter().take(4).map(|next| &*next.text).collect();
         is_figurine
-            && !(is_in_move && !letter.is_pictorial)
             && !letter.text.starts_with(is_punctuation)
-            && !letter
-                .text
-                .starts_with(|symbol: char| symbol.is_ascii_punctuation() && !letter.is_pictorial)
             && self.gap_before(at + 1) < FIGURINE_GAP
             && glyphs::could_follow_figurine(&rest)
     }

@@ -4,7 +4,7 @@
 //! |---|---|
 //! | a page's lines, from a text layer or from pixels | `layer`, `flow`, `order`, `scan`, `lines`, `layout`, `page` |
 //! | all pages as one text, and its words that may be moves | `volume`, `furniture`, `words`, `brackets` |
-//! | the assembly of the words into games | `assembly`, `anchors`, `starts`, `fits`, `language`, `habits` |
+//! | the assembly of the words into games | `assembly`, `anchors`, `starts`, `piece_list`, `fits`, `language`, `habits` |
 //! | a finding for each game | `section`, `tree`, `main_line`, `comments`, `game`, `findings` |
 
 mod anchors;
@@ -31,6 +31,7 @@ mod main_line;
 mod node;
 mod order;
 mod page;
+mod piece_list;
 mod placement;
 mod scan;
 mod section;

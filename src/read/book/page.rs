@@ -10,7 +10,7 @@ use crate::finding::{Corners, Diagram, Source};
 use crate::input::Page;
 use crate::input::flow::Character;
 use crate::nn::ctc::{Alphabet, Lattice};
-use crate::read::text::{DIAGRAM, Kind, move_spans, tokens_with_stand_ins};
+use crate::read::text::{DIAGRAM, Kind, Token, move_spans, tokens_with_stand_ins};
 use crate::vision::{Bounds, Quad, median};
 
 /// Print that is this clear is as good as its text, and its lattice is not kept.
@@ -148,10 +148,22 @@ impl PrintedPage {
 
     /// Whether a move stands right after a move number, as no coordinate or stray mark does.
     pub(crate) fn has_numbered_move(&self) -> bool {
+        !self.numbered_plies().is_empty()
+    }
+
+    /// Whether the first numbered move on the page is a game's first.
+    pub(super) fn has_first_move(&self) -> bool {
+        self.numbered_plies().first() == Some(&0)
+    }
+
+    /// The ply of each move that stands right after its number.
+    fn numbered_plies(&self) -> Vec<usize> {
         let tokens = tokens_with_stand_ins(&self.text.chars().collect::<Vec<_>>());
-        tokens
-            .windows(2)
-            .any(|pair| matches!((&pair[0].kind, &pair[1].kind), (Kind::Number(_), Kind::Move(_))))
+        let ply = |pair: &[Token]| match (&pair[0].kind, &pair[1].kind) {
+            (&Kind::Number(ply), Kind::Move(_)) => Some(ply),
+            _ => None,
+        };
+        tokens.windows(2).filter_map(ply).collect()
     }
 
     /// Records a line that starts at the character `offset`, and its words.

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::caption_words;
 use super::placement::Placement;
 use super::volume::{BookLine, Volume};
 use super::words::Notation;
@@ -136,9 +137,8 @@ impl Section<'_> {
         let last = self.moves.end;
         let is_heading = |line: &&BookLine| {
             let text = volume.line_text(line);
-            let has_words = text.chars().filter(|symbol| symbol.is_alphabetic()).count() > 3;
-            heading::names_players(&text)
-                || has_words && (line.is_large || line.is_bold && text.len() < 50)
+            let is_label = line.is_bold && caption_words::number(&text).is_some();
+            heading::names_players(&text) || is_label || volume.is_title(line)
         };
         let heading = volume.lines_in(last..limit).iter().find(is_heading);
         self.span.end = heading.map_or(limit, |line| line.span.start);

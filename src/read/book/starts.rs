@@ -3,9 +3,11 @@
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
-use shakmaty::{Board, Color};
+use shakmaty::{Board, Color, Piece, Role, Square};
 
+use super::fits::Language;
 use super::node::Node;
+use super::piece_list;
 use super::volume::Volume;
 use super::words::Word;
 use crate::chess::state::State;
@@ -27,6 +29,8 @@ mod cost {
     pub const NEAR: f32 = 5.5;
     /// The diagram after the one that the previous game started from, wherever it stands.
     pub const NEXT_PUZZLE: f32 = 4.5;
+    /// A list of pieces stands before the word. A diagram of the same position is preferred.
+    pub const LISTED: f32 = 3.0;
     /// The first move has no number.
     pub const UNNUMBERED: f32 = 2.5;
     /// The moves show that a doubtful square was misread, or that the board faces the other way.
@@ -67,13 +71,18 @@ impl<'a> Starts<'a> {
     }
 
     /// The starts that the page suggests for `word`.
-    pub fn at(&self, word: &Word) -> Vec<Start> {
+    pub fn at(&self, word: &Word, language: &Language) -> Vec<Start> {
         let mut starts = Vec::new();
         if let Some(state) = self.volume.set_up_before(word.extent.start) {
             starts.push(Start { root: Node::root(state), diagram: None, cost: 0.0 });
         }
         if word.number == Some(self.given.ply) {
             starts.push(Start { root: self.given.clone(), diagram: None, cost: cost::INITIAL });
+        }
+        let figurine = |symbol| language.figurine(symbol);
+        let listed = piece_list::board(&word.piece_list, language.letters[word.file], figurine);
+        if let Some(root) = listed.zip(word.number).and_then(|(board, ply)| root(&board, ply)) {
+            starts.push(Start { root, diagram: None, cost: cost::LISTED });
         }
         let before = self.volume.diagrams_in(0..word.span.start).end;
         let page = self.volume.page_at(word.span.start);
@@ -140,17 +149,25 @@ impl<'a> Starts<'a> {
     /// A start at `ply` for each board that the diagram may show.
     fn readings(&self, index: usize, ply: usize, cost: f32) -> Vec<Start> {
         let start = |(board, extra): (Board, f32)| {
-            let mut setup = fen(&board, Color::from_white(ply.is_multiple_of(2))).into_setup();
-            setup.fullmoves = setup.fullmoves.saturating_add(ply as u32 / 2);
-            let position = lenient_position(setup.try_into().ok()?).ok()?;
-            Some(Start {
-                root: Node::root(State::new(position)),
-                diagram: Some(index),
-                cost: cost + extra,
-            })
+            Some(Start { root: root(&board, ply)?, diagram: Some(index), cost: cost + extra })
         };
         boards(self.volume.diagrams[index].1).into_iter().filter_map(start).collect()
     }
+}
+
+/// The start of a game from `board` at `ply`, if a game can be played from there.
+fn root(board: &Board, ply: usize) -> Option<Rc<Node>> {
+    let mut setup = fen(board, Color::from_white(ply.is_multiple_of(2))).into_setup();
+    setup.fullmoves = setup.fullmoves.saturating_add(ply as u32 / 2);
+    Some(Node::root(State::new(lenient_position(setup.try_into().ok()?).ok()?)))
+}
+
+/// `board` with each piece of the role `from` made one of the role `to`.
+fn recast(board: &Board, from: Role, to: Role) -> Board {
+    let recast = |(square, piece): (Square, Piece)| {
+        (square, if piece.role == from { to.of(piece.color) } else { piece })
+    };
+    board.clone().into_iter().map(recast).collect()
 }
 
 /// The board as it was read, and others that its doubts allow, with their costs.
@@ -167,6 +184,14 @@ fn boards(diagram: &Diagram) -> Vec<(Board, f32)> {
                 board.set_piece_at(doubt.square, piece);
             }
             boards.push((board, cost::OTHER_PIECE));
+            // In an unfamiliar set, all pieces of one shape are misread alike.
+            if let Some((from, to)) = read.role_at(doubt.square).zip(candidate.piece)
+                && read.by_role(from).more_than_one()
+                && from != Role::Pawn
+                && from != to.role
+            {
+                boards.push((recast(read, from, to.role), cost::OTHER_PIECE));
+            }
         }
     }
     if diagram.facing_from == Clue::Pieces {

@@ -96,11 +96,18 @@ impl Tree {
         }
     }
 
-    /// Makes the first line the main one, in a game that has only variations.
-    pub fn promote_first_line(&mut self) {
+    /// The words of the moves that are played from the position of `index`.
+    pub fn words_after(&self, index: usize) -> impl Iterator<Item = usize> {
+        self.entries[index].children.iter().filter_map(|&child| self.entries[child].word)
+    }
+
+    /// In a game that has only variations, makes the first line the main one, as far as its words
+    /// are `meant` as moves.
+    pub fn promote_first_line(&mut self, is_meant: impl Fn(usize) -> bool) {
         let mut index = 0;
         while let Some(&child) = self.entries[index].children.first() {
-            if self.entries[child].node.played.is_none() {
+            let Entry { node, word, .. } = &self.entries[child];
+            if node.played.is_none() || index > 0 && !word.is_some_and(&is_meant) {
                 break;
             }
             index = child;

@@ -161,6 +161,16 @@ impl<'a> Volume<'a> {
         (at - end < REACH).then(|| state.clone())
     }
 
+    /// Whether a line is set as a title is: large, or short and bold.
+    pub fn is_title(&self, line: &BookLine) -> bool {
+        const LONGEST_BOLD_TITLE: usize = 50;
+        const FEWEST_LETTERS: usize = 4;
+        let text = &self.text[line.span.clone()];
+        let letters = text.iter().filter(|symbol| symbol.is_alphabetic()).count();
+        letters >= FEWEST_LETTERS
+            && (line.is_large || line.is_bold && text.len() < LONGEST_BOLD_TITLE)
+    }
+
     pub fn line_text(&self, line: &BookLine) -> String {
         self.text[line.span.clone()].iter().collect()
     }
@@ -179,6 +189,9 @@ impl<'a> Volume<'a> {
                 prose.pop();
             } else if symbol == DIAGRAM || symbol == ILLEGIBLE {
                 prose.push(' ');
+            } else if symbol == '†' && prose.ends_with(char::is_lowercase) {
+                // A typewriter's t, misread. A check sign follows a figure.
+                prose.push('t');
             } else if glyphs::behind_stand_in(symbol).is_none() {
                 prose.push(symbol);
             }

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use shakmaty::Color;
 
+use super::piece_list::ListedPiece;
 use super::volume::Volume;
 use super::{brackets, glyphs};
 use crate::chess::notation::symbols::fold;
@@ -16,9 +17,15 @@ use crate::read::text::{self, Kind, Token, Written, heading};
 const WORDS_BEFORE_RESULT: usize = 4;
 /// So many characters before a move are searched for a puzzle's number, or for a word like "threat".
 const LEAD_IN: usize = 160;
+/// So many characters after a move are searched for words such as "Black resigns".
+const CLOSING_SENTENCE: usize = 60;
+/// After so many words of prose, a move without a number seldom goes on with the line before.
+const FAR: usize = 16;
+/// In a list of pieces, at most so many characters stand between two: `; Black: `.
+const LONGEST_LIST_GAP: usize = 16;
 
 /// How a word is set. Which of these mark a main line differs from book to book.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) struct Looks {
     pub is_bold: bool,
     pub is_underlined: bool,
@@ -47,6 +54,8 @@ pub(super) struct Word {
     pub is_malformed: bool,
     /// Whether no prose parts it from the word before it within its brackets.
     pub is_adjacent: bool,
+    /// Whether several sentences do.
+    pub is_far: bool,
     pub starts_line: bool,
     /// Whether its run has no number and starts inside a sentence, as a list of pieces does.
     pub is_in_sentence: bool,
@@ -54,14 +63,18 @@ pub(super) struct Word {
     pub depth: usize,
     pub shared_depth: usize,
     pub looks: Looks,
+    /// Whether it goes on from the word before it, with nothing to set the two apart.
+    pub is_seamless: bool,
     /// Which of the book's files it stands in.
     pub file: usize,
     /// The diagrams that stand between it and the word before.
     pub diagrams_before: Range<usize>,
-    /// Whether players are named between it and the word before.
+    /// Whether players are named between it and the word before, or it is a first move under a title.
     pub follows_heading: bool,
     /// Numbers just before it that may name a diagram.
     pub labels: Vec<u32>,
+    /// The pieces that are named in a row just before it.
+    pub piece_list: Vec<ListedPiece>,
     pub is_threat: bool,
     /// Whether a result or a resignation follows it.
     pub ends_game: bool,
@@ -116,6 +129,11 @@ pub(super) fn find(volume: &Volume) -> Notation {
     let words = &mut finder.notation.words;
     unfold_tables(words);
     mark_wrapped_notes(volume, words);
+    for at in 1..words.len() {
+        words[at].is_seamless = words[at].is_adjacent
+            && words[at].shared_depth == words[at].depth
+            && words[at].looks == words[at - 1].looks;
+    }
     finder.notation
 }
 
@@ -205,7 +223,13 @@ impl Finder<'_> {
         let previous_end = self.notation.words.last().map_or(0, |word| word.extent.end);
         let gap = previous_end.min(start)..start;
         let lead_in = start.saturating_sub(LEAD_IN).max(gap.start)..start;
-        let after: String = volume.text[end..].iter().take(60).collect();
+        let is_number = |token: &&Token| matches!(token.kind, Kind::Number(_) | Kind::Move(_));
+        let sentence_end = volume.text.len().min(end + CLOSING_SENTENCE);
+        let mut later =
+            self.tokens[at + 1..].iter().take_while(|token| token.span.start < sentence_end);
+        let next_move = later.find(is_number).map_or(sentence_end, |token| token.span.start);
+        let after: String = volume.text[end..next_move.max(end)].iter().collect();
+        let opens_game = number.is_some_and(|(_, ply)| ply == 0) && self.has_title(gap.clone());
         let line_start = volume.line_at(start).map_or(0, |line| line.span.start);
         let before_on_line = &volume.text[line_start.min(start)..start];
         let starts_line = !before_on_line.iter().any(|symbol| symbol.is_alphabetic());
@@ -228,14 +252,17 @@ impl Finder<'_> {
             has_dots,
             is_malformed,
             is_adjacent,
+            is_far: (FAR..usize::MAX).contains(&self.prose_counts[depth]),
             starts_line,
             is_in_sentence: is_in_sentence && number.is_none(),
             depth,
             shared_depth: self.shared_depth,
             looks: self.looks(at),
+            is_seamless: false,
             file: volume.file_at(span.start),
             diagrams_before: volume.diagrams_in(gap.clone()),
-            follows_heading: depth == 0 && self.names_players(gap),
+            follows_heading: depth == 0 && (opens_game || self.names_players(gap)),
+            piece_list: if number.is_some() { self.piece_list(start) } else { Vec::new() },
             labels: labels(&volume.text, lead_in.clone()),
             is_threat: words::announces_threat(&volume.prose(lead_in)),
             ends_game: depth == 0 && words::announced_result(&after, Color::White).is_some(),
@@ -275,6 +302,32 @@ impl Finder<'_> {
             is_displayed: !has_prose && !is_bracketed && commas < 2,
             is_bracketed,
         }
+    }
+
+    /// Whether a short line of words in bold or large type stands in `gap`.
+    fn has_title(&self, gap: Range<usize>) -> bool {
+        let mut lines = self.volume.lines_in(gap.clone()).iter();
+        lines.any(|line| line.span.end <= gap.end && self.volume.is_title(line))
+    }
+
+    /// The pieces that are listed just before `end`, if their print leaves no doubt.
+    fn piece_list(&self, end: usize) -> Vec<ListedPiece> {
+        let mut list = Vec::new();
+        let mut earliest_end = end.saturating_sub(LEAD_IN);
+        for word in self.notation.words.iter().rev() {
+            let is_listed = word.number.is_none() && word.span.end >= earliest_end;
+            let Some(piece) = ListedPiece::parse(&word.text).filter(|_| is_listed) else { break };
+            if self.volume.word(&word.span).is_some_and(|own| own.printed.lattice.is_some()) {
+                return Vec::new();
+            }
+            list.push(piece);
+            earliest_end = word.span.start.saturating_sub(LONGEST_LIST_GAP);
+            if list.len() == 32 {
+                break;
+            }
+        }
+        list.reverse();
+        list
     }
 
     fn names_players(&self, gap: Range<usize>) -> bool {

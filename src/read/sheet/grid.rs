@@ -88,7 +88,7 @@ pub(super) fn find(model: &Network, page: &Pyramid, rotation: Option<u8>) -> Res
     let Some(pitch) = median(grid.cells().map(Quad::height)) else { return Ok(None) };
     if !GOOD_PITCH.contains(&(pitch * zoom / BEST_PITCH)) {
         let area = surroundings(&grid, SURROUNDING_ROWS * pitch, page.size());
-        let closer = look(model, page, &View::around(area.into_iter(), angle, BEST_PITCH / pitch))?;
+        let closer = look(model, page, &View::around(area, angle, BEST_PITCH / pitch))?;
         // The closer look is more exact, so it wins unless it loses a third of the cells.
         if 3 * closer.cell_count() >= 2 * grid.cell_count() {
             grid = closer;

@@ -8,6 +8,8 @@ use crate::chess::notation::words;
 
 /// A lone word of at most this many characters, where a move would stand, may be a damaged one.
 const LONGEST_MOVE: usize = 8;
+/// Damage may have broken a move into so many words.
+const MOST_PIECES: usize = 3;
 
 /// The first of `tokens` that may be a move, or the number of one. They are the prose before `next_ply`.
 pub(super) fn first_leftover(
@@ -34,12 +36,19 @@ pub(super) fn first_leftover(
 /// Whether the word at `at` is among a few that stand right after a move and before the next number or
 /// the result, and do not read as words.
 fn stands_for_move(score: &Score, at: usize, prose_start: usize) -> bool {
-    let count = score.tokens[at..].iter().take(3).take_while(|token| token.is_prose()).count();
-    let after =
-        score.tokens[at + count..].iter().find(|token| !token.is_break()).map(|token| &token.kind);
+    let is_filler = |token: &usize| {
+        matches!(
+            score.tokens[*token].kind,
+            Kind::Line | Kind::Paragraph | Kind::Comment(_) | Kind::Nag(_)
+        )
+    };
+    let mut ahead = (at..score.tokens.len()).filter(|token| !is_filler(token)).peekable();
+    let next_word = || ahead.next_if(|&token| score.tokens[token].is_prose());
+    let words: Vec<usize> = std::iter::from_fn(next_word).take(MOST_PIECES + 1).collect();
+    let after = ahead.next().map(|token| &score.tokens[token].kind);
     let is_before_moves =
         matches!(after, None | Some(Kind::Result(_) | Kind::Number(_) | Kind::Tag(..)));
-    let text: String = (at..at + count).flat_map(|token| score.chars(token)).collect();
+    let text: String = words.iter().flat_map(|&token| score.chars(token)).collect();
     let vowels = text
         .chars()
         .filter(|&letter| "aeiouyAEIOUY".contains(letter) || !letter.is_ascii())
@@ -47,7 +56,7 @@ fn stands_for_move(score: &Score, at: usize, prose_start: usize) -> bool {
     let reads_as_word =
         text.chars().all(char::is_alphabetic) && text.chars().count() > 3 && vowels > 0;
     at == prose_start
-        && count <= 2
+        && words.len() <= MOST_PIECES
         && is_before_moves
         && text.chars().count() <= LONGEST_MOVE
         && !reads_as_word

@@ -34,7 +34,7 @@ pub(super) fn blocks(score: &Score) -> Vec<Range<usize>> {
             }
             Kind::Result(result) => {
                 let ends_empty_game = last_move.is_none() && !tag_names.is_empty();
-                if *result == "*"
+                if *result == "*" && !moves_go_on(score, at)
                     || ends_empty_game
                     || last_move.is_some_and(|last| ends_game(score, last, at))
                 {
@@ -57,6 +57,14 @@ pub(super) fn blocks(score: &Score) -> Vec<Range<usize>> {
     }
     starts.push(score.tokens.len());
     starts.windows(2).map(|pair| pair[0]..pair[1]).collect()
+}
+
+/// Whether the next number after the token `at`, within its paragraph, is past the first move.
+fn moves_go_on(score: &Score, at: usize) -> bool {
+    let ahead = score.tokens[at..].iter().take(LOOK_AHEAD).map(|token| &token.kind);
+    let mut paragraph = ahead.take_while(|kind| !matches!(kind, Kind::Paragraph | Kind::Tag(..)));
+    let number = paragraph.find(|kind| matches!(kind, Kind::Number(_)));
+    matches!(number, Some(Kind::Number(2..)))
 }
 
 /// A result ends a game if it comes right after moves that do not go on.

@@ -129,6 +129,7 @@ impl Heading {
                 .any(|word| words::titles_diagram(&word) || word == "game")
                 && text.len() < 25;
             (lines[at].stands_out || is_numbered)
+                && !text.trim_end().ends_with([':', ','])
                 && letters > 3
                 && 2 * letters > text.chars().count()
                 && text.len() < LONGEST_LINE

@@ -12,7 +12,7 @@ const LONGEST_WORD: usize = 24;
 impl Lexer<'_> {
     /// The word that starts at `at`, and where it ends.
     pub(super) fn word(&self, at: usize) -> (Kind, usize) {
-        if self.folded[at].is_numeric()
+        if (self.folded[at].is_numeric() || self.folded[at] == 'O' && self.medium == Medium::Print)
             && let Some((result, length)) = result_at(self.rest(at))
         {
             return (Kind::Result(result), at + length);
@@ -39,8 +39,8 @@ impl Lexer<'_> {
     pub(super) fn is_null_move(&self, at: usize) -> bool {
         let is_chessbase =
             starts_with(self.rest(at), "Z0").is_some() && !self.char(at + 2).is_alphanumeric();
-        if !is_chessbase && !self.is_two_dashes(at) || self.medium == Medium::Print && !is_chessbase
-        {
+        let is_dashes = self.medium != Medium::Print && self.is_two_dashes(at);
+        if !is_chessbase && !is_dashes {
             return false;
         }
         let next = self.char(self.skip(at + 2, char::is_whitespace));
@@ -57,7 +57,12 @@ impl Lexer<'_> {
         }
         let is_long =
             letters >= at + 4 || letters >= at + 2 && !matches!(self.char(letters - 1), 'a'..='h');
-        if self.medium == Medium::Print && is_long && self.char(letters).is_ascii_digit() {
+        let meets_digit = self.char(letters).is_ascii_digit();
+        if self.medium == Medium::Print
+            && is_long
+            && meets_digit
+            && !looks_algebraic(&self.folded[at..=letters])
+        {
             return Some(letters);
         }
         (self.char(at).is_lowercase() && self.is_glued_number(letters)).then_some(letters)

@@ -1,0 +1,63 @@
+//! Positions that are given in words: `White: Kf1, Bb8; Black: Kh3, Ra2, pawn f2`.
+
+use shakmaty::{Board, Color, Role, Square};
+
+use crate::chess::notation::Letters;
+
+/// Fewer pieces than this are two kings, which prose names often enough.
+const FEWEST_PIECES: usize = 3;
+
+/// A piece's letters, none for a pawn, and its square.
+#[derive(Clone, Debug)]
+pub(super) struct ListedPiece {
+    letters: String,
+    square: Square,
+}
+
+impl ListedPiece {
+    pub fn parse(word: &[char]) -> Option<Self> {
+        let (letters, square) = word.split_last_chunk::<2>()?;
+        if letters.iter().any(|symbol| matches!(symbol, 'x' | ':' | '-') || symbol.is_numeric()) {
+            return None;
+        }
+        Some(Self {
+            letters: letters.iter().collect(),
+            square: String::from_iter(square).parse().ok()?,
+        })
+    }
+}
+
+/// The board of a list that gives White's king and men, and then Black's.
+///
+/// `figurine` gives the figurine behind a font's own character.
+pub(super) fn board(
+    list: &[ListedPiece],
+    letters: &Letters,
+    figurine: impl Fn(char) -> Option<char>,
+) -> Option<Board> {
+    let role_of = |piece: &ListedPiece| {
+        let written: String = piece.letters.chars().map(&figurine).collect::<Option<_>>()?;
+        if written.is_empty() {
+            return Some(Role::Pawn);
+        }
+        let is_written = |role: &Role| {
+            [letters, Letters::figurines()].iter().any(|set| set.of(*role) == written)
+        };
+        Role::ALL.into_iter().find(is_written)
+    };
+    let roles: Vec<Option<Role>> = list.iter().map(role_of).collect();
+    let is_king = |role: &Option<Role>| *role == Some(Role::King);
+    let black_king = roles.iter().rposition(is_king)?;
+    let white_king = roles[..black_king].iter().rposition(is_king)?;
+    if list.len() - white_king < FEWEST_PIECES {
+        return None;
+    }
+    let mut board = Board::empty();
+    for at in white_king..list.len() {
+        if board.piece_at(list[at].square).is_some() {
+            return None;
+        }
+        board.set_piece_at(list[at].square, roles[at]?.of(Color::from_white(at < black_king)));
+    }
+    Some(board)
+}
