@@ -23,6 +23,7 @@ use std::time::Instant;
 use nn::engine::BuiltIn;
 use nn::model::{Backend, Model, ModelResult, Output};
 use nn::onnx_runtime::OnnxRuntime;
+use rten_tensor::Layout;
 
 /// The shortest of this many runs is reported, since other programs only ever add time.
 const RUNS: usize = 40;
@@ -62,11 +63,9 @@ impl Model for RtenModel {
         let input = rten::ValueView::from_shape(shape, values)?;
         let options = rten::RunOptions::default().with_thread_pool(Some(self.one_thread.clone()));
         let output = self.model.run_one(input.into(), Some(options))?;
-        let (shape, values) = match output.into_tensor::<f32>() {
-            Some(tensor) => (tensor.shape().to_vec(), tensor.into_data()),
-            None => return Err("the output is not of floats".into()),
-        };
-        Ok(Output { shape, values })
+        let shape = output.shape().to_vec();
+        let tensor = output.into_tensor::<f32>().ok_or("the output is not of floats")?;
+        Ok(Output { shape, values: tensor.into_data() })
     }
 }
 
