@@ -136,8 +136,8 @@ pub enum Reason {
     /// "{written}" is mentioned in a comment, and is no variation
     #[non_exhaustive]
     MentionedMoves { written: String },
-    /// the variation after the last move may be the rest of the game
-    MainLineMayGoOn,
+    /// it is unclear where the main line ends and a note begins
+    UnclearEnd,
     /// a line of print after the last move could not be read
     IllegibleLine,
     /// in the diagram, {doubts}

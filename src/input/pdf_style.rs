@@ -6,10 +6,10 @@ use rustc_hash::FxHashMap;
 
 use super::page::Letter;
 
-/// Sorts glyphs into fonts. The interpreter names no font, but draws each run of glyphs in one.
+/// Sorts glyphs into fonts. The interpreter names only some fonts, but draws each run of glyphs in one.
 #[derive(Default)]
 pub(super) struct Fonts {
-    /// For each glyph, the first run that drew it.
+    /// For the key of each glyph or font, the first run that drew it.
     first_runs: FxHashMap<u128, usize>,
     /// For each run, an earlier one in the same font, or itself.
     earlier: Vec<usize>,
@@ -26,8 +26,9 @@ impl Fonts {
         self.earlier.len()
     }
 
-    pub fn add_glyph(&mut self, run: usize, glyph: u128) {
-        let first = *self.first_runs.entry(glyph).or_insert(run);
+    /// Notes that `run` drew the glyph, or used the font, that has `key`.
+    pub fn add_key(&mut self, run: usize, key: u128) {
+        let first = *self.first_runs.entry(key).or_insert(run);
         let (one, other) = (self.font_of(first), self.font_of(run));
         self.earlier[one.max(other)] = one.min(other);
     }

@@ -161,11 +161,16 @@ impl<'a> Device<'a> for Survey {
             return;
         }
         let font = self.fonts.start_run();
+        if let Some(Glyph::Outline(first)) = run.glyphs().first().map(|first| &**first)
+            && let Some(data) = first.font_data()
+        {
+            self.fonts.add_key(font, data.cache_key);
+        }
         let is_coloured = pdf_style::is_coloured(&props.paint);
         for positioned in run.glyphs() {
             let glyph: &Glyph = positioned;
             if let Glyph::Outline(glyph) = glyph {
-                self.fonts.add_glyph(font, glyph.identifier().cache_key());
+                self.fonts.add_key(font, glyph.identifier().cache_key());
             }
             let (advance, (stroke, is_pictorial)) = match glyph {
                 Glyph::Outline(glyph) => (

@@ -36,7 +36,7 @@ const BARE_SQUARE: f32 = 0.8;
 /// Black's move under a number without dots, and a number that is plainly wrong.
 const MISSING_DOTS: f32 = 2.5;
 const WRONG_NUMBER: f32 = 4.5;
-/// Each ply of the main line that its numbers show to be missing.
+/// Each ply of a line that its numbers show to be missing.
 const MISSING_PLY: f32 = 4.0;
 /// A threat, which is a variation that starts with a null move.
 const THREAT: f32 = 2.0;
@@ -176,12 +176,12 @@ fn continue_main(hypothesis: &Hypothesis, main: &Rc<Node>, word: &Word, anchors:
     let missing = word.number.and_then(|ply| ply.checked_sub(main.ply));
     if let Some(missing @ 1..=MOST_BRIDGED) = missing.filter(|_| word.depth == 0 && !word.is_threat)
     {
-        bridge(main, missing, cost, anchors);
+        bridge(main, missing, Part::Main, cost, anchors);
     }
 }
 
 /// Anchors `missing` plies after `node`, by way of moves that are not printed.
-fn bridge(node: &Rc<Node>, missing: usize, cost: f32, anchors: &mut Vec<Anchor>) {
+fn bridge(node: &Rc<Node>, missing: usize, part: Part, cost: f32, anchors: &mut Vec<Anchor>) {
     let mut ends = vec![(node.clone(), cost)];
     for _ in 0..missing {
         let mut longer = Vec::new();
@@ -199,7 +199,7 @@ fn bridge(node: &Rc<Node>, missing: usize, cost: f32, anchors: &mut Vec<Anchor>)
         ends = longer;
     }
     for (node, cost) in ends {
-        anchors.push(Anchor { is_bridged: true, ..Anchor::new(&node, Part::Main, cost) });
+        anchors.push(Anchor { is_bridged: true, ..Anchor::new(&node, part, cost) });
     }
 }
 
@@ -212,6 +212,11 @@ fn continue_cursor(
 ) {
     let cursor = hypothesis.cursor();
     let Some(node) = cursor.node.as_ref().filter(|_| cursor.part != Part::Main) else { return };
+    let follows_damage =
+        cursor.part == Part::Variation && word.depth == word.shared_depth && word.is_near;
+    if follows_damage && word.number == Some(node.ply + 1) && !word.is_threat {
+        bridge(node, 1, Part::Variation, 0.0, anchors);
+    }
     let Some(misnumbered) = number_cost(word, node.ply, word.is_adjacent) else { return };
     let cost = misnumbered + unnumbered_cost(word, UNNUMBERED_IN_VARIATION);
     let mut anchor = Anchor::new(node, Part::Variation, cost);

@@ -28,6 +28,8 @@ const SKIP_SQUARE: f32 = 0.4;
 /// What a start costs more in the middle of a sentence, and in a variation before its main line.
 const START_INLINE: f32 = 3.5;
 const START_WITH_VARIATION: f32 = 1.5;
+/// What it costs more from a diagram that shows where the game before has got to.
+const START_FROM_LAST_GAME: f32 = 4.0;
 /// What a start costs less after a heading or a result.
 const START_EXPECTED: f32 = 1.5;
 /// What a hypothesis gains from a diagram that shows its position.
@@ -48,7 +50,7 @@ pub(super) struct Beam {
 
 impl Beam {
     pub const TRIAL: Self = Self { width: 10, margin: 12.0 };
-    pub const FULL: Self = Self { width: 48, margin: 20.0 };
+    pub const FULL: Self = Self { width: 48, margin: 28.0 };
 }
 
 /// The best way to read some words.
@@ -170,7 +172,12 @@ impl Assembler<'_> {
                 start.diagram.is_none() || start.diagram != hypothesis.diagram && !is_shown
             };
             for start in near.iter().chain(next_puzzle.iter().flatten()).filter(is_new) {
-                let cost = start.cost + extra;
+                let mut last_positions =
+                    hypothesis.main.iter().flat_map(|main| main.ancestors().take(DIAGRAM_LAG + 1));
+                let is_of_last_game = start.diagram.is_some()
+                    && last_positions.any(|node| node.has_same_board(&start.root));
+                let cost =
+                    start.cost + extra + if is_of_last_game { START_FROM_LAST_GAME } else { 0.0 };
                 let main = Anchor::new(&start.root, Part::Main, cost);
                 offers.play(index, hypothesis, &main, Some(start.diagram));
                 if start.diagram.is_some() {

@@ -27,6 +27,7 @@ pub(super) fn games<'a>(words: &[Word], placements: &'a [Placement]) -> Vec<&'a 
             && game[0].node.state.position.board().occupied().count() < 32;
         game[0].diagram.is_some()
             || plies >= FEWEST_PLIES_IN_PROSE
+            || plies >= 2 && game.len() >= 2 * FEWEST_PLIES_IN_PROSE
             || (stands_out || is_listed) && plies >= 2
     };
     placements.chunk_by(|_, next| !next.starts_game).filter(is_game).collect()

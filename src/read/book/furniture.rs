@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::page::{PrintedLine, PrintedPage};
+use crate::read::text::heading;
 use crate::vision::median;
 
 /// Furniture stands within this share of the page's height from its top or its foot.
@@ -38,7 +39,7 @@ pub(super) fn find(pages: &[PrintedPage]) -> Vec<Vec<usize>> {
             !line.has_moves
                 && line.letters.len() > 3
                 && earlier.iter().flatten().any(|other| other.text == line.text)
-                && !pages[page].has_first_move()
+                && (!pages[page].has_first_move() || !heading::names_players(&line.text))
         };
         lines
             .iter()

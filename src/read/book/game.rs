@@ -18,6 +18,7 @@ use super::{comments, witness};
 use crate::chess::notation::{Letters, words};
 use crate::finding::{Diagram, Game, MoveNumber, Place, Ply, Reason, Status, Verdict, sure};
 use crate::read::text::{DEEPEST, ILLEGIBLE, heading};
+use crate::vision::median;
 
 /// The annotation glyph that puts a diagram after a move.
 const DIAGRAM_NAG: u8 = 201;
@@ -75,10 +76,13 @@ impl Book<'_> {
             builder.tree.promote_first_line(|word| words[word].is_meant());
             builder.game.reasons.push(Reason::NoMainLine);
         }
+        builder.run_on();
         builder.describe_moves();
         builder.weigh_main_line();
         builder.doubt_notes_in_main_line();
-        builder.doubt_the_end();
+        if builder.sequel().is_some() && !builder.game.reasons.contains(&Reason::UnclearEnd) {
+            builder.game.reasons.push(Reason::UnclearEnd);
+        }
         builder.set_start();
         builder.place_diagrams(reach);
         builder.report_unread_moves();
@@ -91,6 +95,32 @@ impl Builder<'_> {
     fn pages(&self) -> Range<usize> {
         let Range { start, end } = self.section.moves;
         self.book.volume.page_at(start)..self.book.volume.page_at(end - 1) + 1
+    }
+
+    /// A variation that goes on from the last move with no word between is taken for the rest of
+    /// the main line, unless it looks more like a note than that line does.
+    fn run_on(&mut self) {
+        let words = &self.book.notation.words;
+        if self.sequel().is_some_and(|word| words[word].is_adjacent) {
+            self.tree.promote_first_line(|word| words[word].is_meant());
+            self.game.reasons.push(Reason::UnclearEnd);
+        }
+    }
+
+    /// The word of a move after the main line's last that may belong to it.
+    fn sequel(&self) -> Option<usize> {
+        let Book { notation, main_odds, .. } = *self.book;
+        let main_line = self.tree.main_line();
+        let last = *main_line.last()?;
+        if notation.words[self.tree.entries[last].word?].ends_game {
+            return None;
+        }
+        let words = main_line.iter().filter_map(|&index| self.tree.entries[index].word);
+        let usual_odds = median(words.map(|word| main_odds[word]))?;
+        let is_like_main = |&word: &usize| {
+            notation.words[word].depth == 0 && main_odds[word] > usual_odds + LOOKS_LIKE_A_NOTE
+        };
+        self.tree.words_after(last).find(is_like_main)
     }
 
     /// Gives each move its signs and its place on the page, and doubts it if its print is poor.
@@ -175,21 +205,6 @@ impl Builder<'_> {
         }
         for index in in_doubt {
             self.tree.entries[index].ply.status = Status::Check;
-        }
-    }
-
-    /// A variation that goes on from the last move may be the main line, unless it looks like a
-    /// note where the main line does not, or the game has ended.
-    fn doubt_the_end(&mut self) {
-        let Book { notation, main_odds, .. } = *self.book;
-        let Some(&last) = self.tree.main_line().last() else { return };
-        let Some(own) = self.tree.entries[last].word else { return };
-        let is_like_main = |word: usize| main_odds[word] > main_odds[own] + LOOKS_LIKE_A_NOTE;
-        let mut sequels = self.tree.words_after(last);
-        if !notation.words[own].ends_game
-            && sequels.any(|word| notation.words[word].depth == 0 && is_like_main(word))
-        {
-            self.game.reasons.push(Reason::MainLineMayGoOn);
         }
     }
 

@@ -25,6 +25,9 @@ const DESCRIPTIVE_SHARE: f32 = 0.25;
 /// Figurines are solved in at most this many rounds.
 const MOST_ROUNDS: usize = 8;
 
+/// The piece behind each stand-in.
+type Figurines = BTreeMap<char, Role>;
+
 /// Assembles some of a book's words in one language after another.
 struct Trials<'a> {
     volume: &'a Volume<'a>,
@@ -61,9 +64,9 @@ impl Trials<'_> {
         costs.into_iter().filter(|&(cost, _)| cost < limit).map(|(_, letters)| letters).collect()
     }
 
-    /// Finds the piece behind each stand-in. Most fonts put them on their English letters; the
+    /// Finds the piece behind each stand-in. Most fonts put them on some language's letters; the
     /// others are solved a few at a time, since each one that is known makes the next easier.
-    fn solve_figurines(&self, language: &mut Language, words: &[Word]) {
+    fn solve_figurines<'l>(&self, language: &mut Language<'l>, words: &[Word]) {
         let stand_ins: BTreeSet<char> = words
             .iter()
             .flat_map(|word| &word.text)
@@ -75,23 +78,27 @@ impl Trials<'_> {
         }
         let words = sample(words, FIGURINE_SAMPLE);
         let mut best = self.run(language, words);
-        let english =
-            |&symbol: &char| Some((symbol, Role::from_char(glyphs::behind_stand_in(symbol)?)?));
-        let mut guess: BTreeMap<char, Role> = stand_ins.iter().filter_map(english).collect();
-        for _ in 0..=MOST_ROUNDS {
-            if !guess.is_empty() {
-                let mut informed = language.clone();
+        let mut adopt_if_better =
+            |language: &mut Language<'l>, base: &Language<'l>, mut guess: Figurines| {
+                let mut informed = base.clone();
                 informed.figurines.append(&mut guess);
                 let assembly = self.run(&informed, words);
                 if assembly.cost <= best.cost {
                     *language = informed;
                     best = assembly;
                 }
-            }
-            guess = most_played(words, &best, &language.figurines);
+                most_played(words, &best, &language.figurines)
+            };
+        let unsolved = language.clone();
+        let mut guess = Figurines::new();
+        for layout in font_layouts(&stand_ins) {
+            guess = adopt_if_better(language, &unsolved, layout);
+        }
+        for _ in 0..MOST_ROUNDS {
             if guess.is_empty() {
                 break;
             }
+            guess = adopt_if_better(language, &language.clone(), guess);
         }
         log::debug!(
             "book: {} of {} figurines are solved",
@@ -99,6 +106,32 @@ impl Trials<'_> {
             stand_ins.len()
         );
     }
+}
+
+/// The pieces that `stand_ins` are if their font has them on the letters of a language: English,
+/// and the languages that name the most of them.
+fn font_layouts(stand_ins: &BTreeSet<char>) -> Vec<Figurines> {
+    const MOST_LAYOUTS: usize = 3;
+    let layout = |letters: &Letters| {
+        let piece = |&symbol: &char| {
+            let letter = glyphs::behind_stand_in(symbol)?.to_ascii_uppercase().to_string();
+            let mut pieces = Role::ALL.into_iter().filter(|&role| role != Role::Pawn);
+            Some((symbol, pieces.find(|&role| letters.of(role) == letter)?))
+        };
+        stand_ins.iter().filter_map(piece).collect::<Figurines>()
+    };
+    let mut others: Vec<Figurines> = Letters::distinct().iter().map(layout).collect();
+    others.sort_by_key(|layout| std::cmp::Reverse(layout.len()));
+    let mut layouts = vec![layout(Letters::english())];
+    for other in others {
+        if other.len() > layouts[0].len()
+            && layouts.len() < MOST_LAYOUTS
+            && !layouts.contains(&other)
+        {
+            layouts.push(other);
+        }
+    }
+    layouts
 }
 
 /// At most `size` of `words`, from the first that has a number.
@@ -177,11 +210,7 @@ fn likely_letters<'a>(words: &[Word], choices: &'a [Letters]) -> Vec<&'a Letters
 }
 
 /// The stand-ins that are not `known` yet and were most plainly played as one piece, and that piece.
-fn most_played(
-    words: &[Word],
-    assembly: &Assembly,
-    known: &BTreeMap<char, Role>,
-) -> BTreeMap<char, Role> {
+fn most_played(words: &[Word], assembly: &Assembly, known: &Figurines) -> Figurines {
     /// What a move counts for if another piece could have made it too.
     const AMBIGUOUS_VOTE: f32 = 0.3;
     let mut votes: BTreeMap<char, BTreeMap<Role, f32>> = BTreeMap::new();

@@ -53,7 +53,9 @@ fn without_diagrams<'a>(letters: &'a [Letter], diagrams: &[Quad]) -> Vec<&'a Let
     let is_in = |areas: &[Quad], letter: &Letter| {
         areas.iter().any(|area| area.contains(letter.bounds.centre()))
     };
-    let boards: Vec<Quad> = diagrams.iter().map(layout::with_coordinates).collect();
+    let marks: Vec<Bounds> = letters.iter().map(|letter| letter.bounds).collect();
+    let boards: Vec<Quad> =
+        diagrams.iter().map(|board| layout::with_coordinates(board, &marks)).collect();
     let frame = |board: &Quad| Quad::rectangle(-0.2, -0.2, 1.2, 1.2).map(|at| board.at(at.x, at.y));
     let frames: Vec<Quad> = diagrams.iter().map(frame).collect();
     // A diagram font is set as large as a square, and a caption far smaller.
@@ -95,7 +97,16 @@ impl Fonts {
             let weight = median(own.iter().map(|letter| letter.stroke)).unwrap_or_default();
             Font { weight, is_text: has_digit || own.len() > MOST_SYMBOLS }
         };
-        Self(by_font.into_iter().map(|(number, own)| (number, font(own))).collect())
+        let mut fonts =
+            Self(by_font.into_iter().map(|(number, own)| (number, font(own))).collect());
+        // If a PDF draws its glyphs one by one, its fonts may not be known, and each looks like one of symbols.
+        let in_text = letters.iter().filter(|letter| fonts.get(letter).is_text).count();
+        if 2 * in_text < letters.len() {
+            for font in fonts.0.values_mut() {
+                font.is_text = true;
+            }
+        }
+        fonts
     }
 
     fn get(&self, letter: &Letter) -> &Font {

@@ -24,9 +24,25 @@ pub(super) struct Group {
     pub bounds: Bounds,
 }
 
-/// A board with the coordinates that stand close around it, which are no text.
-pub(super) fn with_coordinates(board: &Quad) -> Quad {
-    Quad::rectangle(-0.1, -0.02, 1.03, 1.1).map(|at| board.at(at.x, at.y))
+/// A board with the coordinates that stand close around it, which are no text. A side at which
+/// more `marks` stand than coordinates have is left to the text.
+pub(super) fn with_coordinates(board: &Quad, marks: &[Bounds]) -> Quad {
+    /// In sides of the board: how far its coordinates reach, how far its frame, and how tall a letter is.
+    const REACH: f32 = 0.1;
+    const FRAME: f32 = 0.02;
+    const LETTER: std::ops::Range<f32> = 0.02..0.075;
+    const MOST_MARKS: usize = 14;
+    let area = |left, top, right, bottom| {
+        Quad::rectangle(left, top, right, bottom).map(|at| board.at(at.x, at.y))
+    };
+    let reach = |strip: Quad| {
+        let is_letter = |mark: &&Bounds| LETTER.contains(&(mark.height() / board.height()));
+        let letters = marks.iter().filter(is_letter).filter(|mark| strip.contains(mark.centre()));
+        if letters.count() > MOST_MARKS { FRAME } else { REACH }
+    };
+    let left = reach(area(-REACH, 0.0, -FRAME, 1.0));
+    let below = reach(area(0.0, 1.0 + FRAME, 1.0, 1.0 + REACH));
+    area(-left, -FRAME, 1.0 + FRAME, 1.0 + below)
 }
 
 /// The lines of each column or block, in reading order. The first `diagrams` marks are diagrams.

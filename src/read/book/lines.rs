@@ -47,18 +47,20 @@ fn quantile(mut values: Vec<f32>, rank: f32) -> Option<f32> {
 
 impl Marks {
     pub fn find(page: &Pyramid, view: View, diagrams: &[Quad]) -> Self {
-        let boards: Vec<Quad> = diagrams.iter().map(layout::with_coordinates).collect();
-        let is_on_board =
-            |blot: &Bounds| boards.iter().any(|board| board.contains(view.place(blot.centre())));
         let blobs = blots(page, &view).into_iter().filter(|blob| blob.area >= SMALLEST_AREA);
         let mut blots: Vec<Bounds> = blobs.take(MOST_MARKS).map(|blob| blob.bounds()).collect();
-        blots.retain(|blot| !is_on_board(blot));
+        let in_view = |board: &Quad| board.map(|corner| view.find(corner));
+        let boards: Vec<Quad> = diagrams
+            .iter()
+            .map(|board| layout::with_coordinates(&in_view(board), &blots))
+            .collect();
+        blots.retain(|blot| !boards.iter().any(|board| board.contains(blot.centre())));
         let heights = blots.iter().map(Bounds::height).filter(|&height| height >= LOWEST_LETTER);
         let capital = quantile(heights.collect(), 0.75).unwrap_or(16.0);
         let is_rule = |blot: &&Bounds| blot.width() > 6.0 * blot.height().max(0.5 * capital);
         let rules = blots.iter().filter(is_rule).copied().collect();
-        let in_view = |board: &Quad| Bounds::of(&board.map(|corner| view.find(corner)));
-        let mut bounds: Vec<Bounds> = diagrams.iter().map(in_view).collect();
+        let mut bounds: Vec<Bounds> =
+            diagrams.iter().map(|board| Bounds::of(&in_view(board))).collect();
         bounds.extend(blots.into_iter().filter(|blot| is_type(blot, capital)));
         Self { view, bounds, diagrams: diagrams.len(), rules, capital }
     }

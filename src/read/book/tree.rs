@@ -101,10 +101,10 @@ impl Tree {
         self.entries[index].children.iter().filter_map(|&child| self.entries[child].word)
     }
 
-    /// In a game that has only variations, makes the first line the main one, as far as its words
-    /// are `meant` as moves.
+    /// Adds the first variation after the main line's end to that line, as far as its words are
+    /// meant as moves.
     pub fn promote_first_line(&mut self, is_meant: impl Fn(usize) -> bool) {
-        let mut index = 0;
+        let mut index = self.main_line().last().copied().unwrap_or(0);
         while let Some(&child) = self.entries[index].children.first() {
             let Entry { node, word, .. } = &self.entries[child];
             if node.played.is_none() || index > 0 && !word.is_some_and(&is_meant) {

@@ -202,8 +202,8 @@ impl<'a> Volume<'a> {
 
 /// Whether `text` ends in the first half of a move such as `Ng1-f3` or `O-O`, which `next` goes on.
 fn breaks_move(text: &[char], next: char) -> bool {
-    let [.., before, dash] = *text else { return false };
-    let is_first_half = matches!(before, '1'..='8' | '0' | 'O') || before.is_ascii_uppercase();
+    let [.., earlier, before, dash] = *text else { return false };
+    let is_first_half = matches!((earlier, before), (_, '0'..='8' | 'A'..='Z') | ('K', 't'));
     is_dash(dash) && is_first_half && next.is_alphanumeric()
 }
 

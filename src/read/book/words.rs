@@ -54,7 +54,8 @@ pub(super) struct Word {
     pub is_malformed: bool,
     /// Whether no prose parts it from the word before it within its brackets.
     pub is_adjacent: bool,
-    /// Whether several sentences do.
+    /// Whether at most one word does, which may be a damaged move; and whether several sentences do.
+    pub is_near: bool,
     pub is_far: bool,
     pub starts_line: bool,
     /// Whether its run has no number and starts inside a sentence, as a list of pieces does.
@@ -252,6 +253,7 @@ impl Finder<'_> {
             has_dots,
             is_malformed,
             is_adjacent,
+            is_near: self.prose_counts[depth] <= 1,
             is_far: (FAR..usize::MAX).contains(&self.prose_counts[depth]),
             starts_line,
             is_in_sentence: is_in_sentence && number.is_none(),
