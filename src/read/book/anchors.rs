@@ -20,6 +20,8 @@ const REPEATED_MOVE: f32 = 0.9;
 /// Opening a variation, and what each step to an older line adds to that.
 const BRANCH: f32 = 1.8;
 const OLDER_LINE: f32 = 0.25;
+/// Going back to a variation after the main line has moved on, or from a new bracket.
+const LEFT_BEHIND: f32 = 1.8;
 /// Each ply between a variation's start and the end of the line that it leaves, up to a limit.
 const PLY_BACK: f32 = 0.03;
 const FAR_BACK: f32 = 1.0;
@@ -87,7 +89,7 @@ pub(super) fn in_game(hypothesis: &Hypothesis, word: &Word) -> Vec<Anchor> {
     continue_main(hypothesis, main, word, &mut anchors);
     continue_cursor(hypothesis, main, word, &mut anchors);
     if let Some(ply) = word.number {
-        branch(hypothesis, main, ply, &mut anchors);
+        branch(hypothesis, main, word, ply, &mut anchors);
         if word.is_threat {
             threaten(hypothesis, ply, THREAT, &mut anchors);
         } else if word.depth > word.shared_depth {
@@ -230,7 +232,13 @@ fn continue_cursor(
 }
 
 /// A variation at `ply`, on the line that the text is in, on the main line, or on a recent one.
-fn branch(hypothesis: &Hypothesis, main: &Rc<Node>, ply: usize, anchors: &mut Vec<Anchor>) {
+fn branch(
+    hypothesis: &Hypothesis,
+    main: &Rc<Node>,
+    word: &Word,
+    ply: usize,
+    anchors: &mut Vec<Anchor>,
+) {
     let current = hypothesis.cursors.iter().rev().filter_map(|cursor| cursor.node.as_ref());
     let lines = current.chain([main]).chain(&hypothesis.recent);
     let mut seen: Vec<(&Rc<Node>, Option<&Rc<Node>>)> = Vec::new();
@@ -246,7 +254,12 @@ fn branch(hypothesis: &Hypothesis, main: &Rc<Node>, ply: usize, anchors: &mut Ve
         let is_resumed = known.is_none() && !Rc::ptr_eq(end, main);
         let opening = if is_resumed { RESUME_VARIATION } else { BRANCH };
         let distance = (PLY_BACK * (end.ply - ply) as f32).min(FAR_BACK);
-        let cost = opening + distance + OLDER_LINE * seen.len() as f32;
+        let is_own = |other: &Rc<Node>| Rc::ptr_eq(other, end);
+        let is_stale = hypothesis.recent.iter().skip(hypothesis.fresh).any(is_own);
+        let is_closed = is_resumed && word.depth > word.shared_depth;
+        let age =
+            OLDER_LINE * seen.len() as f32 + if is_stale || is_closed { LEFT_BEHIND } else { 0.0 };
+        let cost = opening + distance + age;
         anchors.push(Anchor { known: known.cloned(), ..Anchor::new(node, Part::Variation, cost) });
         seen.push((node, known));
     }

@@ -25,7 +25,8 @@ pub(super) fn games<'a>(words: &[Word], placements: &'a [Placement]) -> Vec<&'a 
         let stands_out = first.follows_heading || first.looks.is_displayed || first.looks.is_bold;
         let is_listed = !first.piece_list.is_empty()
             && game[0].node.state.position.board().occupied().count() < 32;
-        game[0].diagram.is_some()
+        let repairs = game.iter().filter(|placement| placement.is_repair).count();
+        game[0].diagram.is_some() && 2 * repairs < game.len()
             || plies >= FEWEST_PLIES_IN_PROSE
             || plies >= 2 && game.len() >= 2 * FEWEST_PLIES_IN_PROSE
             || (stands_out || is_listed) && plies >= 2

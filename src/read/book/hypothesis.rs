@@ -53,6 +53,8 @@ pub(super) struct Hypothesis {
     pub cursors: Vec<Cursor>,
     /// The ends of the current game's latest variations, the latest first.
     pub recent: Vec<Rc<Node>>,
+    /// How many of those the main line has not moved on from.
+    pub fresh: usize,
     trail: Option<Rc<Trail>>,
 }
 
@@ -66,6 +68,7 @@ impl Hypothesis {
             last_diagram: None,
             cursors: vec![Cursor { node: None, part: Part::Prose, is_skipping: false }],
             recent: Vec::new(),
+            fresh: 0,
             trail: None,
         }
     }
@@ -97,6 +100,7 @@ impl Hypothesis {
             self.diagram = placement.diagram;
             self.last_diagram = placement.diagram.or(self.last_diagram);
             self.recent.clear();
+            self.fresh = 0;
             self.cursors.fill(Cursor {
                 node: self.main.clone(),
                 part: Part::Main,
@@ -111,6 +115,7 @@ impl Hypothesis {
                 // A variation that is promoted changes places with the main line.
                 self.recent.retain(|end| !goes_on(end));
                 self.recent.extend(self.main.take().filter(|end| !goes_on(end)));
+                self.fresh = 0;
                 self.main = Some(node.clone());
                 self.is_over = ends_game;
                 // If the main line goes on inside a bracket, that bracket was misread.
@@ -124,6 +129,8 @@ impl Hypothesis {
                 let is_parent = |end: &Rc<Node>| {
                     node.parent.as_ref().is_some_and(|parent| Rc::ptr_eq(parent, end))
                 };
+                let is_fresh_line = self.recent.iter().take(self.fresh).any(is_parent);
+                self.fresh += usize::from(!is_fresh_line);
                 self.recent.retain(|end| !is_parent(end));
                 self.recent.insert(0, node.clone());
                 self.recent.truncate(RECENT_LINES);

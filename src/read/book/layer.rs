@@ -54,8 +54,7 @@ fn without_diagrams<'a>(letters: &'a [Letter], diagrams: &[Quad]) -> Vec<&'a Let
         areas.iter().any(|area| area.contains(letter.bounds.centre()))
     };
     let marks: Vec<Bounds> = letters.iter().map(|letter| letter.bounds).collect();
-    let boards: Vec<Quad> =
-        diagrams.iter().map(|board| layout::with_coordinates(board, &marks)).collect();
+    let is_of_board = layout::of_boards(&marks, diagrams);
     let frame = |board: &Quad| Quad::rectangle(-0.2, -0.2, 1.2, 1.2).map(|at| board.at(at.x, at.y));
     let frames: Vec<Quad> = diagrams.iter().map(frame).collect();
     // A diagram font is set as large as a square, and a caption far smaller.
@@ -67,9 +66,11 @@ fn without_diagrams<'a>(letters: &'a [Letter], diagrams: &[Quad]) -> Vec<&'a Let
         frames.iter().zip(diagrams).any(is_around)
     };
     let has_diagram_font = letters.iter().any(|letter| is_in(diagrams, letter));
-    let is_text =
-        |letter: &&Letter| !(is_in(&boards, letter) || has_diagram_font && is_frame(letter));
-    letters.iter().filter(is_text).collect()
+    let off_boards = letters.iter().zip(is_of_board).filter(|(_, is_of_board)| !is_of_board);
+    off_boards
+        .map(|(letter, _)| letter)
+        .filter(|letter| !(has_diagram_font && is_frame(letter)))
+        .collect()
 }
 
 /// What a page shows of each of its fonts.
@@ -84,8 +85,9 @@ struct Font {
 
 impl Fonts {
     fn of(letters: &[&Letter]) -> Self {
-        /// A font of figurines and signs seldom shows more different glyphs in a row of its own.
+        /// A font with more different glyphs on a page is one of text, unless this share are figurines.
         const MOST_SYMBOLS: usize = 7;
+        const FIGURINE_SHARE: f32 = 0.2;
         let mut by_font: FxHashMap<usize, Vec<&Letter>> = FxHashMap::default();
         for &letter in letters {
             by_font.entry(letter.font).or_default().push(letter);
@@ -95,7 +97,9 @@ impl Fonts {
             own.dedup_by_key(|letter| letter.code);
             let has_digit = own.iter().any(|letter| letter.text.starts_with(char::is_numeric));
             let weight = median(own.iter().map(|letter| letter.stroke)).unwrap_or_default();
-            Font { weight, is_text: has_digit || own.len() > MOST_SYMBOLS }
+            let has_figurines = own.iter().filter(|letter| letter.is_pictorial).count() as f32
+                >= FIGURINE_SHARE * own.len() as f32;
+            Font { weight, is_text: has_digit || own.len() > MOST_SYMBOLS && !has_figurines }
         };
         let mut fonts =
             Self(by_font.into_iter().map(|(number, own)| (number, font(own))).collect());

@@ -24,25 +24,46 @@ pub(super) struct Group {
     pub bounds: Bounds,
 }
 
-/// A board with the coordinates that stand close around it, which are no text. A side at which
-/// more `marks` stand than coordinates have is left to the text.
-pub(super) fn with_coordinates(board: &Quad, marks: &[Bounds]) -> Quad {
-    /// In sides of the board: how far its coordinates reach, how far its frame, and how tall a letter is.
+/// For each mark, whether it is on one of the `boards` or is one of its coordinates.
+///
+/// Coordinates stand a square apart. A line of text may stand as near to the board as they do, but
+/// its letters have neighbours.
+pub(super) fn of_boards(marks: &[Bounds], boards: &[Quad]) -> Vec<bool> {
+    /// In sides of the board: how far its coordinates reach, its frame, and a letter's neighbours.
     const REACH: f32 = 0.1;
     const FRAME: f32 = 0.02;
-    const LETTER: std::ops::Range<f32> = 0.02..0.075;
-    const MOST_MARKS: usize = 14;
-    let area = |left, top, right, bottom| {
-        Quad::rectangle(left, top, right, bottom).map(|at| board.at(at.x, at.y))
-    };
-    let reach = |strip: Quad| {
-        let is_letter = |mark: &&Bounds| LETTER.contains(&(mark.height() / board.height()));
-        let letters = marks.iter().filter(is_letter).filter(|mark| strip.contains(mark.centre()));
-        if letters.count() > MOST_MARKS { FRAME } else { REACH }
-    };
-    let left = reach(area(-REACH, 0.0, -FRAME, 1.0));
-    let below = reach(area(0.0, 1.0 + FRAME, 1.0, 1.0 + REACH));
-    area(-left, -FRAME, 1.0 + FRAME, 1.0 + below)
+    const NEIGHBOURHOOD: f32 = 0.105;
+    /// A coordinate may be broken in two, so one neighbour is not enough.
+    const FEWEST_NEIGHBOURS: usize = 2;
+    let mut is_of_board = vec![false; marks.len()];
+    for board in boards {
+        let inside = |[left, top, right, bottom]: [f32; 4]| {
+            let area = Quad::rectangle(left, top, right, bottom).map(|at| board.at(at.x, at.y));
+            move |mark: &Bounds| area.contains(mark.centre())
+        };
+        let is_on_board = inside([-FRAME, -FRAME, 1.0 + FRAME, 1.0 + FRAME]);
+        let is_in_reach = inside([-REACH, -FRAME, 1.0 + 1.5 * FRAME, 1.0 + REACH]);
+        let is_near = inside([-2.0 * REACH, -REACH, 1.0 + REACH, 1.0 + 1.5 * REACH]);
+        let letters: Vec<&Bounds> = marks
+            .iter()
+            .filter(|mark| {
+                is_near(mark) && !is_on_board(mark) && mark.height() > FRAME * board.height()
+            })
+            .collect();
+        let is_text = |mark: &Bounds| {
+            let is_neighbour = |other: &&&Bounds| {
+                let distance = (other.centre().x - mark.centre().x).abs();
+                distance > 0.0
+                    && distance < NEIGHBOURHOOD * board.width()
+                    && other.level_with(mark) > SAME_LINE
+            };
+            letters.iter().filter(is_neighbour).count() >= FEWEST_NEIGHBOURS
+        };
+        for (mark, is_of_board) in marks.iter().zip(&mut is_of_board) {
+            *is_of_board |= is_on_board(mark) || is_in_reach(mark) && !is_text(mark);
+        }
+    }
+    is_of_board
 }
 
 /// The lines of each column or block, in reading order. The first `diagrams` marks are diagrams.

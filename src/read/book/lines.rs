@@ -49,18 +49,15 @@ impl Marks {
     pub fn find(page: &Pyramid, view: View, diagrams: &[Quad]) -> Self {
         let blobs = blots(page, &view).into_iter().filter(|blob| blob.area >= SMALLEST_AREA);
         let mut blots: Vec<Bounds> = blobs.take(MOST_MARKS).map(|blob| blob.bounds()).collect();
-        let in_view = |board: &Quad| board.map(|corner| view.find(corner));
-        let boards: Vec<Quad> = diagrams
-            .iter()
-            .map(|board| layout::with_coordinates(&in_view(board), &blots))
-            .collect();
-        blots.retain(|blot| !boards.iter().any(|board| board.contains(blot.centre())));
+        let boards: Vec<Quad> =
+            diagrams.iter().map(|board| board.map(|corner| view.find(corner))).collect();
+        let mut is_of_board = layout::of_boards(&blots, &boards).into_iter();
+        blots.retain(|_| is_of_board.next() == Some(false));
         let heights = blots.iter().map(Bounds::height).filter(|&height| height >= LOWEST_LETTER);
         let capital = quantile(heights.collect(), 0.75).unwrap_or(16.0);
         let is_rule = |blot: &&Bounds| blot.width() > 6.0 * blot.height().max(0.5 * capital);
         let rules = blots.iter().filter(is_rule).copied().collect();
-        let mut bounds: Vec<Bounds> =
-            diagrams.iter().map(|board| Bounds::of(&in_view(board))).collect();
+        let mut bounds: Vec<Bounds> = boards.iter().map(Bounds::of).collect();
         bounds.extend(blots.into_iter().filter(|blot| is_type(blot, capital)));
         Self { view, bounds, diagrams: diagrams.len(), rules, capital }
     }

@@ -62,23 +62,30 @@ fn share_column(one: &Bounds, other: &Bounds) -> bool {
 fn continues(block: &[Group], line: &Bounds, capital: f32) -> bool {
     /// In heights of a capital. A shorter step down stays in the block, however the line is aligned.
     const NEAR: f32 = 4.0;
+    /// A longer step from a lone line is that from a running head to the page number.
+    const FAR: f32 = 45.0;
     let (all, last) = (bounds_of(block), block[block.len() - 1].bounds);
     let step = line.top - last.bottom;
-    step > -0.5 * capital && (step < NEAR * capital || share_column(&all, line))
+    let is_across_page = step > FAR * capital && block.len() == 1;
+    step > -0.5 * capital && !is_across_page && (step < NEAR * capital || share_column(&all, line))
 }
 
 /// Puts a diagram between the lines of the block that leaves room for it, or else on its own.
 fn place_diagram(blocks: &mut Vec<Vec<Group>>, diagram: Group) {
     let board = diagram.bounds;
-    for block in blocks.iter_mut() {
+    // For a block that surrounds the board: how far apart its lines are there, and how many are above.
+    let room = |block: &Vec<Group>| {
         let all = bounds_of(block);
-        let is_inside = all.top < board.centre().y && board.centre().y < all.bottom;
-        if is_inside && (all.left..all.right).contains(&board.centre().x) {
-            let above = block.partition_point(|line| line.bounds.centre().y < board.top + 1.0);
-            return block.insert(above, diagram);
-        }
+        let above = block.partition_point(|line| line.bounds.centre().y < board.top + 1.0);
+        let height = block.get(above)?.bounds.top - block[above.checked_sub(1)?].bounds.bottom;
+        (all.left..all.right).contains(&board.centre().x).then_some((height, above))
+    };
+    // A running head and a page number surround everything, so the tightest room is taken.
+    let rooms = blocks.iter().enumerate().filter_map(|(index, block)| Some((index, room(block)?)));
+    match rooms.min_by(|(_, one), (_, other)| one.0.total_cmp(&other.0)) {
+        Some((index, (_, above))) => blocks[index].insert(above, diagram),
+        None => blocks.push(vec![diagram]),
     }
-    blocks.push(vec![diagram]);
 }
 
 /// Breuel's order: a block comes before those below it in its column, and before those to its
