@@ -10,11 +10,12 @@ mod source;
 mod status;
 pub(crate) mod sure;
 pub(crate) mod tags;
+pub(crate) mod with_glyphs;
 
 use serde::{Deserialize, Serialize};
 
+pub(crate) use self::diagram::square_at;
 pub use self::diagram::{Candidate, Clue, Diagram, Doubt};
-pub(crate) use self::diagram::{square_at, with_glyphs};
 use self::error::Error;
 pub use self::game::{Game, Line, OtherReading, Place, Ply, Verdict};
 pub(crate) use self::glyph::Glyph;

@@ -129,6 +129,19 @@ fn lessons_that_open_alike_are_games_of_their_own() {
 }
 
 #[test]
+fn a_title_in_capitals_may_name_a_move() {
+    let games = book(&[
+        "SCOTCH GAME",
+        "1.e4 e5 2.Nf3 Nc6 3.d4 exd4",
+        "3...d6 VARIATION",
+        "1.e4 e5 2.Nf3 Nc6 3.d4 d6",
+    ]);
+    let names: Vec<&str> = games.iter().map(|game| game.tags["ChapterName"].as_str()).collect();
+    assert_eq!(names, ["SCOTCH GAME", "3...d6 VARIATION"]);
+    assert!(variations(&games[0], 5).is_empty());
+}
+
+#[test]
 fn a_list_of_pieces_is_a_start() {
     for text in [
         "White: Kf1, Bb8; Black: Kh3, Ra2, pawn f2. Draw. 1.Bc7 Rb2 2.Bd6 Rc2",

@@ -10,7 +10,7 @@ use shakmaty::Position;
 use super::hypothesis::{Hypothesis, MOST_BRIDGED};
 use super::node::Node;
 use super::placement::Part;
-use super::words::Word;
+use super::word::Word;
 use crate::chess::search::prior;
 
 /// Each move of a variation, so that the longest line is the main one where nothing else tells.

@@ -16,7 +16,7 @@ use super::node::Node;
 use super::placement::{Part, Placement};
 use super::starts::{Start, Starts};
 use super::volume::Volume;
-use super::words::Word;
+use super::word::Word;
 use crate::chess::search::typed::CHEAPEST_REPAIR;
 
 /// What it costs to take a word for prose: one that is meant as a move, each further one in a row,

@@ -3,7 +3,7 @@
 use shakmaty::Color;
 
 use crate::chess::notation::words;
-use crate::read::text::heading;
+use crate::read::text::{Kind, heading, tokens_with_stand_ins};
 
 /// Words that, beside the name of a side, say that it moves.
 const MOVES: &[&str] = &[
@@ -55,6 +55,9 @@ pub(super) fn side_to_move(caption: &str) -> Option<Color> {
 
 /// The number in `12`, `(12)`, `Diagram 12`, `- 12 -` or `12. White to move`.
 pub(super) fn number(caption: &str) -> Option<u32> {
+    if starts_with_move_number(caption) {
+        return None;
+    }
     let parts = caption.split(|symbol: char| !symbol.is_alphanumeric());
     let mut parts = parts.filter(|part| !part.is_empty()).peekable();
     let is_titled = parts.next_if(|part| words::titles_diagram(&part.to_lowercase())).is_some();
@@ -65,6 +68,16 @@ pub(super) fn number(caption: &str) -> Option<u32> {
         Some(_) => is_titled || side_to_move(caption).is_some() || heading::names_players(caption),
     };
     if is_label { Some(number) } else { None }
+}
+
+/// Whether the first number in a line is a move's, as in `Solution: 35 Rh4+`.
+fn starts_with_move_number(line: &str) -> bool {
+    let symbols: Vec<char> = line.chars().collect();
+    let tokens = tokens_with_stand_ins(&symbols);
+    let mut from_number =
+        tokens.iter().skip_while(|token| !symbols[token.span.start].is_ascii_digit());
+    let mut kind = || from_number.next().map(|token| &token.kind);
+    matches!((kind(), kind()), (Some(Kind::Number(_)), Some(Kind::Move(_))))
 }
 
 #[cfg(test)]
@@ -81,6 +94,7 @@ mod tests {
             (number("Diagramm 7"), side_to_move("Weiß am Zug")),
             (Some(7), Some(Color::White))
         );
+        assert_eq!(number("Solution: 35 Rh4+ Qh5"), None);
         assert_eq!(side_to_move("Trait aux Noirs"), Some(Color::Black));
         assert_eq!((number("12. Nf3"), side_to_move("White is better")), (None, None));
     }

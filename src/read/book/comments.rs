@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::placement::{Part, Placement};
 use super::tree::Tree;
 use super::volume::Volume;
-use super::words::Notation;
+use super::word::Notation;
 
 /// The words that only say where a diagram was meant to stand.
 const DIAGRAM_MARKS: [&str; 5] = ["(D)", "[D]", "[#]", "Diagram", "Diagramm"];

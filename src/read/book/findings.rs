@@ -4,10 +4,11 @@ use std::ops::Range;
 
 use shakmaty::Position;
 
-use super::game::{Book, BookGame};
+use super::builder::Book;
+use super::game::BookGame;
 use super::placement::{Part, Placement};
 use super::section::{self, Section};
-use super::words::Word;
+use super::word::Word;
 use crate::finding::{Finding, Game, Reason, Tags, Verdict};
 
 /// From the initial position, a line in a sentence is a game only if it has this many plies.

@@ -7,7 +7,7 @@ use shakmaty::{Move, Position, Role};
 
 use super::glyphs;
 use super::page::clarity;
-use super::words::Word;
+use super::word::Word;
 use crate::chess::notation::{Case, DescriptiveLanguage, Habits, Letters, Pattern, Played, Script};
 use crate::chess::search::typed;
 use crate::chess::state::State;

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::placement::{Part, Placement};
-use super::words::{Looks, Word};
+use super::word::{Looks, Word};
 
 const FEATURES: usize = 5;
 /// Before anything is learned, what each feature adds to the log-odds of a main line.

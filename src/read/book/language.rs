@@ -8,7 +8,7 @@ use super::assembly::{Assembler, Assembly, Beam};
 use super::fits::Language;
 use super::starts::Starts;
 use super::volume::Volume;
-use super::words::Word;
+use super::word::Word;
 use super::{glyphs, habits};
 use crate::chess::notation::{Case, Letters, Pattern, Script};
 

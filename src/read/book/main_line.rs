@@ -9,7 +9,7 @@ use super::fits::Language;
 use super::tree::Tree;
 use super::volume::Volume;
 use super::witness::{self, Witnessed};
-use super::words::Word;
+use super::word::Word;
 use crate::chess::notation::symbols::fold;
 use crate::chess::notation::{Letters, Sign};
 use crate::chess::search::{Constraints, Effort, Reading, search, typed};

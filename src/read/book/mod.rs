@@ -3,16 +3,19 @@
 //! | step | files |
 //! |---|---|
 //! | a page's lines, from a text layer or from pixels | `layer`, `flow`, `order`, `scan`, `lines`, `layout`, `page` |
-//! | all pages as one text, and its words that may be moves | `volume`, `furniture`, `words`, `brackets` |
+//! | all pages as one text, and its words that may be moves | `volume`, `furniture`, `words`, `brackets`, `runs` |
 //! | the assembly of the words into games | `assembly`, `anchors`, `starts`, `piece_list`, `fits`, `language`, `habits` |
-//! | a finding for each game | `section`, `tree`, `main_line`, `comments`, `game`, `findings` |
+//! | a finding for each game | `section`, `tree`, `main_line`, `doubts`, `diagrams`, `comments`, `game`, `findings` |
 
 mod anchors;
 mod assembly;
 mod brackets;
+mod builder;
 mod caption;
 mod caption_words;
 mod comments;
+mod diagrams;
+mod doubts;
 mod findings;
 mod fits;
 mod flow;
@@ -33,6 +36,7 @@ mod order;
 mod page;
 mod piece_list;
 mod placement;
+mod runs;
 mod scan;
 mod section;
 mod starts;
@@ -40,12 +44,13 @@ mod trace;
 mod tree;
 mod volume;
 mod witness;
+mod word;
 mod words;
 
 use self::assembly::{Assembler, Beam};
+use self::builder::Book;
 pub(crate) use self::caption::apply as read_captions;
 pub(crate) use self::flow::apply_captions;
-use self::game::Book;
 pub use self::page::PrintedPage;
 use self::starts::Starts;
 use self::volume::Volume;

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::caption_words;
 use super::placement::Placement;
 use super::volume::{BookLine, Volume};
-use super::words::Notation;
+use super::word::Notation;
 use crate::finding::Tags;
 use crate::read::text::heading::{self, Heading};
 
@@ -123,7 +123,7 @@ impl Section<'_> {
             lines.iter().map(|line| line.span.start..line.span.end.min(end)).collect();
         let texts = lines.iter().zip(&spans).map(|(line, span)| heading::Line {
             text: volume.text[span.clone()].iter().collect(),
-            stands_out: line.is_bold || line.is_large,
+            stands_out: line.is_bold || line.is_large || line.is_in_capitals,
         });
         let Heading { tags, title, lines: used } = find(&texts.collect::<Vec<_>>())?;
         self.tags.extend(tags);

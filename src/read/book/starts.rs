@@ -9,7 +9,7 @@ use super::fits::Language;
 use super::node::Node;
 use super::piece_list;
 use super::volume::Volume;
-use super::words::Word;
+use super::word::Word;
 use crate::chess::state::State;
 use crate::finding::position::lenient_position;
 use crate::finding::{Clue, Diagram};

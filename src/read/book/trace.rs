@@ -2,7 +2,7 @@
 
 use super::placement::{Part, Placement};
 use super::volume::Volume;
-use super::words::Word;
+use super::word::Word;
 
 /// The book's text, with each word's part after it: `M`ain line, `V`ariation, `R`epeat, or `?` for
 /// prose. `*` marks a start, `!` a repair, and `+` or `-` the looks of a main line or of a note.

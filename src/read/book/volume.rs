@@ -23,6 +23,8 @@ pub(super) struct BookLine {
     pub span: Range<usize>,
     pub is_bold: bool,
     pub is_large: bool,
+    /// Whether it has a long word in capitals, and no word in small letters.
+    pub is_in_capitals: bool,
 }
 
 /// A word that may be a move, and where it stands in the book.
@@ -104,6 +106,7 @@ impl<'a> Volume<'a> {
             self.lines.push(BookLine {
                 span: start..self.text.len(),
                 is_bold: self.is_bold(index, line.weight),
+                is_in_capitals: is_in_capitals(&text[line.span.clone()]),
                 is_large: line.size > LARGE_TYPE * usual_size,
             });
             // A move that is broken at its dash goes on in the next line.
@@ -161,14 +164,15 @@ impl<'a> Volume<'a> {
         (at - end < REACH).then(|| state.clone())
     }
 
-    /// Whether a line is set as a title is: large, or short and bold.
+    /// Whether a line is set as a title is: large, or short and in bold or capitals.
     pub fn is_title(&self, line: &BookLine) -> bool {
         const LONGEST_BOLD_TITLE: usize = 50;
         const FEWEST_LETTERS: usize = 4;
         let text = &self.text[line.span.clone()];
         let letters = text.iter().filter(|symbol| symbol.is_alphabetic()).count();
         letters >= FEWEST_LETTERS
-            && (line.is_large || line.is_bold && text.len() < LONGEST_BOLD_TITLE)
+            && (line.is_large
+                || (line.is_bold || line.is_in_capitals) && text.len() < LONGEST_BOLD_TITLE)
     }
 
     pub fn line_text(&self, line: &BookLine) -> String {
@@ -198,6 +202,16 @@ impl<'a> Volume<'a> {
         }
         prose.split_whitespace().collect::<Vec<_>>().join(" ")
     }
+}
+
+fn is_in_capitals(line: &[char]) -> bool {
+    /// Shorter words in capitals are moves, titles and initials; shorter ones in small letters are moves.
+    const LONG_WORD: usize = 5;
+    const SMALL_WORD: usize = 3;
+    let mut words = line.split(|symbol| !symbol.is_alphabetic());
+    let has_long_word =
+        words.any(|word| word.len() >= LONG_WORD && word.iter().all(|own| own.is_uppercase()));
+    has_long_word && !line.windows(SMALL_WORD).any(|part| part.iter().all(|own| own.is_lowercase()))
 }
 
 /// Whether `text` ends in the first half of a move such as `Ng1-f3` or `O-O`, which `next` goes on.

@@ -1,4 +1,4 @@
-//! The words of a book that may be moves, each with what the page says about its place in a game.
+//! Finds the words of a book that may be moves.
 
 use std::ops::Range;
 
@@ -6,11 +6,10 @@ use shakmaty::Color;
 
 use super::piece_list::ListedPiece;
 use super::volume::Volume;
-use super::{brackets, glyphs};
+use super::word::{Looks, Notation, Word};
+use super::{brackets, glyphs, runs};
 use crate::chess::notation::symbols::fold;
-use crate::chess::notation::{DescriptiveLanguage, Sign, words};
-use crate::chess::state::State;
-use crate::finding::position::parse_position;
+use crate::chess::notation::words;
 use crate::read::text::{self, Kind, Token, Written, heading};
 
 /// A result ends a game if no more words of prose than this stand between it and the last move.
@@ -23,86 +22,6 @@ const CLOSING_SENTENCE: usize = 60;
 const FAR: usize = 16;
 /// In a list of pieces, at most so many characters stand between two: `; Black: `.
 const LONGEST_LIST_GAP: usize = 16;
-
-/// How a word is set. Which of these mark a main line differs from book to book.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(super) struct Looks {
-    pub is_bold: bool,
-    pub is_underlined: bool,
-    pub is_coloured: bool,
-    /// Whether it stands apart from the prose, as in a table.
-    pub is_displayed: bool,
-    pub is_bracketed: bool,
-}
-
-#[derive(Clone, Debug, Default)]
-pub(super) struct Word {
-    /// The move with its check sign.
-    pub span: Range<usize>,
-    /// The same with its number and its annotation signs.
-    pub extent: Range<usize>,
-    /// The move alone, folded.
-    pub text: Vec<char>,
-    pub sign: Option<Sign>,
-    pub descriptive: Option<DescriptiveLanguage>,
-    pub nags: Vec<u8>,
-    /// The ply that the number before it names.
-    pub number: Option<usize>,
-    /// Whether bare dots before it make it Black's.
-    pub has_dots: bool,
-    /// Whether it is no proper move, but perhaps an abbreviated or misprinted one.
-    pub is_malformed: bool,
-    /// Whether no prose parts it from the word before it within its brackets.
-    pub is_adjacent: bool,
-    /// Whether at most one word does, which may be a damaged move; and whether several sentences do.
-    pub is_near: bool,
-    pub is_far: bool,
-    pub starts_line: bool,
-    /// Whether its run has no number and starts inside a sentence, as a list of pieces does.
-    pub is_in_sentence: bool,
-    /// How many brackets enclose it, and how many of those enclose the word before it too.
-    pub depth: usize,
-    pub shared_depth: usize,
-    pub looks: Looks,
-    /// Whether it goes on from the word before it, with nothing to set the two apart.
-    pub is_seamless: bool,
-    /// Which of the book's files it stands in.
-    pub file: usize,
-    /// The diagrams that stand between it and the word before.
-    pub diagrams_before: Range<usize>,
-    /// Whether players are named between it and the word before, or it is a first move under a title.
-    pub follows_heading: bool,
-    /// Numbers just before it that may name a diagram.
-    pub labels: Vec<u32>,
-    /// The pieces that are named in a row just before it.
-    pub piece_list: Vec<ListedPiece>,
-    pub is_threat: bool,
-    /// Whether a result or a resignation follows it.
-    pub ends_game: bool,
-}
-
-impl Word {
-    /// Whether it is only a square, which prose names all the time.
-    pub fn is_square(&self) -> bool {
-        self.text.len() == 2
-    }
-
-    /// Whether it stands in a run of moves or has a number, and so is meant as a move.
-    pub fn is_meant(&self) -> bool {
-        self.number.is_some() || self.is_adjacent && !self.is_malformed && !self.is_in_sentence
-    }
-}
-
-/// What a book's text holds besides prose.
-pub(super) struct Notation {
-    /// In playing order within each table, and else in reading order.
-    pub words: Vec<Word>,
-    pub brackets: Vec<Range<usize>>,
-    /// Each result outside brackets, and where it stands.
-    pub results: Vec<(Range<usize>, &'static str)>,
-    /// Each PGN tag, and where it stands.
-    pub tags: Vec<(Range<usize>, String, String)>,
-}
 
 pub(super) fn find(volume: &Volume) -> Notation {
     let is_scanned = |at: usize| !volume.pages[volume.page_at(at)].is_digital;
@@ -127,14 +46,7 @@ pub(super) fn find(volume: &Volume) -> Notation {
     for at in 0..tokens.len() {
         finder.take(at);
     }
-    let words = &mut finder.notation.words;
-    unfold_tables(words);
-    mark_wrapped_notes(volume, words);
-    for at in 1..words.len() {
-        words[at].is_seamless = words[at].is_adjacent
-            && words[at].shared_depth == words[at].depth
-            && words[at].looks == words[at - 1].looks;
-    }
+    runs::settle(volume, &mut finder.notation.words);
     finder.notation
 }
 
@@ -154,6 +66,7 @@ impl Finder<'_> {
         let Token { kind, span } = &self.tokens[at];
         let depth = self.closers.len();
         match kind {
+            Kind::Move(_) if self.is_in_title(at) => {}
             Kind::Move(written) => self.add_word(at, written, false),
             Kind::Maybe(written)
                 if self.prose_counts[depth] == 0 || self.number_before(at).is_some() =>
@@ -306,6 +219,18 @@ impl Finder<'_> {
         }
     }
 
+    /// Whether the move at `at` is the only one in a title such as `4...Nf6 VARIATION`.
+    fn is_in_title(&self, at: usize) -> bool {
+        let Some(line) = self.volume.line_at(self.tokens[at].span.start) else { return false };
+        line.is_in_capitals
+            && text::move_spans(&self.volume.text[line.span.clone()]).len() == 1
+            && words::announced_result(
+                &self.volume.prose(self.tokens[at].span.end..line.span.end),
+                Color::White,
+            )
+            .is_none()
+    }
+
     /// Whether a short line of words in bold or large type stands in `gap`.
     fn has_title(&self, gap: Range<usize>) -> bool {
         let mut lines = self.volume.lines_in(gap.clone()).iter();
@@ -361,79 +286,4 @@ fn labels(text: &[char], span: Range<usize>) -> Vec<u32> {
         }
     }
     labels
-}
-
-/// A line of a note may hold only moves. It is not displayed if its run comes out of the prose of
-/// the line before.
-fn mark_wrapped_notes(volume: &Volume, words: &mut [Word]) {
-    let goes_on = |before: &Word, after: &Word| {
-        let between = &volume.text[before.extent.end.min(after.extent.start)..after.extent.start];
-        let is_one_paragraph = between.iter().filter(|&&symbol| symbol == '\n').count() < 2;
-        after.is_adjacent && is_one_paragraph && before.depth == after.depth
-    };
-    let mut next_ply = None;
-    for at in 1..words.len() {
-        next_ply = words[at - 1].number.or(next_ply).map(|ply| ply + 1);
-        let follows_on = words[at].number.is_none() || words[at].number == next_ply;
-        let has_same_type = words[at - 1].looks.is_bold == words[at].looks.is_bold;
-        if !words[at - 1].looks.is_displayed
-            && follows_on
-            && has_same_type
-            && goes_on(&words[at - 1], &words[at])
-        {
-            words[at].looks.is_displayed = false;
-        }
-    }
-}
-
-/// Puts the words of a table with several blocks side by side, which were read across, in order.
-fn unfold_tables(words: &mut [Word]) {
-    for run in
-        words.chunk_by_mut(|_, next| next.is_adjacent && next.depth == 0 && next.shared_depth == 0)
-    {
-        let Some(mut ply) = run[0].number else { continue };
-        let mut plies = Vec::new();
-        for word in run.iter() {
-            ply = word.number.unwrap_or(ply);
-            plies.push(ply);
-            ply += 1;
-        }
-        let mut order: Vec<usize> = (0..run.len()).collect();
-        order.sort_by_key(|&at| plies[at]);
-        let is_one_line = order.windows(2).all(|pair| plies[pair[0]] + 1 == plies[pair[1]]);
-        if is_one_line && !order.is_sorted() && order[0] == 0 {
-            let sorted: Vec<Word> = order.iter().map(|&at| run[at].clone()).collect();
-            run.clone_from_slice(&sorted);
-        }
-    }
-}
-
-impl Notation {
-    /// The position of each `FEN` tag, and where the tag stands.
-    pub fn set_ups(&self) -> Vec<(usize, State)> {
-        let fens = self.tags.iter().filter(|(_, name, _)| name == "FEN");
-        fens.filter_map(|(span, _, fen)| Some((span.end, State::new(parse_position(fen).ok()?))))
-            .collect()
-    }
-
-    pub fn is_bracketed(&self, at: usize) -> bool {
-        let before = self.words.partition_point(|word| word.span.start < at);
-        self.words.get(before).is_some_and(|next| next.shared_depth > 0)
-    }
-
-    /// The runs of words in `span` that are meant as moves, and are moves of no game.
-    pub fn unplaced_runs(&self, is_placed: &[bool], span: Range<usize>) -> Vec<Range<usize>> {
-        let before = |end: usize| self.words.partition_point(|word| word.span.start < end);
-        let mut runs: Vec<Range<usize>> = Vec::new();
-        for index in (before(span.start)..before(span.end)).filter(|&index| !is_placed[index]) {
-            let word = &self.words[index];
-            let follows_move = index > 0 && is_placed[index - 1] && word.is_meant();
-            match runs.last_mut() {
-                Some(run) if run.end == index && word.is_adjacent => run.end += 1,
-                _ if word.number.is_some() || follows_move => runs.push(index..index + 1),
-                _ => {}
-            }
-        }
-        runs
-    }
 }
