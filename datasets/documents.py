@@ -13,8 +13,9 @@ import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
-import chess
 import chess.svg
+
+import chess
 
 from .annotated import LANGUAGES, Block, Book, Heading, Notes, Span
 from .books import scan
@@ -126,7 +127,11 @@ def typeset(book: Book, design: Design, pdf: Path) -> None:
         else:
             (folder / "book.html").write_text(web_page(book, design, folder))
             arguments = ["--headless", "--disable-background-networking", "--no-pdf-header-footer"]
-            arguments += [f"--user-data-dir={folder}/profile", "--print-to-pdf=book.pdf", "book.html"]
+            arguments += [
+                f"--user-data-dir={folder}/profile",
+                "--print-to-pdf=book.pdf",
+                "book.html",
+            ]
             if hasattr(os, "geteuid") and os.geteuid() == 0:
                 arguments.append("--no-sandbox")
         subprocess.run([design.tool, *arguments], cwd=folder, check=True, capture_output=True)
