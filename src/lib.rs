@@ -49,8 +49,12 @@ pub use shakmaty;
 #[cfg(not(target_family = "wasm"))]
 pub use self::batch::{Batch, Event, Input};
 pub use self::chess::notation::Letters;
-pub use self::edit::correction::Correction;
-pub use self::edit::edits::Edit;
+pub use self::edit::action::Action;
+pub use self::edit::edits::{Correction, Edit};
+pub use self::edit::entry::{Entry, Summary};
+pub use self::edit::ids::{PageId, Target};
+pub use self::edit::path::MovePath;
+pub use self::edit::scoresheet::Scoresheet;
 pub use self::finding::error::{Error, Result};
 pub use self::finding::position::parse_position;
 pub use self::finding::{
@@ -64,10 +68,10 @@ pub use self::read::options::Options;
 pub use self::read::page_result::PageResult;
 pub use self::read::players::Players;
 pub use self::read::route::Kind;
-pub use self::read::sheet::{Scoresheet, SheetPage};
+pub use self::read::sheet::SheetPage;
 pub use self::scanner::Scanner;
 #[cfg(not(target_family = "wasm"))]
-pub use self::store::{Blank, Entry, PageId, Store};
+pub use self::store::{Blank, Step, Store};
 
 /// These hold pixels, weights or a database, which would drown a debug message.
 macro_rules! debug_by_name {

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use image::GrayImage;
 
+use crate::edit::scoresheet::Scoresheet;
 use crate::finding::error::{Error, Result};
 use crate::finding::{Corners, Diagram, Finding, Game};
 use crate::input::Page;
@@ -15,7 +16,7 @@ use crate::read::networks::Networks;
 use crate::read::options::Options;
 use crate::read::page_result::PageResult;
 use crate::read::route::{Kind, Router};
-use crate::read::sheet::{self, Scoresheet, SheetPage};
+use crate::read::sheet::{self, SheetPage};
 use crate::read::{diagram, text};
 
 /// Reads chess from pages and text. It is `Send + Sync`, and cheap to make and to clone.
@@ -81,6 +82,11 @@ impl Scanner {
     #[must_use]
     pub fn with_options(self, options: Options) -> Self {
         Self { options, ..self }
+    }
+
+    /// Its options.
+    pub fn options(&self) -> &Options {
+        &self.options
     }
 
     /// What a page holds. With [`Kind::Any`], that also decides which reader it goes to.
@@ -183,7 +189,7 @@ impl Scanner {
         if pages.is_empty() {
             return Err(Error::Invalid("a scoresheet needs at least one page".into()));
         }
-        Scoresheet::new(&self.options, pages, Default::default())
+        Ok(Scoresheet::new(&self.options, &pages))
     }
 
     /// The cells of a page's grid in move order, at twice the size that the handwriting model

@@ -92,7 +92,8 @@ impl<'a, F: FnMut(Event) -> Result<()>> Collator<'a, F> {
         if self.book.is_empty() && !is_print && !matches!(outcome, Outcome::Ignored) {
             self.report_waiting()?;
         }
-        let progress = label.progress;
+        let Label { progress: files, page_count, .. } = label;
+        let progress = Event::Progress { files, source: label.source.clone(), page_count };
         match outcome {
             Outcome::Read(lookup) => self.add_page(label, lookup)?,
             Outcome::Failed(error) => self.report(Report::failure(label.source, &error))?,
@@ -101,7 +102,7 @@ impl<'a, F: FnMut(Event) -> Result<()>> Collator<'a, F> {
             }
             Outcome::Ignored => log::debug!("{}: not a file for this run", label.source),
         }
-        (self.sink)(Event::Progress { files: progress })
+        (self.sink)(progress)
     }
 
     /// Pictures of print in a row are the pages of one book. A document is a book of its own.
@@ -237,8 +238,7 @@ impl<'a, F: FnMut(Event) -> Result<()>> Collator<'a, F> {
         let read_game = |pages: Vec<usize>| {
             let place = &sheet_places[pages[0]];
             let game = guarded(|| sheets.game(settings, &pages))
-                .unwrap_or_else(|error| Finding::failure(place.source.clone(), &error));
-            log_letters(&game);
+                .unwrap_or_else(|error| Some(Finding::failure(place.source.clone(), &error)));
             (place.held_before, game)
         };
         let mut released = 0;
@@ -251,6 +251,8 @@ impl<'a, F: FnMut(Event) -> Result<()>> Collator<'a, F> {
                     sink(held.get(index)?.into_event())?;
                 }
                 released = held_before;
+                let Some(game) = game else { return Ok(()) };
+                log_letters(&game);
                 sink(Event::Found(game))
             },
         )?;

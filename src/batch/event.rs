@@ -36,5 +36,9 @@ pub enum Event {
     Progress {
         /// The files that are done, of those that [`Input::expand`] lists; a document's pages count as fractions.
         files: f64,
+        /// The file or page that was read last.
+        source: Source,
+        /// How many pages its file has; 0 for a text.
+        page_count: usize,
     },
 }

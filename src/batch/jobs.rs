@@ -38,6 +38,8 @@ pub(super) struct Label {
     pub file: usize,
     /// How much of the batch is done after it, in files.
     pub progress: f64,
+    /// How many pages its file has; 0 for a text.
+    pub page_count: usize,
     /// Whether it is a picture with a file of its own.
     pub is_picture: bool,
     /// Whether it is the first and the last part of its text. A page is both.
@@ -87,6 +89,7 @@ pub(super) fn of_file<'a>(settings: &Settings, index: usize, input: &'a Input) -
         source: Source::new(input.name(), None),
         file: index,
         progress: (index + 1) as f64,
+        page_count: 0,
         is_picture: false,
         is_first_part: true,
         is_last_part: true,
@@ -188,6 +191,7 @@ fn page_jobs<'a>(
     }
     let hash = add_to_store(settings, input, Some(&bytes))?;
     let kind = file_kind::by_content(&bytes);
+    whole.page_count = count;
     whole.is_picture = count == 1 && kind == Some(FileKind::Picture);
     whole.is_cacheable = kind != Some(FileKind::Html);
     Ok(Box::new(pages.into_iter().map(move |page| {

@@ -72,8 +72,8 @@ impl Sheets {
         Ok(games)
     }
 
-    /// The game on some of the pages.
-    pub fn game(&self, settings: &Settings, indices: &[usize]) -> Result<Finding> {
+    /// The game on some of the pages. `None` if a person has removed it from the store.
+    pub fn game(&self, settings: &Settings, indices: &[usize]) -> Result<Option<Finding>> {
         let mut sheets = Vec::new();
         for &index in indices {
             let id = self.ids[index].clone();
@@ -87,7 +87,7 @@ impl Sheets {
         log::debug!("grouped as one game: {}", names.join("; "));
         let Some(store) = settings.store else {
             let pages = sheets.into_iter().map(|sheet| sheet.page).collect();
-            return Ok(Finding::Game(settings.scanner.scoresheet(pages)?.game().clone()));
+            return Ok(Some(Finding::Game(settings.scanner.scoresheet(pages)?.game().clone())));
         };
         let grouping = if settings.is_one_game { Grouping::ByHand } else { Grouping::Automatic };
         store.record_sheets(settings.scanner, sheets, grouping)

@@ -129,20 +129,29 @@ pub struct Candidate {
     pub probability: f32,
 }
 
-mod as_text {
-    use serde::{Deserialize, Deserializer, Serializer, de};
-    use shakmaty::Square;
+pub(crate) mod as_text {
+    use std::fmt::Display;
+    use std::str::FromStr;
 
-    pub fn serialize<S: Serializer>(square: &Square, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_str(square)
+    use serde::{Deserialize, Deserializer, Serializer, de};
+
+    pub fn serialize<S: Serializer>(
+        value: &impl Display,
+        serializer: S,
+    ) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(value)
     }
 
-    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Square, D::Error> {
+    pub fn deserialize<'de, D, T>(deserializer: D) -> Result<T, D::Error>
+    where
+        D: Deserializer<'de>,
+        T: FromStr<Err: Display>,
+    {
         String::deserialize(deserializer)?.parse().map_err(de::Error::custom)
     }
 }
 
-mod as_letter {
+pub(crate) mod as_letter {
     use serde::{Deserialize, Deserializer, Serialize, Serializer};
     use shakmaty::Piece;
 

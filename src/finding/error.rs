@@ -18,6 +18,9 @@ pub enum Error {
     /// An option or a correction makes no sense.
     #[error("{0}")]
     Invalid(String),
+    /// An edit was made on an entry that has changed since.
+    #[error("this has been changed elsewhere in the meantime; look at it again")]
+    Stale,
     /// The store cannot be opened, read or written.
     #[error("the store cannot be used: {0}")]
     Store(String),
@@ -32,7 +35,8 @@ pub enum Error {
 }
 
 impl Error {
-    /// Its stable name: `not_found`, `io`, `unreadable`, `too_large`, `invalid`, `store` or `model`.
+    /// Its stable name: `not_found`, `io`, `unreadable`, `too_large`, `invalid`, `stale`,
+    /// `store` or `model`.
     pub fn code(&self) -> &'static str {
         match self {
             Self::Io(error) if error.kind() == std::io::ErrorKind::NotFound => "not_found",
@@ -40,6 +44,7 @@ impl Error {
             Self::Unreadable(_) => "unreadable",
             Self::TooLarge(_) => "too_large",
             Self::Invalid(_) => "invalid",
+            Self::Stale => "stale",
             Self::Store(_) => "store",
             Self::Model { .. } => "model",
         }

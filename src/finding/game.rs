@@ -129,6 +129,9 @@ pub struct Ply {
     /// Where it is written; once for each copy of a scoresheet.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub places: Vec<Place>,
+    /// Whether a person has set or confirmed it. Then no correction of another move changes it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub confirmed: bool,
 }
 
 impl Ply {
@@ -147,6 +150,7 @@ impl Ply {
             comment: String::new(),
             variations: Vec::new(),
             places: Vec::new(),
+            confirmed: false,
         }
     }
 }

@@ -6,6 +6,7 @@ mod game;
 mod glyph;
 pub(crate) mod position;
 mod reason;
+pub(crate) mod remark;
 mod source;
 mod status;
 pub(crate) mod sure;
@@ -14,8 +15,8 @@ pub(crate) mod with_glyphs;
 
 use serde::{Deserialize, Serialize};
 
-pub(crate) use self::diagram::square_at;
 pub use self::diagram::{Candidate, Clue, Diagram, Doubt};
+pub(crate) use self::diagram::{as_letter, as_text, square_at};
 use self::error::Error;
 pub use self::game::{Game, Line, OtherReading, Place, Ply, Verdict};
 pub(crate) use self::glyph::Glyph;

@@ -6,7 +6,7 @@ use super::pgn::NullMoves;
 use super::printable::printable;
 use super::score::Notation;
 use super::{anki, pgn, position, score, table};
-use crate::finding::{Finding, Source};
+use crate::finding::{Finding, Source, Status};
 
 /// How findings are written.
 #[derive(Clone, Debug)]
@@ -49,6 +49,7 @@ pub enum Format {
 pub struct Writer<W> {
     out: W,
     format: Format,
+    is_clean: bool,
     /// Whether the heading of a table or a deck has been written.
     has_heading: bool,
     /// The first page of the latest finding.
@@ -60,7 +61,14 @@ pub struct Writer<W> {
 impl<W: Write> Writer<W> {
     /// A writer to `out`.
     pub fn new(out: W, format: Format) -> Self {
-        Self { out, format, has_heading: false, page: None, count_on_page: 0 }
+        Self { out, format, is_clean: false, has_heading: false, page: None, count_on_page: 0 }
+    }
+
+    /// The same writer for publishing: PGN and scores then hold none of scanmate's doubts and
+    /// remarks. What needs checking can no longer be told from the rest.
+    #[must_use]
+    pub fn clean(self) -> Self {
+        Self { is_clean: true, ..self }
     }
 
     /// Writes and flushes one finding. Errors appear only in JSON and CSV.
@@ -69,6 +77,9 @@ impl<W: Write> Writer<W> {
     ///
     /// If the output cannot be written.
     pub fn write(&mut self, finding: &Finding) -> io::Result<()> {
+        let is_a_score = matches!(self.format, Format::Pgn | Format::Study | Format::Score(_));
+        let cleaned = (self.is_clean && is_a_score).then(|| without_remarks(finding.clone()));
+        let finding = cleaned.as_ref().unwrap_or(finding);
         let number = self.number(finding);
         let name = name(finding, number);
         let text = match (&self.format, finding) {
@@ -143,6 +154,15 @@ impl<W: Write> Writer<W> {
             _ => self.count_on_page,
         }
     }
+}
+
+fn without_remarks(mut finding: Finding) -> Finding {
+    match &mut finding {
+        Finding::Diagram(diagram) => diagram.status = Status::Sure,
+        Finding::Game(game) => game.remove_remarks(),
+        Finding::Error(_) => {}
+    }
+    finding
 }
 
 /// A finding's name: its file, page and number.

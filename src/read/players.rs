@@ -150,16 +150,27 @@ impl Players {
         self.names.dedup();
     }
 
-    pub(crate) fn names(&self) -> &[String] {
+    /// Every name once, in alphabetical order.
+    pub fn names(&self) -> &[String] {
         &self.names
     }
 
-    /// Adds the tags of the one pairing that agrees with `tags`, if they single one out.
+    /// The tags of each pairing, in the order of the file.
+    pub fn pairings(&self) -> &[Tags] {
+        &self.pairings
+    }
+
+    /// The index of the pairing that a game with these `tags` is, if two of White, Black, round and
+    /// board single one out.
+    pub fn pairing_of(&self, tags: &Tags) -> Option<usize> {
+        let mut agreeing = (0..self.pairings.len()).filter(|&at| agrees(&self.pairings[at], tags));
+        agreeing.next().filter(|_| agreeing.next().is_none())
+    }
+
+    /// Adds the other tags of the pairing that `tags` single out.
     pub(crate) fn complete(&self, tags: &mut Tags) {
-        let agreeing: Vec<&Tags> =
-            self.pairings.iter().filter(|pairing| agrees(pairing, tags)).collect();
-        if let [pairing] = agreeing[..] {
-            for (name, value) in pairing {
+        if let Some(index) = self.pairing_of(tags) {
+            for (name, value) in &self.pairings[index] {
                 tags.entry(name.clone()).or_insert_with(|| value.clone());
             }
         }

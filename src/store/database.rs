@@ -1,19 +1,21 @@
 //! The store itself: one connection, and its transactions.
 
 use std::path::Path;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use rusqlite::{Connection, TransactionBehavior};
+use shakmaty::fen::Fen;
 
 use super::connect;
-use super::entry::PageId;
+use crate::edit::ids::PageId;
 use crate::finding::error::{Error, Result};
-use crate::read::sheet::Scoresheet;
+use crate::input::Document;
+use crate::read::sheet::Copies;
 
 /// Findings, the evidence behind them and a person's corrections, in one file.
 ///
 /// Give it to a [`crate::Batch`] to fill it. A page that it knows is not read again, and
-/// corrections are applied to any later reading of the same content.
+/// a person's corrections outlive any later reading of the same content.
 ///
 /// ```
 /// use scanmate::{Batch, Correction, Edit, Finding, Input, Scanner, Store};
@@ -32,13 +34,17 @@ use crate::read::sheet::Scoresheet;
 /// ```
 pub struct Store {
     database: Mutex<Connection>,
-    open_sheet: Mutex<Option<OpenSheet>>,
+    /// The most recently used first.
+    open_sheets: Mutex<Vec<Arc<OpenSheet>>>,
+    /// The file whose pages were looked at last, with its hash.
+    open_document: Mutex<Option<(String, Arc<Document>)>>,
 }
 
-/// The scoresheet that was corrected last, which is kept ready for the next correction.
+/// A scoresheet that is kept ready for its next correction.
 pub(super) struct OpenSheet {
     pub pages: Vec<PageId>,
-    pub sheet: Scoresheet,
+    pub start: Option<Fen>,
+    pub copies: OnceLock<Arc<Copies>>,
 }
 
 impl Store {
@@ -61,7 +67,11 @@ impl Store {
     }
 
     fn on(database: Connection) -> Self {
-        Self { database: Mutex::new(database), open_sheet: Mutex::default() }
+        Self {
+            database: Mutex::new(database),
+            open_sheets: Mutex::default(),
+            open_document: Mutex::default(),
+        }
     }
 
     /// Runs `act` between two changes, when the store is one whole file. That is the moment to copy
@@ -97,9 +107,17 @@ impl Store {
         self.database.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Puts `new` in place of the open scoresheet, and gives the old one.
-    pub(super) fn replace_open_sheet(&self, new: Option<OpenSheet>) -> Option<OpenSheet> {
-        std::mem::replace(&mut self.open_sheet.lock().unwrap_or_else(PoisonError::into_inner), new)
+    pub(super) fn open_sheets(&self) -> MutexGuard<'_, Vec<Arc<OpenSheet>>> {
+        self.open_sheets.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Forgets what was worked out from the ink of `page`, which has changed.
+    pub(super) fn close_sheets_with(&self, page: &PageId) {
+        self.open_sheets().retain(|sheet| !sheet.pages.contains(page));
+    }
+
+    pub(super) fn open_document(&self) -> MutexGuard<'_, Option<(String, Arc<Document>)>> {
+        self.open_document.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 

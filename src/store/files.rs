@@ -1,13 +1,15 @@
 //! The imported files: where they are, and what happens when one is replaced.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use rusqlite::{Connection, OptionalExtension, params};
 
 use super::database::Store;
-use super::entry::PageId;
-use super::rows::{Origin, Row};
 use super::sheets::Grouping;
+use super::{journal, rows};
+use crate::edit::ids::PageId;
+use crate::edit::record::{Origin, Stored};
 use crate::finding::error::{Error, Result};
 use crate::input::{Document, Page};
 use crate::scanner::Scanner;
@@ -36,6 +38,15 @@ impl Store {
     ///
     /// If it was not imported, or its file has since been moved or changed.
     pub fn page(&self, id: &PageId) -> Result<Page> {
+        self.document(id)?.page(id.page)
+    }
+
+    /// The file that has this page. A book is not opened anew for each of its pages.
+    pub(super) fn document(&self, id: &PageId) -> Result<Arc<Document>> {
+        if let Some((_, open)) = self.open_document().as_ref().filter(|(hash, _)| *hash == id.file)
+        {
+            return Ok(open.clone());
+        }
         let name = self.file_name(id)?;
         let query = "SELECT path, content FROM files WHERE hash = ?";
         let (path, content): (Option<String>, Option<Vec<u8>>) =
@@ -50,7 +61,11 @@ impl Store {
             Some(path) => Document::at(Path::new(&path), bytes.into())?,
             None => Document::new(bytes)?,
         };
-        document.with_name(&name).page(id.page)
+        let document = Arc::new(document.with_name(&name));
+        if document.page_count() > 1 {
+            *self.open_document() = Some((id.file.clone(), document.clone()));
+        }
+        Ok(document)
     }
 
     /// Notes where a file is. If other content was imported from that place before, its findings
@@ -87,7 +102,7 @@ impl Store {
             Ok(broken_games)
         })?;
         for pages in broken_games {
-            self.save_sheets(scanner, self.stored_sheets(&pages)?, Grouping::Automatic)?;
+            self.record_sheets(scanner, self.stored_sheets(&pages)?, Grouping::Automatic)?;
         }
         Ok(())
     }
@@ -109,19 +124,20 @@ fn point_to_another_copy(transaction: &Connection, hash: &str) -> Result<bool> {
 /// Removes what was found in a file and nobody has worked on. Gives the other pages of each
 /// scoresheet that went, whose game must be read again.
 fn forget(transaction: &Connection, hash: &str) -> Result<Vec<Vec<PageId>>> {
-    let is_untouched = "id NOT IN (SELECT entry FROM edits)";
+    journal::forget_undone(transaction)?;
+    rows::next_revision(transaction)?;
     transaction.execute(
-        &format!("DELETE FROM entries WHERE origin = 'scan' AND file = ? AND {is_untouched}"),
+        "DELETE FROM entries WHERE origin = 'scan' AND file = ? AND NOT is_edited",
         [hash],
     )?;
     let mut broken_games = Vec::new();
-    let has_a_page = "id IN (SELECT entry FROM entry_pages WHERE file = ?)";
-    for mut row in Row::select(transaction, &format!("{has_a_page} AND {is_untouched}"), [hash])? {
-        if row.origin == Origin::Sheets {
-            row.delete(transaction)?;
-            row.pages.retain(|page| page.file != hash);
-            if !row.pages.is_empty() {
-                broken_games.push(row.pages);
+    let condition = "id IN (SELECT entry FROM entry_pages WHERE file = ?) AND NOT is_edited";
+    for Stored { id, mut record, .. } in rows::select(transaction, condition, [hash])? {
+        if record.origin == Origin::Sheets {
+            rows::delete(transaction, id)?;
+            record.pages.retain(|page| page.file != hash);
+            if !record.pages.is_empty() {
+                broken_games.push(record.pages);
             }
         }
     }

@@ -1,22 +1,17 @@
 //! Converts a store of format 1, with its corrections and their history.
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use rusqlite::{Connection, params};
 use serde::Deserialize;
-use shakmaty::fen::Fen;
-use shakmaty::san::San;
 
-use super::entry::PageId;
+use super::format_1_edits::Sum;
 use super::format_1_notes::with_reasons;
 use super::records::{CellRecord, FieldRecord, SheetRecord};
-use super::rows::{Origin, Row};
-use super::schema;
-use crate::chess::search::{Constraints, Pin};
-use crate::edit::edits::{Edits, GivenPosition};
-use crate::edit::history::History;
+use super::rows::{self, Columns};
+use super::{journal, schema};
+use crate::edit::ids::PageId;
+use crate::edit::record::{Origin, Record};
+use crate::finding::Corners;
 use crate::finding::error::Result;
-use crate::finding::{Corners, Tags};
 
 /// The classes of the only handwriting model that wrote this format.
 const ALPHABET: &str = include_str!("format_1.alphabet");
@@ -58,7 +53,7 @@ fn convert(transaction: &Connection) -> Result<()> {
     let mut query = transaction.prepare("SELECT * FROM old_entries ORDER BY id")?;
     let mut entries = query.query([])?;
     while let Some(entry) = entries.next()? {
-        converted_entry(entry)?.insert(transaction)?;
+        convert_entry(transaction, entry)?;
     }
     Ok(())
 }
@@ -75,7 +70,7 @@ fn convert_sheet(transaction: &Connection, old: &rusqlite::Row) -> Result<()> {
     Ok(())
 }
 
-fn converted_entry(old: &rusqlite::Row) -> Result<Row> {
+fn convert_entry(transaction: &Connection, old: &rusqlite::Row) -> Result<()> {
     let text = |column: &str| old.get::<_, String>(column);
     // A key is `sheet PAGES`, `drawn PAGE CORNERS`, or a type, a page and a count from 1.
     let key = text("key")?;
@@ -86,19 +81,28 @@ fn converted_entry(old: &rusqlite::Row) -> Result<Row> {
         _ => Origin::Scan,
     };
     let count = key.rsplit(' ').next().and_then(|count| count.parse::<usize>().ok());
-    let steps: Vec<OldEdits> = serde_json::from_str(&text("edits")?)?;
-    Ok(Row {
-        id: old.get("id")?,
-        origin,
-        ordinal: count.and_then(|count| count.checked_sub(1)),
-        pages: serde_json::from_str(&text("pages")?)?,
-        history: History {
-            scanned: with_reasons(serde_json::from_str(&text("scanned")?)?),
-            current: with_reasons(serde_json::from_str(&text("current")?)?),
-            steps: steps.into_iter().map(Edits::from).collect(),
-        },
-        stored_steps: Vec::new(),
-    })
+    let sums: Vec<Sum> = serde_json::from_str(&text("edits")?)?;
+    let scanned = with_reasons(serde_json::from_str(&text("scanned")?)?);
+    let mut first = Record::new(origin, serde_json::from_str(&text("pages")?)?, scanned);
+    let current = with_reasons(serde_json::from_str(&text("current")?)?);
+    let mut record = Record { current, ..first.clone() };
+    if let Some(sum) = sums.last() {
+        sum.mark(&mut record);
+    }
+    let id = rows::put(transaction, old.get("id")?, &record)?;
+    rows::set_ordinal(transaction, id, count.and_then(|count| count.checked_sub(1)))?;
+
+    // The states in between would take a search each, so they are worked out only when undone.
+    let mut edits = Vec::new();
+    let mut before = &Sum::default();
+    for sum in &sums {
+        let action = journal::begin(transaction, "an earlier edit", None)?;
+        journal::keep(transaction, action, id, Some(Columns::of(&first)?), &edits)?;
+        edits.extend(sum.edits_since(before));
+        first.work.is_edited = true;
+        before = sum;
+    }
+    Ok(())
 }
 
 #[derive(Deserialize)]
@@ -130,7 +134,7 @@ struct OldField {
 impl From<OldSheet> for SheetRecord {
     fn from(old: OldSheet) -> Self {
         let cell = |(corners, (_, ink))| CellRecord { corners, ink };
-        let field = |OldField { tag, ink: (_, ink) }| FieldRecord { tag, ink };
+        let field = |OldField { tag, ink: (_, ink) }| FieldRecord { tag, ink, corners: None };
         Self {
             alphabet: ALPHABET.into(),
             cells: old.corners.into_iter().zip(old.lattices).map(cell).collect(),
@@ -140,46 +144,6 @@ impl From<OldSheet> for SheetRecord {
             is_cut_off: old.is_cut_off,
             opens_game: old.opens_game,
             weak_opening: old.weak_opening,
-        }
-    }
-}
-
-#[derive(Deserialize)]
-struct OldEdits {
-    constraints: OldConstraints,
-    tags: Tags,
-    /// With whether White is at the bottom.
-    position: Option<(Fen, bool)>,
-    is_approved: bool,
-}
-
-#[derive(Deserialize)]
-struct OldConstraints {
-    pins: BTreeMap<usize, OldPin>,
-    /// Each move with whether it was sure.
-    settled: Vec<(San, bool)>,
-    struck: BTreeSet<usize>,
-    length: Option<usize>,
-}
-
-#[derive(Deserialize)]
-struct OldPin {
-    san: San,
-    unwritten: bool,
-}
-
-impl From<OldEdits> for Edits {
-    fn from(old: OldEdits) -> Self {
-        let OldConstraints { pins, settled, struck, length } = old.constraints;
-        let pin = |(ply, OldPin { san, unwritten })| (ply, Pin { san, unwritten });
-        let pins = pins.into_iter().map(pin).collect();
-        Self {
-            constraints: Constraints { pins, settled, struck, length },
-            tags: old.tags,
-            position: old
-                .position
-                .map(|(fen, white_at_bottom)| GivenPosition { fen, white_at_bottom }),
-            is_approved: old.is_approved,
         }
     }
 }

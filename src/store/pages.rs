@@ -1,11 +1,13 @@
 //! What each page was read as, so that nothing is read twice.
 
 use rusqlite::{Connection, OptionalExtension, params};
+use serde::{Deserialize, Serialize};
 
 use super::database::Store;
-use super::entry::PageId;
+
 use super::records::SheetRecord;
-use super::rows::Row;
+use super::rows;
+use crate::edit::ids::PageId;
 use crate::finding::Source;
 use crate::finding::error::{Error, Result};
 use crate::read::options::Options;
@@ -32,7 +34,8 @@ pub(crate) struct Lookup {
 }
 
 /// A row of the table `pages`.
-struct StoredPage {
+#[derive(Serialize, Deserialize)]
+pub(super) struct StoredPage {
     kind: String,
     reader: String,
     is_marked: bool,
@@ -40,7 +43,7 @@ struct StoredPage {
 }
 
 impl StoredPage {
-    fn get(database: &Connection, id: &PageId) -> Result<Option<Self>> {
+    pub fn get(database: &Connection, id: &PageId) -> Result<Option<Self>> {
         let query = "SELECT kind, reader, is_marked, seen FROM pages WHERE file = ? AND page = ?";
         let page = |row: &rusqlite::Row| {
             Ok(Self {
@@ -64,7 +67,12 @@ impl StoredPage {
         Ok(Self { kind: kind.into(), reader: reader.into(), is_marked: false, seen })
     }
 
-    fn put(&self, transaction: &Connection, id: &PageId) -> Result<()> {
+    /// The ink within the corners that a person has marked.
+    pub fn marked(ink: &SheetPage) -> Result<Self> {
+        Ok(Self { is_marked: true, ..Self::new(&PageResult::Sheet(ink.clone()), "")? })
+    }
+
+    pub fn put(&self, transaction: &Connection, id: &PageId) -> Result<()> {
         transaction.execute(
             "REPLACE INTO pages VALUES (?, ?, ?, ?, ?, ?)",
             params![id.file, id.page as i64, self.kind, self.reader, self.is_marked, self.seen],
@@ -112,21 +120,19 @@ impl Store {
         Ok(Lookup { result, is_cached: false })
     }
 
-    /// Keeps the ink within the corners that a person has marked.
-    pub(super) fn keep_marked(&self, id: &PageId, page: SheetPage) -> Result<()> {
-        let stored = StoredPage::new(&PageResult::Sheet(page), "")?;
-        self.keep(id, &StoredPage { is_marked: true, ..stored })
-    }
-
     fn keep(&self, id: &PageId, page: &StoredPage) -> Result<()> {
         self.write(|transaction| {
             // A scoresheet's entry needs its ink, whatever another reader makes of the page.
-            if page.kind == "sheet" || Row::of_sheet(transaction, id)?.is_none() {
+            if page.kind == "sheet" || rows::of_sheet(transaction, id)?.is_empty() {
                 page.put(transaction, id)?;
+            }
+            // A blank page is listed with the entries.
+            if page.kind == "nothing" {
+                rows::next_revision(transaction)?;
             }
             Ok(())
         })?;
-        self.replace_open_sheet(None);
+        self.close_sheets_with(id);
         Ok(())
     }
 

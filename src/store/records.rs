@@ -1,17 +1,13 @@
-//! The JSON that outlives a release: findings, edits, and the ink of scoresheets.
+//! The JSON that outlives a release: findings, and the ink of scoresheets.
 //!
 //! These types are the store's format. A field may be added with a default; any other change needs
 //! a new format and a migration.
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use shakmaty::fen::Fen;
-use shakmaty::san::San;
 
-use crate::chess::search::{Constraints, Pin};
-use crate::edit::edits::{Edits, GivenPosition};
 use crate::finding::error::{Error, Result};
-use crate::finding::{Corners, Finding, Reason, Source, Tags};
+use crate::finding::{Corners, Finding, Reason, Source};
 use crate::nn::ctc::{Alphabet, Lattice};
 use crate::read::sheet::page::{Field, SheetPage};
 
@@ -31,82 +27,6 @@ pub(super) fn finding(json: &str) -> Result<Finding> {
         }
     }
     Ok(serde_json::from_value(value)?)
-}
-
-/// The sum of a finding's edits. Plies count from 0.
-#[derive(Default, Serialize, Deserialize)]
-#[serde(default)]
-pub(super) struct EditsRecord {
-    /// The moves that a person gave or confirmed.
-    given_moves: Vec<GivenMove>,
-    /// The moves before the latest correction.
-    passed_moves: Vec<PassedMove>,
-    /// The cells or words that hold no move.
-    struck_slots: Vec<usize>,
-    /// How many plies the game has.
-    length: Option<usize>,
-    tags: Tags,
-    position: Option<PositionRecord>,
-    approved: bool,
-}
-
-#[derive(Serialize, Deserialize)]
-struct GivenMove {
-    ply: usize,
-    san: San,
-    unwritten: bool,
-}
-
-#[derive(Serialize, Deserialize)]
-struct PassedMove {
-    san: San,
-    sure: bool,
-}
-
-#[derive(Serialize, Deserialize)]
-struct PositionRecord {
-    fen: Fen,
-    white_at_bottom: bool,
-}
-
-impl From<Edits> for EditsRecord {
-    fn from(Edits { constraints, tags, position, is_approved }: Edits) -> Self {
-        let Constraints { pins, settled, struck, length } = constraints;
-        Self {
-            given_moves: pins
-                .into_iter()
-                .map(|(ply, Pin { san, unwritten })| GivenMove { ply, san, unwritten })
-                .collect(),
-            passed_moves: settled.into_iter().map(|(san, sure)| PassedMove { san, sure }).collect(),
-            struck_slots: struck.into_iter().collect(),
-            length,
-            tags,
-            position: position.map(|GivenPosition { fen, white_at_bottom }| PositionRecord {
-                fen,
-                white_at_bottom,
-            }),
-            approved: is_approved,
-        }
-    }
-}
-
-impl From<EditsRecord> for Edits {
-    fn from(record: EditsRecord) -> Self {
-        let pin = |GivenMove { ply, san, unwritten }| (ply, Pin { san, unwritten });
-        let position =
-            |PositionRecord { fen, white_at_bottom }| GivenPosition { fen, white_at_bottom };
-        Self {
-            constraints: Constraints {
-                pins: record.given_moves.into_iter().map(pin).collect(),
-                settled: record.passed_moves.into_iter().map(|ply| (ply.san, ply.sure)).collect(),
-                struck: record.struck_slots.into_iter().collect(),
-                length: record.length,
-            },
-            tags: record.tags,
-            position: record.position.map(position),
-            is_approved: record.approved,
-        }
-    }
 }
 
 /// A page of a scoresheet, from which its game can be searched again without the picture.
@@ -137,6 +57,8 @@ pub(super) struct CellRecord {
 pub(super) struct FieldRecord {
     pub tag: String,
     pub ink: String,
+    #[serde(default)]
+    pub corners: Option<Corners>,
 }
 
 impl SheetRecord {
@@ -145,8 +67,9 @@ impl SheetRecord {
             corners,
             ink: hex::encode(ink.levels()),
         };
-        let field = |Field { tag, ink }: &Field| FieldRecord {
+        let field = |Field { tag, ink, corners }: &Field| FieldRecord {
             tag: tag.clone(),
+            corners: *corners,
             ink: hex::encode(ink.levels()),
         };
         Self {
@@ -170,7 +93,8 @@ impl SheetRecord {
                 .and_then(|levels| Lattice::from_levels(levels, &alphabet, Alphabet::ink()))
                 .ok_or_else(|| Error::Store("the ink of a scoresheet is damaged".into()))
         };
-        let field = |FieldRecord { tag, ink }| Ok(Field { tag, ink: lattice(&ink)? });
+        let field =
+            |FieldRecord { tag, ink, corners }| Ok(Field { tag, ink: lattice(&ink)?, corners });
         Ok(SheetPage {
             source,
             lattices: self.cells.iter().map(|cell| lattice(&cell.ink)).collect::<Result<_>>()?,

@@ -6,9 +6,10 @@ use rusqlite::{Connection, params};
 use rustc_hash::FxHashMap;
 
 use super::database::Store;
-use super::entry::PageId;
-use super::rows::{Origin, Row};
-use crate::edit::transfer::{likeness, transfer_edits};
+use super::{journal, rows};
+use crate::edit::ids::PageId;
+use crate::edit::record::{Origin, Record};
+use crate::edit::transfer::{likeness, transfer};
 use crate::finding::error::Result;
 use crate::finding::{Finding, Source};
 
@@ -24,6 +25,15 @@ impl Share {
     pub const ALL: Self = Self { offset: 0, is_last: true };
 }
 
+/// A finding of a scan.
+struct Row {
+    /// `None` as long as it follows no earlier one.
+    id: Option<i64>,
+    /// As in the table `entries`.
+    ordinal: Option<usize>,
+    record: Record,
+}
+
 /// What stays the same for a finding from scan to scan, as long as the others on its page do.
 #[derive(PartialEq, Eq, Hash)]
 struct Identity {
@@ -34,8 +44,8 @@ struct Identity {
 
 impl Identity {
     fn of(row: &Row) -> Self {
-        let kind = discriminant(&row.history.scanned);
-        Self { first_page: row.pages.first().cloned(), kind, ordinal: row.ordinal }
+        let kind = discriminant(&row.record.scanned);
+        Self { first_page: row.record.pages.first().cloned(), kind, ordinal: row.ordinal }
     }
 }
 
@@ -47,33 +57,39 @@ impl Store {
         pages: &[(PageId, Source)],
         share: Share,
     ) -> Result<Vec<Finding>> {
-        let mut rows = numbered(findings, pages, share.offset);
-        let end = if share.is_last { i64::MAX } else { (share.offset + rows.len()) as i64 };
+        let mut new = numbered(findings, pages, share.offset);
+        let end = if share.is_last { i64::MAX } else { (share.offset + new.len()) as i64 };
         self.write(|transaction| {
-            let mut ids = FxHashMap::default();
-            for mut old in take_out(transaction, pages, share.offset as i64..end)? {
-                if !old.history.is_edited() {
-                    ids.insert(Identity::of(&old), old.id);
-                } else if let Some(successor) = successor_of(&old, &mut rows) {
+            let mut untouched = FxHashMap::default();
+            let mut gone = Vec::new();
+            for old in earlier(transaction, pages, share.offset as i64..end)? {
+                let Some(id) = old.id else { continue };
+                if !old.record.work.is_edited {
+                    gone.extend(untouched.insert(Identity::of(&old), id));
+                } else if let Some(successor) = successor_of(&old, &mut new) {
                     successor.id = old.id;
-                    match transfer_edits(&old.history, &successor.history.scanned) {
-                        Some(history) => successor.history = history,
-                        // If the edits do not fit the new reading, the person's version stands.
-                        None => *successor = Row { ordinal: successor.ordinal, ..old },
-                    }
+                    successor.record = transfer(&old.record, successor.record.clone());
                 } else {
                     // A person's work is never dropped, even if the new reading lacks the finding.
-                    old.ordinal = None;
-                    old.insert(transaction)?;
+                    rows::set_ordinal(transaction, id, None)?;
                 }
             }
-            for row in &mut rows {
-                row.id = row.id.or_else(|| ids.get(&Identity::of(row)).copied().flatten());
-                row.insert(transaction)?;
+            for row in &new {
+                let id = row.id.or_else(|| untouched.remove(&Identity::of(row)));
+                rows::set_ordinal(
+                    transaction,
+                    rows::put(transaction, id, &row.record)?,
+                    row.ordinal,
+                )?;
+            }
+            for id in gone.into_iter().chain(untouched.into_values()) {
+                rows::delete(transaction, id)?;
+                journal::forget_undone(transaction)?;
             }
             Ok(())
         })?;
-        Ok(rows.into_iter().map(|row| row.history.current).collect())
+        let kept = new.into_iter().filter(|row| !row.record.work.is_removed);
+        Ok(kept.map(|row| row.record.current).collect())
     }
 }
 
@@ -84,7 +100,8 @@ fn numbered(findings: Vec<Finding>, pages: &[(PageId, Source)], offset: usize) -
     let mut rows = Vec::new();
     for finding in findings {
         let own = finding.sources().iter().filter_map(|source| ids.get(source));
-        let mut row = Row::new(Origin::Scan, own.map(|&id| id.clone()).collect(), finding);
+        let record = Record::new(Origin::Scan, own.map(|&id| id.clone()).collect(), finding);
+        let mut row = Row { id: None, ordinal: None, record };
         let next = next_ordinals.entry(Identity::of(&row)).or_insert(offset);
         row.ordinal = Some(*next);
         *next += 1;
@@ -93,32 +110,40 @@ fn numbered(findings: Vec<Finding>, pages: &[(PageId, Source)], offset: usize) -
     rows
 }
 
-/// Removes and gives the rows that earlier scans made of `pages`: those with these `ordinals`, and
-/// those that stayed only for their edits.
-fn take_out(
-    transaction: &Connection,
+/// The rows that earlier scans made of `pages`: those with these `ordinals`, and those that stayed
+/// only for their edits.
+fn earlier(
+    database: &Connection,
     pages: &[(PageId, Source)],
     ordinals: std::ops::Range<i64>,
 ) -> Result<Vec<Row>> {
-    let condition = "origin = 'scan' AND (
+    let query = "SELECT * FROM entries WHERE origin = 'scan' AND (
         file = ?1 AND page = ?2 AND ordinal >= ?3 AND ordinal < ?4
-        OR file = ?1 AND page = ?2 AND ordinal IS NULL)";
-    let mut rows = Vec::new();
+        OR file = ?1 AND page = ?2 AND ordinal IS NULL) ORDER BY id";
+    let row = |row: &rusqlite::Row| -> Result<Row> {
+        let ordinal = row.get::<_, Option<i64>>("ordinal")?.map(|ordinal| ordinal as usize);
+        Ok(Row { id: row.get("id")?, ordinal, record: rows::stored(row)?.record })
+    };
+    let mut found: Vec<Row> = Vec::new();
+    let mut seen = Vec::new();
     for (id, _) in pages {
-        let values = params![id.file, id.page as i64, ordinals.start, ordinals.end];
-        for row in Row::select(transaction, condition, values)? {
-            row.delete(transaction)?;
-            rows.push(row);
+        // One picture may have been given twice.
+        if !seen.contains(&id) {
+            let values = params![id.file, id.page as i64, ordinals.start, ordinals.end];
+            for row in database.prepare_cached(query)?.query_and_then(values, row)? {
+                found.push(row?);
+            }
+            seen.push(id);
         }
     }
-    Ok(rows)
+    Ok(found)
 }
 
 /// The new row that shows the same thing as `old`, among those that have no predecessor yet.
 fn successor_of<'a>(old: &Row, rows: &'a mut [Row]) -> Option<&'a mut Row> {
     rows.iter_mut()
-        .filter(|row| row.id.is_none() && row.pages.first() == old.pages.first())
-        .filter_map(|row| Some((likeness(&old.history.scanned, &row.history.scanned)?, row)))
+        .filter(|row| row.id.is_none() && row.record.pages.first() == old.record.pages.first())
+        .filter_map(|row| Some((likeness(&old.record.scanned, &row.record.scanned)?, row)))
         .max_by_key(|(likeness, row)| (*likeness, row.ordinal == old.ordinal))
         .map(|(_, row)| row)
 }

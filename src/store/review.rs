@@ -1,74 +1,161 @@
 //! What a person does to the findings in a store. Each change is written when it is made.
 
-use super::database::{OpenSheet, Store};
-use super::entry::{Entry, PageId};
-use super::rows::{Origin, Row};
-use super::sheets::{Grouping, Sheet};
-use crate::edit::edits::{Edit, Edited, Edits, GivenPosition};
-use crate::edit::history::History;
+use super::database::Store;
+use super::journal::{self, Step};
+use super::rows;
+use crate::edit::action::{Action, Library, Planner};
+use crate::edit::edits::Edit;
+use crate::edit::entry::Entry;
+use crate::edit::ids::PageId;
 use crate::finding::error::{Error, Result};
-use crate::finding::{Corners, Finding, Game};
-use crate::read::options::Options;
-use crate::read::sheet::Scoresheet;
+use crate::finding::{Corners, Finding};
 use crate::scanner::Scanner;
 
 impl Store {
+    /// Takes an action, and gives the entries that it leaves. The one to go on with comes first.
+    ///
+    /// ```
+    /// use scanmate::{Action, Batch, Edit, Error, Input, MovePath, Scanner, Store};
+    ///
+    /// # let folder = tempfile::tempdir()?;
+    /// let (scanner, store) = (Scanner::new(), Store::open(&folder.path().join("event.db"))?);
+    /// let mut batch = Batch::new(&scanner);
+    /// batch.store = Some(&store);
+    /// batch.run(&[Input::bytes("game.txt", "1. e4 e5 2. Nf3".into())], |_| Ok(()))?;
+    ///
+    /// let seen = store.entries()?[0].target();
+    /// store.act(&scanner, &Action::Edit(seen, Edit::Branch(MovePath::main(2), "f2f4".parse()?)))?;
+    /// assert!(matches!(store.act(&scanner, &Action::Remove(seen)), Err(Error::Stale)));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If the action makes no sense, or an entry has changed since it was seen. Nothing changes then.
+    pub fn act(&self, scanner: &Scanner, action: &Action) -> Result<Vec<Entry>> {
+        let change = Planner { library: self, scanner }.plan(action)?;
+        let entries = self.write(|transaction| {
+            entries(transaction, journal::commit_action(transaction, &change)?)
+        })?;
+        if let Some((page, _)) = &change.marked {
+            self.close_sheets_with(page);
+        }
+        Ok(entries)
+    }
+
+    /// The latest action on any entry, unless all are undone.
+    ///
+    /// # Errors
+    ///
+    /// If the store is damaged.
+    pub fn next_to_undo(&self) -> Result<Option<Step>> {
+        self.read(journal::next_to_undo)
+    }
+
+    /// The action that was undone last, unless another has been taken since.
+    ///
+    /// # Errors
+    ///
+    /// If the store is damaged.
+    pub fn next_to_redo(&self) -> Result<Option<Step>> {
+        self.read(journal::next_to_redo)
+    }
+
+    /// Undoes or redoes the [`Step`] with this id, and gives the entries that this leaves. Each is
+    /// exactly as it was.
+    ///
+    /// # Errors
+    ///
+    /// If it is not the next to undo, or with `is_redo` the next to redo.
+    pub fn turn_back(&self, scanner: &Scanner, step: i64, is_redo: bool) -> Result<Vec<Entry>> {
+        let next = if is_redo { journal::next_to_redo } else { journal::next_to_undo };
+        self.swap(scanner, step, |database, _| match next(database)? {
+            Some(next) if next.id == step => Ok(()),
+            _ => Err(Error::Stale),
+        })
+    }
+
+    /// Swaps the states of an `action`'s entries, if `check` allows that for their ids.
+    fn swap(
+        &self,
+        scanner: &Scanner,
+        action: i64,
+        check: impl Fn(&rusqlite::Connection, &[i64]) -> Result<()>,
+    ) -> Result<Vec<Entry>> {
+        let mut states = self.read(|database| journal::other_states(database, action))?;
+        let planner = Planner { library: self, scanner };
+        for state in &mut states {
+            let Some(record) = &mut state.record else { continue };
+            for edit in &state.replay {
+                // An edit of an earlier version may not fit what this one has made of the last.
+                if let Ok(edited) = planner.edited(record, edit) {
+                    *record = edited;
+                }
+            }
+        }
+        let ids: Vec<i64> = states.iter().map(|state| state.entry).collect();
+        let left = states.iter().filter(|state| state.record.is_some()).map(|state| state.entry);
+        let (page, entries) = self.write(|transaction| {
+            check(transaction, &ids)?;
+            Ok((journal::swap(transaction, action, &states)?, entries(transaction, left)?))
+        })?;
+        if let Some(page) = &page {
+            self.close_sheets_with(page);
+        }
+        Ok(entries)
+    }
+
     /// Applies an edit. A correction to a game searches again, which may mend later moves too.
     ///
     /// # Errors
     ///
     /// If there is no such entry, or the edit makes no sense for it. Nothing changes then.
     pub fn edit(&self, scanner: &Scanner, id: i64, edit: &Edit) -> Result<Entry> {
-        let mut row = self.row(id)?;
-        let ink = row.is_sheet().then_some(&row.pages[..]);
-        row.history.edit(edit, |scanned, edits| self.apply(scanner, ink, scanned, edits))?;
-        self.save(row)
+        self.act_on_one(scanner, &Action::Edit(id.into(), edit.clone()))
     }
 
-    /// Takes back an entry's latest edit, if it has any.
+    /// Takes back the latest action on an entry, if it has any. If that had made the entry, the
+    /// one that it came from is given, or else the entry is given as removed.
     ///
     /// # Errors
     ///
-    /// If there is no such entry.
+    /// If there is no such entry, or that action also touched another which has been edited since.
     pub fn undo(&self, scanner: &Scanner, id: i64) -> Result<Entry> {
-        let mut row = self.row(id)?;
-        let ink = row.is_sheet().then_some(&row.pages[..]);
-        row.history.undo(|scanned, edits| self.apply(scanner, ink, scanned, edits))?;
-        self.save(row)
+        let mut entry = self.entry(id)?;
+        let Some(step) = self.read(|database| journal::latest_on(database, id))? else {
+            return Ok(entry);
+        };
+        let mut left = self.swap(scanner, step.id, |database, ids| {
+            for &id in ids {
+                if journal::latest_on(database, id)?.is_none_or(|latest| latest.id != step.id) {
+                    return Err(Error::Invalid(format!(
+                        "undo the later edits of entry {id} first"
+                    )));
+                }
+            }
+            Ok(())
+        })?;
+        left.sort_by_key(|other| other.id != id);
+        entry.is_removed = true;
+        Ok(left.into_iter().next().unwrap_or(entry))
     }
 
-    /// Makes one game of two scoresheet entries, for good.
+    /// Makes one game of two entries, as [`Action::Join`] does. Rescans keep it so.
     ///
     /// # Errors
     ///
-    /// If either is not a scoresheet, or their corrections contradict each other.
+    /// If they cannot be one game, or their corrections contradict each other.
     pub fn join(&self, scanner: &Scanner, id: i64, other: i64) -> Result<Entry> {
-        let mut sheets = self.sheets_of(id)?;
-        sheets.extend(self.sheets_of(other)?);
-        self.group_by_hand(scanner, sheets)
+        self.act_on_one(scanner, &Action::Join(id.into(), other.into()))
     }
 
-    /// Makes one page of a scoresheet entry a game of its own, for good. Gives the rest.
+    /// Makes one page of a scoresheet entry a game of its own, and gives the rest. Rescans keep it so.
     ///
     /// # Errors
     ///
     /// If the entry is not a scoresheet with that page and another.
     pub fn split(&self, scanner: &Scanner, id: i64, page: &PageId) -> Result<Entry> {
-        let (parted, rest): (Vec<Sheet>, Vec<Sheet>) =
-            self.sheets_of(id)?.into_iter().partition(|sheet| sheet.id == *page);
-        if parted.is_empty() || rest.is_empty() {
-            return Err(Error::Invalid("only one of several pages can be split off".into()));
-        }
-        // The part that is saved first inherits the edits, which belong with the game's start.
-        let has_the_start = |sheets: &[Sheet]| sheets.iter().any(|sheet| sheet.page.opens_game);
-        if has_the_start(&parted) && !has_the_start(&rest) {
-            self.group_by_hand(scanner, parted)?;
-            self.group_by_hand(scanner, rest)
-        } else {
-            let rest = self.group_by_hand(scanner, rest)?;
-            self.group_by_hand(scanner, parted)?;
-            Ok(rest)
-        }
+        self.act_on_one(scanner, &Action::Split(id.into(), page.clone()))
     }
 
     /// Reads the board within `corners` of an imported page, in place of the entry `replaces`.
@@ -83,26 +170,13 @@ impl Store {
         corners: &Corners,
         replaces: Option<i64>,
     ) -> Result<Entry> {
-        let diagram = scanner.diagram_at(&self.page(page)?, corners)?;
-        let replaced = replaces.map(|id| self.row(id)).transpose()?;
-        if let Some(mut row) = replaced
-            && let Finding::Diagram(_) = row.history.current
-        {
-            // Kept as an edit, the new reading outlives a rescan.
-            let mut steps = row.history.steps;
-            steps.push(Edits { position: Some(GivenPosition::of(&diagram)), ..Edits::default() });
-            row.history = History { steps, ..History::new(Finding::Diagram(diagram)) };
-            row.pages = vec![page.clone()];
-            return self.save(row);
-        }
-        let condition = "origin = 'drawn' AND file = ? AND page = ?";
-        for row in self.read(|database| Row::select(database, condition, page.key()))? {
-            if matches!(&row.history.scanned, Finding::Diagram(old) if old.corners == diagram.corners)
-            {
-                return Ok(row.into_entry());
+        let action = match replaces.map(|id| self.entry(id)).transpose()? {
+            Some(old) if matches!(old.finding, Finding::Diagram(_)) => {
+                Action::MoveCorners(old.target(), page.clone(), *corners)
             }
-        }
-        self.save(Row::new(Origin::Drawn, vec![page.clone()], Finding::Diagram(diagram)))
+            _ => Action::AddDiagram(page.clone(), *corners),
+        };
+        self.act_on_one(scanner, &action)
     }
 
     /// Reads the grid of moves within `corners` of an imported page.
@@ -111,71 +185,26 @@ impl Store {
     ///
     /// If the page cannot be had, or no grid with moves is found there.
     pub fn add_sheet(&self, scanner: &Scanner, page: &PageId, corners: &Corners) -> Result<Entry> {
-        let Some(marked) = scanner.sheet_page_at(&self.page(page)?, corners)? else {
-            return Err(Error::Invalid("no grid with moves was found within those corners".into()));
-        };
-        self.keep_marked(page, marked)?;
-        let entry = self.read(|database| Row::of_sheet(database, page))?;
-        let pages = entry.map_or_else(|| vec![page.clone()], |row| row.pages);
-        let mut sheets = self.stored_sheets(&pages)?;
-        for sheet in &mut sheets {
-            sheet.is_cached = sheet.id != *page;
+        self.act_on_one(scanner, &Action::AddSheet(page.clone(), *corners))
+    }
+
+    /// Gets a scoresheet's ink ready, so that its first correction is answered as quickly as the rest.
+    #[doc(hidden)]
+    pub fn prepare(&self, scanner: &Scanner, entry: &Entry) -> Result<()> {
+        if let (true, Finding::Game(game)) = (entry.is_sheet, &entry.finding) {
+            self.copies(scanner, &entry.pages, game)?;
         }
-        self.group_by_hand(scanner, sheets)
+        Ok(())
     }
 
-    fn row(&self, id: i64) -> Result<Row> {
-        self.read(|database| Row::get(database, id))
+    fn act_on_one(&self, scanner: &Scanner, action: &Action) -> Result<Entry> {
+        Ok(self.act(scanner, action)?.swap_remove(0))
     }
+}
 
-    fn save(&self, mut row: Row) -> Result<Entry> {
-        self.write(|transaction| row.save(transaction))?;
-        Ok(row.into_entry())
-    }
-
-    fn group_by_hand(&self, scanner: &Scanner, sheets: Vec<Sheet>) -> Result<Entry> {
-        self.save_sheets(scanner, sheets, Grouping::ByHand).map(Row::into_entry)
-    }
-
-    fn sheets_of(&self, id: i64) -> Result<Vec<Sheet>> {
-        let row = self.row(id)?;
-        if !row.is_sheet() {
-            return Err(Error::Invalid("that entry is not a scoresheet".into()));
-        }
-        self.stored_sheets(&row.pages)
-    }
-
-    /// The `scanned` finding under `edits`. `ink` has its pages, if it is a scoresheet's game.
-    fn apply(
-        &self,
-        scanner: &Scanner,
-        ink: Option<&[PageId]>,
-        scanned: &Finding,
-        edits: &Edits,
-    ) -> Result<Edited> {
-        let (Some(pages), Finding::Game(game)) = (ink, scanned) else {
-            return edits.apply(scanned);
-        };
-        let mut sheet = match self.replace_open_sheet(None) {
-            Some(open) if open.pages == pages => open.sheet,
-            _ => self.reopen(scanner, pages, game, edits)?,
-        };
-        let outcome = edits.apply_to_sheet(&mut sheet, game);
-        self.replace_open_sheet(Some(OpenSheet { pages: pages.to_vec(), sheet }));
-        outcome
-    }
-
-    /// Searches the stored ink of `game` again, from the position that it was read from.
-    fn reopen(
-        &self,
-        scanner: &Scanner,
-        pages: &[PageId],
-        game: &Game,
-        edits: &Edits,
-    ) -> Result<Scoresheet> {
-        let start = game.start.is_some().then(|| game.position_before(0));
-        let options = Options { start, ..scanner.options.clone() };
-        let pages = self.stored_sheets(pages)?.into_iter().map(|sheet| sheet.page).collect();
-        Scoresheet::new(&options, pages, edits.constraints.clone())
-    }
+fn entries(
+    database: &rusqlite::Connection,
+    ids: impl IntoIterator<Item = i64>,
+) -> Result<Vec<Entry>> {
+    ids.into_iter().map(|id| rows::into_entry(database, rows::get(database, id)?)).collect()
 }

@@ -46,11 +46,21 @@ const TABLES: &str = "
         -- Of a scan's finding, how many of its type came before it on that page. NULL if the latest
         -- scan did not find it, and it stays for its edits.
         ordinal INTEGER,
+        -- The store's revision at its latest change.
+        revision INTEGER NOT NULL,
+        -- These three repeat what the other columns say, so that a list need not decode them.
+        is_edited INTEGER NOT NULL,
+        is_removed INTEGER NOT NULL,
+        summary TEXT NOT NULL,
+        -- The page behind each source.
+        pages TEXT NOT NULL,
         scanned TEXT NOT NULL,
-        current TEXT NOT NULL);
+        current TEXT NOT NULL,
+        -- What a person has said of it.
+        work TEXT NOT NULL);
     CREATE INDEX {schema}.entries_by_page ON entries (file, page, ordinal);
 
-    -- The page behind each source of a finding.
+    -- The same pages, to find entries by.
     CREATE TABLE {schema}.entry_pages (
         entry INTEGER NOT NULL REFERENCES entries ON DELETE CASCADE,
         source INTEGER NOT NULL,
@@ -59,12 +69,37 @@ const TABLES: &str = "
         PRIMARY KEY (entry, source));
     CREATE INDEX {schema}.entry_pages_by_page ON entry_pages (file, page);
 
-    -- The sum of a finding's edits after each one, as an EditsRecord.
-    CREATE TABLE {schema}.edits (
-        entry INTEGER NOT NULL REFERENCES entries ON DELETE CASCADE,
-        step INTEGER NOT NULL,
-        record TEXT NOT NULL,
-        PRIMARY KEY (entry, step));
+    -- How many changes the entries have seen.
+    CREATE TABLE {schema}.revision (number INTEGER NOT NULL);
+    INSERT INTO {schema}.revision VALUES (0);
+
+    -- What a person has done, in order.
+    CREATE TABLE {schema}.actions (
+        id INTEGER PRIMARY KEY AUTOINCREMENT,
+        label TEXT NOT NULL,
+        -- The store's revision when it was undone, if it is.
+        undone INTEGER,
+        -- If it marked a grid: that page, and its other row of the table pages or null.
+        page TEXT);
+    CREATE INDEX {schema}.actions_by_undone ON actions (undone);
+
+    -- What each entry becomes when an action is undone, or redone. Without an origin, it goes.
+    CREATE TABLE {schema}.action_entries (
+        action INTEGER NOT NULL REFERENCES actions ON DELETE CASCADE,
+        entry INTEGER NOT NULL,
+        origin TEXT,
+        pages TEXT,
+        -- NULL if the action left it alone.
+        scanned TEXT,
+        current TEXT,
+        work TEXT,
+        -- Edits of format 1 that lead from that state to the true one.
+        replay TEXT NOT NULL,
+        PRIMARY KEY (action, entry));
+    CREATE INDEX {schema}.action_entries_by_entry ON action_entries (entry);
+
+    -- What the review page keeps besides: the pairings, and the files that could not be read.
+    CREATE TABLE {schema}.notes (name TEXT PRIMARY KEY, content BLOB NOT NULL);
 ";
 
 pub(super) fn create(database: &Connection) -> Result<()> {

@@ -7,6 +7,8 @@ mod books;
 mod command;
 mod diagrams;
 mod documents;
+mod editing_properties;
+mod edits;
 mod notation;
 mod outputs;
 mod pdfs;

@@ -4,6 +4,8 @@ use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
 use std::process::Child;
 
+use serde_json::{Value, json};
+
 use crate::support::*;
 
 struct Server {
@@ -22,13 +24,23 @@ impl Server {
     }
 
     fn send(&self, line: &str, headers: &str) -> String {
+        self.send_with(line, headers, "")
+    }
+
+    fn call(&self, line: &str, body: &str) -> Value {
+        let reply = self.send_with(line, &format!("Content-Length: {}\r\n", body.len()), body);
+        reply.split_once("\r\n\r\n").unwrap().1.parse().unwrap()
+    }
+
+    fn send_with(&self, line: &str, headers: &str, body: &str) -> String {
         let host = if headers.contains("Host:") {
             String::new()
         } else {
             format!("Host: {}\r\n", self.host)
         };
         let (mut stream, mut reply) = (TcpStream::connect(&self.host).unwrap(), String::new());
-        write!(stream, "{line} HTTP/1.1\r\n{host}{headers}Connection: close\r\n\r\n").unwrap();
+        write!(stream, "{line} HTTP/1.1\r\n{host}{headers}Connection: close\r\n\r\n{body}")
+            .unwrap();
         stream.shutdown(std::net::Shutdown::Write).unwrap();
         stream.read_to_string(&mut reply).unwrap();
         reply
@@ -62,6 +74,58 @@ fn it_answers_only_its_own_page_and_serves_only_what_was_imported() {
         [404, 404, 400]
     );
     assert_eq!(server.status("POST /api/upload", "Content-Length: 200000000\r\n"), 413);
+}
+
+#[test]
+fn idle_connections_chunks_head_and_a_tunnel_are_no_trouble() {
+    let desk = Desk::with(&[]);
+    let server = Server::start(&desk, "review");
+    let idle: Vec<TcpStream> =
+        (0..100).map(|_| TcpStream::connect(&server.host).unwrap()).collect();
+    let head = server.send("HEAD /", "");
+    assert!(head.starts_with("HTTP/1.1 200") && head.ends_with("\r\n\r\n"), "{head}");
+    // None of them had to be closed to make room.
+    for stream in &idle {
+        stream.set_nonblocking(true).unwrap();
+        assert_eq!(stream.peek(&mut [0]).unwrap_err().kind(), std::io::ErrorKind::WouldBlock);
+    }
+    let chunks = "5\r\n1. e4\r\n3\r\n e5\r\n0\r\n\r\n";
+    server.send_with("POST /api/upload?name=a.txt", "Transfer-Encoding: chunked\r\n", chunks);
+    let tunnel = "Host: localhost:9000\r\nOrigin: http://localhost:9000\r\n";
+    assert!(server.send("GET /api/export", tunnel).contains("1. e4 e5"));
+    let neighbour = "Host: localhost:9000\r\nOrigin: http://localhost:9001\r\n";
+    assert_eq!(server.status("GET /api/export", neighbour), 403);
+    assert_eq!(server.status("GET /api/export", "Host: localhost.example.test:9000\r\n"), 403);
+}
+
+#[test]
+fn the_routes_of_the_first_release_still_answer() {
+    let desk = Desk::with(&["diagram.png"]);
+    let server = Server::start(&desk, "review diagram.png");
+    let uploaded = server.call("POST /api/upload?name=a.txt", "1. e4 e5 2. Nf3");
+    assert_eq!(uploaded, json!({"found": 1, "problems": []}));
+    let listed = &server.call("GET /api/entries", "")["entries"][1];
+    assert_eq!((&listed["id"], &listed["kind"]), (&json!(2), &json!("Game, 2 moves")));
+    let moved = r#"{"move": {"ply": 2, "text": "Sc3", "insert": false}}"#;
+    assert_eq!(server.call("POST /api/entries/2", moved)["positions"][2]["played"], "b1c3");
+    let ended = server.call("POST /api/entries/2", r#"{"edit": {"moves": {"end": 1}}}"#);
+    assert_eq!((json_sans(&ended["finding"]).as_str(), &ended["edits"]), ("e4", &json!(2)));
+    let undone = server.call("POST /api/entries/2", r#""undo""#);
+    assert_eq!(json_sans(&undone["finding"]), "e4 e5 Nc3");
+    let board = server.call("GET /api/entries/1", "");
+    let (page, corners) = (&board["pages"][0], &board["finding"]["corners"]);
+    let marked = json!({"page": page, "corners": corners, "is_sheet": false, "replaces": 1});
+    assert_eq!(server.call("POST /api/marked", &marked.to_string())["finding"]["fen"], DIAGRAM);
+}
+
+#[test]
+fn a_stale_edit_is_a_conflict() {
+    let desk = Desk::with(&["diagram.png"]);
+    let server = Server::start(&desk, "review diagram.png");
+    let revision = &server.call("GET /api/views/1", "")["revision"];
+    let flip = json!({"edit": [{"id": 1, "revision": revision}, "flip"]}).to_string();
+    assert_eq!(server.call("POST /api/actions", &flip)["count"], 1);
+    assert_eq!(server.call("POST /api/actions", &flip)["code"], "stale");
 }
 
 #[test]

@@ -133,7 +133,7 @@ fn flipping_a_board_keeps_its_doubts() {
     desk.run("diagram.png --store s.db");
     sql(
         &desk,
-        r#"UPDATE entries SET scanned = json_set(scanned, '$.doubts', json('[{"square":"a1","candidates":[]}]'))"#,
+        r#"UPDATE entries SET current = json_set(current, '$.doubts', json('[{"square":"a1","candidates":[]}]'))"#,
     );
     let flipped = "R3RK2/PPP2PPP/6Q1/3P4/1B1p2B1/2n5/pppqn2p/r1bkr3 w - - 0 1".parse().unwrap();
     let store = Store::open(&desk.path("s.db")).unwrap();

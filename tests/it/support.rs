@@ -142,3 +142,62 @@ impl Desk {
         Run { code: done.status.code().unwrap(), out: text(done.stdout), err: text(done.stderr) }
     }
 }
+
+/// A store under review, in a scratch folder.
+pub struct Review {
+    pub store: scanmate::Store,
+    pub scanner: Scanner,
+    _desk: Desk,
+}
+
+impl Review {
+    pub fn of_fixtures(names: &[&str]) -> Self {
+        let desk = Desk::with(&[]);
+        let store = scanmate::Store::open(&desk.path("s.db")).unwrap();
+        let review = Self { store, scanner: Scanner::new(), _desk: desk };
+        review.import(names.iter().map(|name| scanmate::Input::path(fixture(name))).collect());
+        review
+    }
+
+    pub fn of_text(text: &str) -> Self {
+        let review = Self::of_fixtures(&[]);
+        review.import(vec![scanmate::Input::bytes("typed.pgn", text.into())]);
+        review
+    }
+
+    pub fn import(&self, inputs: Vec<scanmate::Input>) {
+        let mut batch = scanmate::Batch::new(&self.scanner);
+        batch.store = Some(&self.store);
+        batch.run(&inputs, |_| Ok(())).unwrap();
+    }
+
+    pub fn game(&self, id: i64) -> Game {
+        let scanmate::Finding::Game(game) = self.store.entry(id).unwrap().finding else {
+            panic!("no game")
+        };
+        game
+    }
+
+    pub fn undo(&self) {
+        let step = self.store.next_to_undo().unwrap().unwrap();
+        self.store.turn_back(&self.scanner, step.id, false).unwrap();
+    }
+
+    pub fn redo(&self) {
+        let step = self.store.next_to_redo().unwrap().unwrap();
+        self.store.turn_back(&self.scanner, step.id, true).unwrap();
+    }
+
+    /// All that is listed, without the revisions.
+    pub fn state(&self) -> Vec<Value> {
+        let entries = self.store.entries().unwrap().into_iter();
+        entries.map(|own| serde_json::json!([own.id, own.pages, own.finding, own.edits])).collect()
+    }
+}
+
+/// A finding as PGN, on one line.
+pub fn pgn_of(finding: &scanmate::Finding) -> String {
+    let mut writer = scanmate::Writer::new(Vec::new(), scanmate::Format::Pgn);
+    writer.write(finding).unwrap();
+    String::from_utf8(writer.into_inner()).unwrap().split_whitespace().collect::<Vec<_>>().join(" ")
+}

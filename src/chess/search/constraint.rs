@@ -1,148 +1,176 @@
 //! A person's corrections, as constraints on any evidence.
 
-use std::collections::{BTreeMap, BTreeSet};
-
-use serde::{Deserialize, Serialize};
-use shakmaty::Position;
 use shakmaty::san::San;
+use shakmaty::{Chess, Color, Move, Position, Square};
 
-use super::beam::{Effort, search};
 use super::evidence::{Action, Cursor, Evidence, Step, Swap};
 use super::posterior::Reading;
+use super::prior;
 use crate::chess::state::State;
 
-/// What it costs to pin a move that the evidence does not offer at all.
-const UNSEEN: f32 = 14.0;
-/// The same after the last slot.
-const APPENDED: f32 = 3.0;
-/// What it costs to change a doubtful ply that a person has passed over without objection.
-const UNSETTLING: f32 = 8.0;
+/// What it costs to stop short of a pinned move. It outweighs any repairs that a beam can hold.
+const LOST_PIN: f32 = 100.0;
+/// What it costs to supply a move that is not written, before a pinned one that needs it.
+const SUPPLIED: f32 = 8.0;
 
-/// What a person has said of one ply.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+/// A move, as it can be recognised in another position than the one that it was played in.
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Pin {
+    pub side: Color,
     pub san: San,
-    /// Whether the ply is known to have no slot.
-    pub unwritten: bool,
+    /// It decides, if the SAN has become ambiguous.
+    pub from: Option<Square>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Constraints {
-    /// By the ply's index in the game, so that they outlive a new reading of the page.
-    pub pins: BTreeMap<usize, Pin>,
-    /// The plies before the latest correction, and whether each was sure. They stay as they are.
-    pub settled: Vec<(San, bool)>,
-    /// Slots that hold no ply.
-    pub struck: BTreeSet<usize>,
-    /// How many plies the game has, if a person has cut it short.
-    pub length: Option<usize>,
-}
-
-impl Constraints {
-    /// Whether a ply was in doubt when a later one was corrected. Passing over it does not vouch for it.
-    pub fn leaves_in_doubt(&self, ply: usize) -> bool {
-        self.settled.get(ply).is_some_and(|&(_, was_sure)| !was_sure)
+impl Pin {
+    pub fn find(&self, position: &Chess) -> Option<Move> {
+        let mut moves = position.legal_moves();
+        moves.retain(|played| self.is(position, *played));
+        match moves[..] {
+            [only] => Some(only),
+            _ => moves.into_iter().find(|played| played.from() == self.from),
+        }
     }
 
-    /// Pins a whole game: each move, and whether it is unwritten.
-    pub fn fix(&mut self, moves: impl Iterator<Item = (San, bool)>) {
-        self.pins = moves.map(|(san, unwritten)| Pin { san, unwritten }).enumerate().collect();
-        self.length = Some(self.pins.len());
+    fn is(&self, position: &Chess, played: Move) -> bool {
+        position.turn() == self.side && self.san.matches(played)
     }
 }
 
+/// One place in the row that is searched. `slot` is a slot of the evidence.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Item {
+    /// The evidence decides. `earlier` is what it was read as before.
+    Open { slot: usize, earlier: Option<Pin> },
+    /// This move is played here, or the game stops.
+    Pinned { slot: Option<usize>, pin: Pin },
+}
+
+impl Item {
+    pub fn slot(&self) -> Option<usize> {
+        match *self {
+            Self::Open { slot, .. } => Some(slot),
+            Self::Pinned { slot, .. } => slot,
+        }
+    }
+}
+
+/// Evidence of which only a `row` of slots is searched. The slots of its readings are indices into that row.
 pub(crate) struct Constrained<'a, E> {
     pub evidence: &'a mut E,
-    pub constraints: &'a Constraints,
-    /// [`State::ply`] at the start of the game.
-    pub first_ply: usize,
-}
-
-fn step(action: Action, cost: f32) -> Step {
-    Step { action, cost, repair: false }
+    pub row: &'a [Item],
+    /// The moves that a person has deleted, each with its [`State::ply`]. No guess takes their place.
+    pub deleted: &'a [(usize, San)],
+    /// What it costs to read a slot otherwise than it was read before.
+    pub change_cost: f32,
+    /// Whether a slot that held one side's move cannot hold the other's.
+    pub keeps_sides: bool,
 }
 
 impl<E: Evidence> Constrained<'_, E> {
-    /// The best reading under the constraints.
-    pub fn search(mut self, start: &State, effort: Effort) -> Option<Reading> {
-        let mut reading = search(&mut self, start, effort)?;
-        let written = self.evidence.slot_count();
-        for choice in &mut reading.choices {
-            choice.slot = choice.slot.filter(|&slot| slot < written);
-        }
-        reading.stopped_at = reading.stopped_at.min(written);
-        Some(reading)
+    /// The cost of `reading` by the evidence alone.
+    pub fn plain_cost(&self, reading: &Reading) -> f32 {
+        let is_changed = |&(index, item): &(usize, &Item)| {
+            let Item::Open { earlier: Some(earlier), .. } = item else { return false };
+            let choice = reading.choices.iter().find(|choice| choice.slot == Some(index));
+            !choice.is_some_and(|choice| earlier.san.matches(choice.played))
+        };
+        let changes = self.row[..reading.stopped_at].iter().enumerate().filter(is_changed).count();
+        reading.cost - self.change_cost * changes as f32
     }
 
-    /// Keeps only the `steps` that agree with `pin`, and adds those that play it against the evidence.
-    fn follow_pin(&self, pin: &Pin, cursor: Cursor, steps: &mut Vec<Step>) {
-        let legal = cursor.state.position.legal_moves();
-        let Some(&played) = legal.iter().find(|&&played| pin.san.matches(played)) else {
-            steps.clear();
-            return;
-        };
-        let agrees = |step: &Step| step.action.played().is_none_or(|other| pin.san.matches(other));
-        steps.retain(|step| agrees(step) && !pin.unwritten);
-        if cursor.swap != Swap::None {
+    fn earlier(&self, index: usize) -> Option<Pin> {
+        if let Item::Open { earlier, .. } = self.row[index] { earlier } else { None }
+    }
+
+    fn cost_of_pins_from(&self, index: usize) -> f32 {
+        let pins = self.row[index..].iter().filter(|item| matches!(item, Item::Pinned { .. }));
+        LOST_PIN * pins.count() as f32
+    }
+
+    /// The index of the item for the slot `reads`, if the row runs unbroken from `slot` to there.
+    fn index_of(&self, reads: usize, index: usize, slot: usize) -> Option<usize> {
+        let target = (index + reads).checked_sub(slot)?;
+        let is_in_step = |at: usize| matches!(self.row.get(at), Some(&Item::Open { slot: own, .. }) if own + index == slot + at);
+        (index.min(target)..=index.max(target)).all(is_in_step).then_some(target)
+    }
+
+    fn open_steps(&mut self, cursor: Cursor, slot: usize, out: &mut Vec<Step>) {
+        self.evidence.steps(Cursor { slot, ..cursor }, out);
+        let position = &cursor.state.position;
+        out.retain_mut(|step| {
+            match &mut step.action {
+                Action::Play { played, reads, .. } => {
+                    let Some(index) = self.index_of(*reads as usize, cursor.slot, slot) else {
+                        return false;
+                    };
+                    *reads = index as u32;
+                    if let Some(earlier) = self.earlier(index) {
+                        if self.keeps_sides && earlier.side != position.turn() {
+                            return false;
+                        }
+                        if !earlier.san.matches(*played) {
+                            step.cost += self.change_cost;
+                        }
+                    }
+                }
+                Action::Skip if self.earlier(cursor.slot).is_some() => {
+                    step.cost += self.change_cost;
+                }
+                Action::Stop => step.cost += self.cost_of_pins_from(cursor.slot),
+                Action::Skip | Action::Unwritten(_) => {}
+            }
+            true
+        });
+    }
+
+    fn pinned_steps(&mut self, cursor: Cursor, pin: Pin, out: &mut Vec<Step>) {
+        let Cursor { state, slot: index, .. } = cursor;
+        if let Some(played) = pin.find(&state.position) {
+            let action = Action::Play { played, reads: index as u32, swap: Swap::None };
+            out.push(Step { action, cost: 0.0, repair: false });
             return;
         }
-        let play = Action::Play { played, reads: cursor.slot as u32, swap: Swap::None };
-        if cursor.slot >= self.evidence.slot_count() {
-            if cursor.slot < self.slot_count() {
-                steps.push(step(play, APPENDED));
-            }
-        } else if pin.unwritten {
-            steps.push(step(Action::Unwritten(played), 0.0));
-        } else {
-            steps.push(step(Action::Unwritten(played), UNSEEN));
-            steps.push(step(play, UNSEEN));
+        let mut later = self.row[index..].iter().filter_map(Item::slot);
+        let slot = later.next().unwrap_or(self.evidence.slot_count());
+        self.evidence.steps(Cursor { slot, budget: 0.0, ..cursor }, out);
+        out.retain(|step| matches!(step.action, Action::Stop));
+        for step in out.iter_mut() {
+            step.cost += self.cost_of_pins_from(index);
+        }
+        // Nothing is made up between two moves of a person, unless they are of one side.
+        let follows_pin = index == 0 || matches!(self.row[index - 1], Item::Pinned { .. });
+        if cursor.budget > SUPPLIED && (!follows_pin || pin.side != state.position.turn()) {
+            supplied_steps(state, out);
         }
     }
 }
 
-/// Holds the `steps` to a settled move: strictly if it was sure, and else at a price.
-fn keep_settled(san: San, was_sure: bool, steps: &mut Vec<Step>) {
-    let strays = |step: &Step| step.action.played().is_some_and(|played| !san.matches(played));
-    if was_sure {
-        steps.retain(|step| !strays(step));
-    }
-    for step in steps.iter_mut().filter(|step| strays(step)) {
-        step.cost += UNSETTLING;
+fn supplied_steps(state: &State, out: &mut Vec<Step>) {
+    let legal = state.position.legal_moves();
+    for (&played, share) in legal.iter().zip(prior::policy(state, &legal)) {
+        let cost = SUPPLIED - share.ln();
+        out.push(Step { action: Action::Unwritten(played), cost, repair: true });
     }
 }
 
 impl<E: Evidence> Evidence for Constrained<'_, E> {
-    /// Empty slots follow the written ones, so that any number of pinned moves can be added.
     fn slot_count(&self) -> usize {
-        self.evidence.slot_count() + self.constraints.pins.len()
+        self.row.len()
     }
 
     fn steps(&mut self, cursor: Cursor, out: &mut Vec<Step>) {
-        let Constraints { pins, settled, struck, length } = self.constraints;
-        let ply = cursor.state.ply() - self.first_ply;
-        if *length == Some(ply) {
-            out.push(step(Action::Stop, 0.0));
-            return;
+        match self.row.get(cursor.slot) {
+            Some(&Item::Open { slot, .. }) => self.open_steps(cursor, slot, out),
+            Some(&Item::Pinned { pin, .. }) => self.pinned_steps(cursor, pin, out),
+            None => out.push(Step { action: Action::Stop, cost: 0.0, repair: false }),
         }
-        if struck.contains(&cursor.slot) {
-            if cursor.swap == Swap::None {
-                out.push(step(Action::Skip, 0.0));
-            }
-            return;
-        }
-        let pin = pins.get(&ply);
-        // A move that is given must be found, however badly it fits.
-        let budget = if pin.is_some() || ply < settled.len() { f32::MAX } else { cursor.budget };
-        let slot = cursor.slot.min(self.evidence.slot_count());
-        self.evidence.steps(Cursor { slot, budget, ..cursor }, out);
-        let must_go_on = pins.range(ply..).next().is_some() || length.is_some();
-        if must_go_on {
-            out.retain(|step| !matches!(step.action, Action::Stop));
-        }
-        if let Some(pin) = pin {
-            self.follow_pin(pin, cursor, out);
-        } else if let Some(&(san, was_sure)) = settled.get(ply) {
-            keep_settled(san, was_sure, out);
+        for &(_, san) in self.deleted.iter().filter(|(ply, _)| *ply == cursor.state.ply()) {
+            out.retain(|step| match step.action {
+                Action::Unwritten(_) => false,
+                Action::Play { played, .. } => !(step.repair && san.matches(played)),
+                Action::Skip | Action::Stop => true,
+            });
         }
     }
 }

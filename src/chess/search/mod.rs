@@ -15,6 +15,6 @@ mod tests;
 pub(crate) mod typed;
 
 pub(crate) use self::beam::{Effort, search};
-pub(crate) use self::constraint::{Constrained, Constraints, Pin};
+pub(crate) use self::constraint::{Constrained, Item, Pin};
 pub(crate) use self::evidence::{Action, Cursor, Evidence, Step, Swap};
 pub(crate) use self::posterior::{Choice, Reading};

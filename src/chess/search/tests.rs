@@ -4,7 +4,7 @@ use shakmaty::Chess;
 use shakmaty::san::San;
 
 use super::{
-    Action, Constrained, Constraints, Cursor, Effort, Evidence, Pin, Reading, Step, Swap, search,
+    Action, Constrained, Cursor, Effort, Evidence, Item, Pin, Reading, Step, Swap, search,
 };
 use crate::chess::state::State;
 
@@ -127,8 +127,10 @@ fn a_pin_changes_the_moves_that_depend_on_it() {
         vec![("e6", 1.0)],
         vec![("Bc4", 0.5), ("Bf4", 0.5)],
     ]);
-    let mut constraints = Constraints::default();
-    constraints.pins.insert(0, Pin { san: "d4".parse().unwrap(), unwritten: false });
-    let constrained = Constrained { evidence: &mut toy, constraints: &constraints, first_ply: 0 };
-    assert_eq!(moves(&constrained.search(&start(), WIDE).unwrap()), "d4 e6 Bf4");
+    let pin = Pin { side: shakmaty::Color::White, san: "d4".parse().unwrap(), from: None };
+    let open = |slot| Item::Open { slot, earlier: None };
+    let row = &[Item::Pinned { slot: Some(0), pin }, open(1), open(2)];
+    let mut constrained =
+        Constrained { evidence: &mut toy, row, deleted: &[], change_cost: 0.0, keeps_sides: false };
+    assert_eq!(moves(&search(&mut constrained, &start(), WIDE).unwrap()), "d4 e6 Bf4");
 }

@@ -12,7 +12,7 @@ use super::witness::{self, Witnessed};
 use super::word::Word;
 use crate::chess::notation::symbols::fold;
 use crate::chess::notation::{Letters, Sign};
-use crate::chess::search::{Constraints, Effort, Reading, search, typed};
+use crate::chess::search::{Effort, Reading, search, typed};
 use crate::chess::state::State;
 use crate::finding::Verdict;
 use crate::nn::ctc::{Alphabet, Lattice};
@@ -145,9 +145,7 @@ impl<'a> MainLine<'a> {
             );
         }
         let reading = reading
-            .or_else(|| {
-                pixels::solve(&mut evidence, start, &Constraints::default(), pixels::THOROUGH)
-            })
+            .or_else(|| pixels::solve(&mut evidence, start, pixels::THOROUGH))
             .unwrap_or_else(|| Reading::empty(start));
         Solved::new(script, start, &reading, |index| pixels::is_sure(&reading.choices, index))
     }

@@ -39,7 +39,7 @@ const MATE_PRIOR: f32 = 0.7;
 /// A move counts as written if its spelling explains a cell this many times better than a mishap.
 const WRITTEN_ODDS: f32 = 3.0;
 /// A slot that is this likely to hold a move cannot be passed over without a repair.
-pub(super) const HOLDS_A_MOVE: f32 = 0.5;
+pub(crate) const HOLDS_A_MOVE: f32 = 0.5;
 
 /// The likelihood of each thing that a cell may show.
 #[derive(Clone, Copy)]

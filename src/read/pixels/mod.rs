@@ -10,10 +10,10 @@ mod solve;
 mod style;
 mod trie;
 
-pub(crate) use self::evidence::Pixels;
+pub(crate) use self::evidence::{HOLDS_A_MOVE, Pixels};
 pub(crate) use self::glance::Glance;
 pub(crate) use self::scorer::CellScorer;
 pub(crate) use self::script::choose_script;
 pub(crate) use self::slot::{Slot, SlotCell};
-pub(crate) use self::solve::{ROUGH, THOROUGH, is_sure, solve};
+pub(crate) use self::solve::{ROUGH, THOROUGH, effort, is_sure, solve};
 pub(crate) use self::style::Style;

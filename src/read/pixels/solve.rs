@@ -1,7 +1,7 @@
 //! Runs the search on pixels as widely as the score demands, and judges its plies.
 
 use super::evidence::{HOLDS_A_MOVE, Pixels};
-use crate::chess::search::{Choice, Constrained, Constraints, Effort, Reading};
+use crate::chess::search::{Choice, Effort, Reading, search};
 use crate::chess::state::State;
 use crate::finding::sure;
 
@@ -26,21 +26,15 @@ const NEARBY_PLIES: usize = 4;
 /// Among such repairs, only a ply that costs less than this is still trusted.
 const CLEAR_PLY_COST: f32 = 4.0;
 
-pub(super) fn effort(width: usize) -> Effort {
+pub(crate) fn effort(width: usize) -> Effort {
     Effort { width, margin: MARGIN, steps: MOST_STEPS }
 }
 
 /// The best reading, with the beam widened through `widths` for as long as it needs repairs.
-pub(crate) fn solve(
-    pixels: &mut Pixels,
-    start: &State,
-    constraints: &Constraints,
-    widths: &[usize],
-) -> Option<Reading> {
+pub(crate) fn solve(pixels: &mut Pixels, start: &State, widths: &[usize]) -> Option<Reading> {
     let mut best: Option<Reading> = None;
     for (round, &width) in widths.iter().enumerate() {
-        let found = Constrained { evidence: pixels, constraints, first_ply: start.ply() }
-            .search(start, effort(width));
+        let found = search(pixels, start, effort(width));
         let mut is_no_better = false;
         match (found, &best) {
             (Some(new), Some(old)) => {

@@ -5,10 +5,12 @@ use shakmaty::{Chess, Move, Position};
 use super::ink::Ink;
 use super::page::SheetPage;
 use super::tags;
-use crate::chess::search::{Constraints, Reading};
+use crate::chess::search::{Choice, Reading};
+use crate::chess::state::State;
+use crate::finding::remark::{COPIES_DIFFER, NOT_ON_THE_SHEET};
 use crate::finding::{Game, MoveNumber, Place, Ply, Reason, Status, Verdict};
 use crate::read::options::Options;
-use crate::read::pixels::{self, Pixels};
+use crate::read::pixels::{self, HOLDS_A_MOVE, Pixels};
 
 /// A copy that plainly shows a move, and spells the chosen one with less probability than this,
 /// says something else.
@@ -16,31 +18,41 @@ const DISSENT: f32 = 1e-3;
 /// An unread cell that is this likely to be a move is reported. Less would report signatures.
 const UNREAD_MOVE: f32 = 0.3;
 
-/// A reading, and all that it was made from.
-pub(super) struct Description<'a> {
-    pub options: &'a Options,
-    pub copies: &'a [Vec<SheetPage>],
-    pub ink: &'a Ink,
-    pub constraints: &'a Constraints,
-    pub reading: &'a Reading,
+/// All that a reading is made from.
+pub(crate) struct Description<'a> {
+    pub(super) options: &'a Options,
+    pub(super) copies: &'a [Vec<SheetPage>],
+    pub(super) ink: &'a Ink,
+    /// For each slot, where its cells are.
+    pub places: &'a [Vec<Place>],
     pub evidence: Pixels<'a>,
 }
 
 impl<'a> Description<'a> {
-    pub fn into_game(mut self) -> Game {
+    pub(super) fn into_game(mut self, reading: &Reading) -> Game {
         let mut game = Game {
             sources: self.pages().map(|page| page.source.clone()).collect(),
             locale: self.evidence.copies[0].style.script.code().into(),
             start: self.options.start_fen(),
-            result: self.reading.end.position.outcome().to_string(),
+            result: reading.end.position.outcome().to_string(),
             tags: self.options.tags.clone(),
+            moves: self.plies(&self.options.start_state(), &reading.choices),
             ..Game::default()
         };
-        self.add_moves(&mut game);
-        self.add_cells_left_out(&mut game);
-        self.add_unread_cells(&mut game);
+        for (ply, choice) in game.moves.iter().zip(&reading.choices) {
+            if ply.status != Status::Sure {
+                let verdict =
+                    if choice.repair { Verdict::Inconsistent } else { Verdict::Ambiguous };
+                game.verdict = game.verdict.max(verdict);
+            }
+        }
+        game.reasons.extend(reading.skipped.iter().filter_map(|&(slot, _)| self.left_out(slot)));
+        if let Some(unread) = self.unread(reading.stopped_at..self.places.len(), &reading.end) {
+            game.reasons.push(unread);
+            game.verdict = Verdict::Inconsistent;
+        }
         tags::add(&mut game, self.pages().flat_map(|page| &page.header), &self.options.players);
-        self.add_missing_parts(&mut game);
+        self.add_missing_parts(&mut game, reading);
         game.assessed()
     }
 
@@ -48,60 +60,27 @@ impl<'a> Description<'a> {
         self.copies.iter().flatten()
     }
 
-    /// For each copy, where each of its cells is.
-    fn places(&self) -> Vec<Vec<Place>> {
-        let mut places = Vec::new();
-        let mut source = 0;
-        for pages in self.copies {
-            let mut own = Vec::new();
-            for page in pages {
-                own.extend(page.corners.iter().map(|&corners| Place { source, corners }));
-                source += 1;
-            }
-            places.push(own);
-        }
-        places
-    }
-
-    fn add_moves(&mut self, game: &mut Game) {
-        let places = self.places();
-        let mut state = self.options.start_state();
-        for (index, choice) in self.reading.choices.iter().enumerate() {
-            let mut ply = self.ply(index, &state.position);
+    /// The plies of `choices`, which are played from `start`.
+    pub fn plies(&mut self, start: &State, choices: &[Choice]) -> Vec<Ply> {
+        let mut plies = Vec::new();
+        let mut state = start.clone();
+        for (index, choice) in choices.iter().enumerate() {
+            let mut ply = choice.to_ply(pixels::is_sure(choices, index));
             if let Some(slot) = choice.slot {
-                let cells = &self.evidence.slots()[slot].cells;
-                ply.places = cells.iter().map(|at| places[at.copy][at.cell]).collect();
+                ply.places.clone_from(&self.places[slot]);
+                if self.copies_differ(slot, &state.position, choice.played) {
+                    let cells = &self.evidence.slots()[slot].cells;
+                    let texts: Vec<String> = cells.iter().map(|&at| self.ink.text(at)).collect();
+                    ply.comment = format!("{COPIES_DIFFER}{}.", texts.join(" and "));
+                    ply.status = Status::Check;
+                }
+            } else {
+                ply.comment = NOT_ON_THE_SHEET.into();
             }
-            if ply.status != Status::Sure {
-                let verdict =
-                    if choice.repair { Verdict::Inconsistent } else { Verdict::Ambiguous };
-                game.verdict = game.verdict.max(verdict);
-            }
-            game.moves.push(ply);
+            plies.push(ply);
             state = state.after(choice.played);
         }
-    }
-
-    /// The ply at `index`, which is played in `position`.
-    fn ply(&mut self, index: usize, position: &Chess) -> Ply {
-        let choice = &self.reading.choices[index];
-        if self.constraints.pins.contains_key(&index) {
-            return choice.to_ply(true);
-        }
-        let is_sure = pixels::is_sure(&self.reading.choices, index)
-            && !self.constraints.leaves_in_doubt(index);
-        let mut ply = choice.to_ply(is_sure);
-        match choice.slot {
-            None => ply.comment = "Not on the sheet.".into(),
-            Some(slot) if self.copies_differ(slot, position, choice.played) => {
-                let cells = &self.evidence.slots()[slot].cells;
-                let texts: Vec<String> = cells.iter().map(|&at| self.ink.text(at)).collect();
-                ply.comment = format!("The copies differ: {}.", texts.join(" and "));
-                ply.status = Status::Check;
-            }
-            Some(_) => {}
-        }
-        ply
+        plies
     }
 
     /// Whether one of several copies plainly shows another move than `played`.
@@ -119,47 +98,49 @@ impl<'a> Description<'a> {
         self.ink.text(self.evidence.slots()[slot].cells[0])
     }
 
-    fn add_cells_left_out(&self, game: &mut Game) {
-        for &(slot, is_repair) in &self.reading.skipped {
-            if is_repair {
-                game.reasons.push(Reason::CellLeftOut { written: self.text(slot) });
-            }
-        }
+    /// The doubt about a slot within the game that holds no ply, if it looks like a move.
+    pub fn left_out(&mut self, slot: usize) -> Option<Reason> {
+        let is_a_move = self.evidence.move_like(slot) > HOLDS_A_MOVE;
+        is_a_move.then(|| Reason::CellLeftOut { written: self.text(slot) })
     }
 
-    fn add_unread_cells(&mut self, game: &mut Game) {
-        let is_ended_by_hand = self.constraints.length.is_some();
+    /// The doubt about the `slots` after the game's `end`, if any looks like a move.
+    pub fn unread(&mut self, slots: impl Iterator<Item = usize>, end: &State) -> Option<Reason> {
         let mut texts = Vec::new();
-        for slot in self.reading.stopped_at..self.evidence.slots().len() {
+        for slot in slots {
             if self.evidence.move_like(slot) > UNREAD_MOVE {
                 texts.push(self.text(slot));
             }
         }
-        if !texts.is_empty() && !is_ended_by_hand {
-            let ply = MoveNumber(self.reading.end.ply());
-            game.reasons.push(Reason::UnreadCells { ply, written: texts.join(" ") });
-            game.verdict = Verdict::Inconsistent;
-        }
+        let ply = MoveNumber(end.ply());
+        (!texts.is_empty()).then(|| Reason::UnreadCells { ply, written: texts.join(" ") })
+    }
+
+    /// The result as the sheet gives it, whatever the moves are.
+    pub fn written_result(&self) -> String {
+        let mut game = Game { result: "*".into(), ..Game::default() };
+        let fields = self.pages().flat_map(|page| &page.header);
+        tags::add(&mut game, fields.filter(|field| field.tag == "Result"), &self.options.players);
+        game.result
     }
 
     /// Reports the pages, and the parts of pages, that were not photographed.
-    fn add_missing_parts(&self, game: &mut Game) {
+    fn add_missing_parts(&self, game: &mut Game, reading: &Reading) {
         let first = &self.copies[0][0];
         if let Some(number) = first.later_number()
             && !first.opens_game
             && game.start.is_none()
         {
             game.reasons = vec![Reason::EarlierPageMissing { number }];
-            // Read from the initial position, its moves would be made up. Only a person's stay.
-            let last_pinned = self.constraints.pins.keys().last();
-            game.moves.truncate(last_pinned.map_or(0, |last| last + 1));
+            // Read from the initial position, its moves would be made up.
+            game.moves.clear();
         }
         if self.pages().any(|page| page.is_cut_off) {
             game.reasons.push(Reason::GridCutOff);
         }
         let all_are_full =
             self.copies.iter().all(|pages| pages.last().is_some_and(|page| page.is_full));
-        let is_read_to_the_end = self.reading.stopped_at == self.evidence.slots().len();
+        let is_read_to_the_end = reading.stopped_at == self.places.len();
         if all_are_full && is_read_to_the_end && game.result == "*" {
             game.reasons.push(Reason::FurtherPageMissing);
         }

@@ -28,14 +28,14 @@ fn histograms(page: &SheetPage) -> Vec<SquareHistogram> {
     SquareHistogram::of_all(&page.lattices)
 }
 
-/// The pages of one game as its copies, each in playing order, the longest first.
-pub(super) fn into_copies(pages: Vec<SheetPage>) -> Vec<Vec<SheetPage>> {
+/// The indices of one game's pages as its copies, each in playing order, the longest first.
+pub(super) fn into_copies(pages: &[SheetPage]) -> Vec<Vec<usize>> {
     if pages.len() == 1 {
-        return vec![pages];
+        return vec![vec![0]];
     }
     let all: Vec<usize> = (0..pages.len()).collect();
     let Chained { mut chains, strays } =
-        pile::in_memory(&pages, |pile| chain(pile, &all, Scope::OneGame));
+        pile::in_memory(pages, |pile| chain(pile, &all, Scope::OneGame));
     // All pages are known to be this game's, so one that follows none is a poor copy or an end.
     for stray in strays {
         let own = histograms(&pages[stray]);
@@ -46,10 +46,9 @@ pub(super) fn into_copies(pages: Vec<SheetPage>) -> Vec<Vec<SheetPage>> {
             _ => chains.push(vec![stray]),
         }
     }
-    let mut copies: Vec<Vec<SheetPage>> =
-        chains.iter().map(|chain| chain.iter().map(|&at| pages[at].clone()).collect()).collect();
-    copies.sort_by_key(|copy| Reverse(copy.iter().map(SheetPage::move_count).sum::<usize>()));
-    copies
+    chains
+        .sort_by_key(|copy| Reverse(copy.iter().map(|&at| pages[at].move_count()).sum::<usize>()));
+    chains
 }
 
 /// Sorts `pages` of the pile into games, in the order of their first pages.

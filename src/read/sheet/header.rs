@@ -9,6 +9,7 @@ use super::grid::Grid;
 use super::page::Field;
 use crate::chess::notation::words;
 use crate::finding::error::Result;
+use crate::input::Page;
 use crate::nn::ctc::{Alphabet, Lattice};
 use crate::read::networks::Networks;
 use crate::read::print;
@@ -142,7 +143,7 @@ struct Label<'a> {
 /// The fields of the header. `moves` is the ink of the move cells, whose last may hold the result.
 pub(super) fn read(
     networks: &Networks,
-    page: &Pyramid,
+    page: &Page,
     grid: &Grid,
     moves: &[Lattice],
 ) -> Result<Vec<Field>> {
@@ -153,19 +154,19 @@ pub(super) fn read(
     for value in joined(&grid.written, &axes).iter().take(MOST_FIELDS) {
         let Some(label) = nearest_label(&mut labels, value, &axes) else { continue };
         if !label.is_read {
-            label.tag = read_label(networks, page, label.place, axes.row)?;
+            label.tag = read_label(networks, &page.grey, label.place, axes.row)?;
             label.is_read = true;
         }
         if let Some(tag) = label.tag
             && fields.iter().all(|field| field.tag != tag)
-            && let Some(ink) = read_value(networks, page, value, axes.row)?
+            && let Some(ink) = read_value(networks, &page.grey, value, axes.row)?
         {
-            fields.push(Field { tag: tag.into(), ink });
+            fields.push(Field { tag: tag.into(), ink, corners: Some(page.corners(value)) });
         }
     }
     for ink in moves.iter().rev().take(RESULT_CELLS).take_while(|ink| !looks_like_a_move(ink)) {
         if !ink.text(Alphabet::ink()).is_empty() {
-            fields.push(Field { tag: "Result".into(), ink: ink.clone() });
+            fields.push(Field { tag: "Result".into(), ink: ink.clone(), corners: None });
         }
     }
     Ok(fields)

@@ -4,7 +4,6 @@ use super::adapt::{self, FirstReading};
 use super::align::{SquareHistogram, align};
 use super::page::SheetPage;
 use crate::chess::notation::{Habits, Letters, Script};
-use crate::chess::search::Constraints;
 use crate::chess::state::State;
 use crate::nn::ctc::{Alphabet, Lattice};
 use crate::read::pixels::{self, CellScorer, Glance, Pixels, Slot, SlotCell, Style};
@@ -57,7 +56,7 @@ impl Ink {
             scorers.push(CellScorer::new(cells, Alphabet::ink(), Style::new(script)));
         }
         let mut evidence = Pixels::new(scorers, slots.clone());
-        let rough = pixels::solve(&mut evidence, start, &Constraints::default(), pixels::ROUGH);
+        let rough = pixels::solve(&mut evidence, start, pixels::ROUGH);
         let first = rough.as_ref().map(|reading| FirstReading { reading, slots: &slots, start });
 
         let mut hands = Vec::new();
@@ -77,8 +76,8 @@ impl Ink {
         Pixels::new(scorers.collect(), self.slots.clone())
     }
 
-    pub fn slot_count(&self) -> usize {
-        self.slots.len()
+    pub fn slots(&self) -> &[Slot] {
+        &self.slots
     }
 
     /// What a cell looks like, whatever the position.

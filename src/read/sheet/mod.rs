@@ -6,8 +6,9 @@ mod blocks;
 mod cells;
 mod chain;
 mod columns;
+mod copies;
 mod describe;
-mod game;
+
 mod grid;
 mod group;
 mod header;
@@ -17,9 +18,10 @@ pub(crate) mod page;
 mod passage;
 pub(crate) mod pile;
 mod reader;
-mod tags;
+pub(crate) mod tags;
 
-pub use self::game::Scoresheet;
+pub(crate) use self::copies::Copies;
+pub(crate) use self::describe::Description;
 pub(crate) use self::group::into_games;
 pub use self::page::SheetPage;
 pub(crate) use self::reader::{cut_cells, read as read_page};

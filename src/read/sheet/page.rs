@@ -44,6 +44,9 @@ pub(crate) struct Field {
     /// The name of the PGN tag that its label stands for.
     pub tag: String,
     pub ink: Lattice,
+    /// Where it is written, unless it stands among the moves.
+    #[serde(default)]
+    pub corners: Option<Corners>,
 }
 
 impl SheetPage {

@@ -3,7 +3,7 @@
 use super::ink::slots_of_one_copy;
 use super::page::SheetPage;
 use crate::chess::notation::Script;
-use crate::chess::search::{Constraints, Reading};
+use crate::chess::search::Reading;
 use crate::chess::state::State;
 use crate::nn::ctc::{Alphabet, Lattice};
 use crate::read::pixels::{self, CellScorer, Pixels, Style};
@@ -45,8 +45,7 @@ impl Passage {
         let cells = [&self.cells, more].concat();
         let copy = CellScorer::new(&cells, Alphabet::ink(), Style::new(self.script));
         let mut evidence = Pixels::new(vec![copy], slots_of_one_copy(self.offset, cells.len()));
-        let reading =
-            pixels::solve(&mut evidence, &self.start, &Constraints::default(), pixels::ROUGH)?;
+        let reading = pixels::solve(&mut evidence, &self.start, pixels::ROUGH)?;
         let odds = evidence.cost_of_no_game() - reading.cost;
         Some((reading, odds))
     }

@@ -89,7 +89,7 @@ pub(crate) fn read(
     let lattices: Vec<Lattice> = cells.into_iter().map(|cell| cell.ink).collect();
     let mut sheet = SheetPage {
         source: page.source().clone(),
-        header: header::read(networks, &page.grey, &grid, &lattices)?,
+        header: header::read(networks, page, &grid, &lattices)?,
         lattices,
         corners,
         first_number: blocks.first().and_then(|block| block.first_number),

@@ -40,7 +40,7 @@ impl Value {
 }
 
 /// Adds what `fields` say to `game`. Copies that disagree leave a value unsure.
-pub(super) fn add<'a>(game: &mut Game, fields: impl Iterator<Item = &'a Field>, players: &Players) {
+pub(crate) fn add<'a>(game: &mut Game, fields: impl Iterator<Item = &'a Field>, players: &Players) {
     let mut values: Vec<(&str, Value)> =
         fields.filter_map(|field| Some((field.tag.as_str(), value(field, players)?))).collect();
     values.sort_by_key(|(_, value)| !value.is_sure);
@@ -64,7 +64,7 @@ pub(super) fn add<'a>(game: &mut Game, fields: impl Iterator<Item = &'a Field>, 
     game.unsure_tags.retain(|tag, _| !game.tags.contains_key(tag));
 }
 
-fn value(Field { tag, ink }: &Field, players: &Players) -> Option<Value> {
+fn value(Field { tag, ink, .. }: &Field, players: &Players) -> Option<Value> {
     let text = ink.text(Alphabet::ink());
     if text.is_empty() {
         return None;

@@ -3,7 +3,6 @@
 use shakmaty::san::{San, SanPlus};
 use shakmaty::{Board, Role};
 
-pub(crate) use super::repair::REPAIRING;
 use super::repair::{self, Attempt};
 pub(crate) use super::solved::Solved;
 use crate::chess::notation::{Case, DescriptiveLanguage, Letters, Script};

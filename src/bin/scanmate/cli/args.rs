@@ -73,7 +73,7 @@ impl Cli {
 /// Whether a command has any use for one of the options that all share.
 fn takes(command: &str, option: &clap::Arg) -> bool {
     let id = option.get_id().as_str();
-    let shapes_output = ["format", "notation", "output", "split"].contains(&id);
+    let shapes_output = ["format", "notation", "output", "split", "clean"].contains(&id);
     match command {
         _ if ["quiet", "verbose"].contains(&id) => true,
         "review" => !shapes_output && !["draw", "report_empty"].contains(&id),
@@ -148,6 +148,9 @@ pub struct Output {
     /// Write files of at most N findings, numbered as in FILE-1.pgn; a Lichess study takes 64
     #[arg(long, global = true, value_name = "N")]
     pub split: Option<NonZeroUsize>,
+    /// Write PGN for publishing, without scanmate's doubts and remarks, and say how many games are unchecked
+    #[arg(long, global = true)]
+    pub clean: bool,
     /// In JSON, also print a line for each page on which nothing was found
     #[arg(long, global = true)]
     pub report_empty: bool,

@@ -39,6 +39,9 @@ impl<'a> Destination<'a> {
         if options.report_empty && !matches!(format, Format::Json) {
             return Err(Stop::usage("--report-empty needs --format json"));
         }
+        if options.clean && !matches!(format, Format::Pgn | Format::Study | Format::Score(_)) {
+            return Err(Stop::usage("--clean needs PGN or --notation"));
+        }
         let path = options.output.as_deref().filter(|path| *path != Path::new("-"));
         let name = path.map_or("standard output".into(), |path| path.display().to_string());
         let failure = |error: io::Error| Stop::failure(&name, error);
@@ -59,7 +62,11 @@ impl<'a> Destination<'a> {
         let mut report = Report::new(file_count, options.quiet);
         report.lists_doubts = !matches!(format, Format::Json | Format::Csv);
         let makes_cards = matches!(format, Format::Anki);
-        let writer = Writer::new(out, format);
+        report.counts_unchecked = options.clean;
+        let mut writer = Writer::new(out, format);
+        if options.clean {
+            writer = writer.clean();
+        }
         Ok(Self { options, name, writer, draft, report, makes_cards, count_in_file: 0 })
     }
 

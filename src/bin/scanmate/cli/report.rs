@@ -15,6 +15,8 @@ const STEPS_PER_FILE: f64 = 1000.0;
 pub struct Report {
     /// Whether doubts are said too, since the results may leave them out, as bare FENs do.
     pub lists_doubts: bool,
+    /// Whether the results hide their doubts, so that their count is always said.
+    pub counts_unchecked: bool,
     pub games_without_card: usize,
     is_quiet: bool,
     files: usize,
@@ -92,6 +94,10 @@ impl Report {
         let is_news = self.files > 1 || found > 1;
         if is_watched && is_news || has_said_nothing || self.games_without_card > 0 {
             self.remark(self.summary());
+        }
+        if self.counts_unchecked && found > 0 {
+            let kinds = if self.diagrams == 0 { "games" } else { "games and diagrams" };
+            self.remark(format!("unchecked {kinds}: {} of {found}", self.to_check));
         }
         if found > 0 && self.unreadable == 0 { Exit::Success } else { Exit::Failure }
     }

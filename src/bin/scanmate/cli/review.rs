@@ -6,14 +6,14 @@ use std::time::Duration;
 
 use qrcode::QrCode;
 use qrcode::render::unicode::Dense1x2;
-use scanmate::{Batch, Input};
+use scanmate::Input;
 
 use super::args::{Cli, Review};
 use super::exit::{Exit, Stop};
 use super::report::Report;
 use super::terminal::{BAR, say};
 use super::{interrupt, setup};
-use crate::review::Server;
+use crate::review::{Server, Session};
 
 /// Where corrections are kept when no `--store` is given.
 const DEFAULT_STORE: &str = "scanmate.db";
@@ -24,11 +24,9 @@ pub fn run(cli: &Cli, options: &Review) -> Result<Exit, Stop> {
     let path = cli.running.store.as_deref().unwrap_or(Path::new(DEFAULT_STORE));
     let store = setup::store(path)?;
     interrupt::handle(Duration::ZERO, Some(store.clone()), || BAR.finish_and_clear());
-    let mut batch = Batch::new(&scanner);
-    batch.threads = setup::threads(cli);
-    batch.store = Some(&store);
-    import(batch, &files, cli.output.quiet)
-        .map_err(|error| Stop::failure(path.display(), error))?;
+    let failure = |error| Stop::failure(path.display(), error);
+    let session = Session::new(scanner, store, setup::threads(cli)).map_err(failure)?;
+    import(&session, &files, cli.output.quiet).map_err(failure)?;
     say(format!("corrections are kept in {}; Ctrl-C stops the page", path.display()));
 
     let place = options.listen.map_or_else(|| "this machine".into(), |address| address.to_string());
@@ -42,16 +40,13 @@ pub fn run(cli: &Cli, options: &Review) -> Result<Exit, Stop> {
         // Without a browser, the printed address will do.
         let _ = open::that_detached(server.address());
     }
-    server.run(&scanner, batch, &store);
+    server.run(session).map_err(|error| Stop::failure("the page cannot be served", error))?;
     Ok(Exit::Success)
 }
 
-fn import(batch: Batch, files: &[Input], is_quiet: bool) -> scanmate::Result<()> {
+fn import(session: &Session, files: &[Input], is_quiet: bool) -> scanmate::Result<()> {
     let mut report = Report::new(files.len(), is_quiet || files.is_empty());
-    batch.run(files, |event| {
-        report.note(&event);
-        Ok(())
-    })?;
+    session.import(files, &interrupt::INTERRUPTED, |event| report.note(event))?;
     report.close(true);
     Ok(())
 }

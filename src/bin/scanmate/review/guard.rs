@@ -43,11 +43,14 @@ impl Guard {
     /// Why a request is refused, if it is.
     pub fn objection(&self, from: &Credentials) -> Option<&'static str> {
         // A name other than localhost may have been pointed at this machine by another site.
+        // The port may be any, since a tunnel such as `ssh -L` has its own.
         let is_ours = |host: &str| {
-            host == format!("localhost:{}", self.port)
-                || host.parse::<SocketAddr>().is_ok_and(|host| {
-                    host.port() == self.port && (host.ip().is_loopback() || self.token.is_some())
-                })
+            let name = match host.rsplit_once(':') {
+                Some((name, port)) if port.parse::<u16>().is_ok() => name,
+                _ => host,
+            };
+            let address = name.trim_start_matches('[').trim_end_matches(']').parse::<IpAddr>();
+            name == "localhost" || address.is_ok_and(|ip| ip.is_loopback() || self.token.is_some())
         };
         let Some(host) = from.host.filter(|host| is_ours(host)) else {
             return Some("this page answers only at the address that scanmate printed");

@@ -1,23 +1,21 @@
 //! `scanmate review`: a local web page for settling doubts, served by the binary itself.
 
 mod api;
+mod assets;
+mod first_routes;
 mod guard;
 mod http;
-mod view;
-mod wire;
+mod imports;
+mod reply;
+mod round;
+mod session;
 
 use std::io;
 use std::net::{IpAddr, Ipv4Addr, SocketAddr, TcpListener};
 
-use scanmate::{Batch, Scanner, Store};
-
-use self::api::Api;
 use self::guard::Guard;
 
-/// Connections that are served at once. A browser opens six, some of which it leaves idle.
-const THREADS: usize = 32;
-/// Decoders and variations recurse more deeply than a thread's usual stack allows.
-const STACK_BYTES: usize = 16 << 20;
+pub use self::session::Session;
 
 pub struct Server {
     listener: TcpListener,
@@ -51,20 +49,8 @@ impl Server {
     }
 
     /// Serves until the process is ended.
-    pub fn run(&self, scanner: &Scanner, batch: Batch, store: &Store) {
-        let api = Api::new(scanner, batch, store);
-        let serve = || {
-            for stream in self.listener.incoming().flatten() {
-                // A browser that has gone away needs no answer.
-                let _ = http::answer(&stream, &self.guard, &api);
-            }
-        };
-        std::thread::scope(|scope| {
-            for _ in 0..THREADS {
-                let _ =
-                    std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, serve);
-            }
-        });
+    pub fn run(self, session: Session) -> io::Result<()> {
+        http::serve(self.listener, self.guard, session)
     }
 }
 
