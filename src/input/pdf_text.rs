@@ -114,6 +114,23 @@ fn is_figurine(drawing: &Rect, letters: &[Letter], page: Rect) -> bool {
         && letters.iter().any(precedes)
 }
 
+fn text_of(glyph: &Glyph) -> String {
+    match glyph.as_unicode() {
+        Some(BfString::Char(symbol)) => symbol.into(),
+        Some(BfString::String(text)) => text,
+        None => String::new(),
+    }
+}
+
+fn bounds_of(area: Rect) -> Bounds {
+    Bounds {
+        left: area.x0 as f32,
+        top: area.y0 as f32,
+        right: area.x1 as f32,
+        bottom: area.y1 as f32,
+    }
+}
+
 fn is_rectangle(path: &BezPath) -> bool {
     /// Four sides, a start and an end.
     const MOST_ELEMENTS: usize = 6;
@@ -169,24 +186,16 @@ impl<'a> Device<'a> for Survey {
         let is_coloured = pdf_style::is_coloured(&props.paint);
         for positioned in run.glyphs() {
             let glyph: &Glyph = positioned;
-            if let Glyph::Outline(glyph) = glyph {
-                self.fonts.add_key(font, glyph.identifier().cache_key());
-            }
             let (advance, (stroke, is_pictorial)) = match glyph {
-                Glyph::Outline(glyph) => (
-                    glyph.advance_width(),
-                    *self
-                        .shapes
-                        .entry(glyph.identifier().cache_key())
-                        .or_insert_with(|| shape(&glyph.outline())),
-                ),
+                Glyph::Outline(glyph) => {
+                    let key = glyph.identifier().cache_key();
+                    self.fonts.add_key(font, key);
+                    let shape = *self.shapes.entry(key).or_insert_with(|| shape(&glyph.outline()));
+                    (glyph.advance_width(), shape)
+                }
                 Glyph::Type3(_) => (None, (0.0, false)),
             };
-            let text = match glyph.as_unicode() {
-                Some(BfString::Char(symbol)) => symbol.into(),
-                Some(BfString::String(text)) => text,
-                None => String::new(),
-            };
+            let text = text_of(glyph);
             let transform = props.transform * positioned.transform();
             let area = transform.transform_rect_bbox(Rect::new(
                 0.0,
@@ -205,12 +214,7 @@ impl<'a> Device<'a> for Survey {
             let is_space = text.starts_with(char::is_whitespace);
             let follows_space = std::mem::replace(&mut self.after_space, is_space);
             if !is_space {
-                let bounds = Bounds {
-                    left: area.x0 as f32,
-                    top: area.y0 as f32,
-                    right: area.x1 as f32,
-                    bottom: area.y1 as f32,
-                };
+                let bounds = bounds_of(area);
                 let letter = Letter {
                     text,
                     code: glyph.char_code(),

@@ -41,6 +41,16 @@ fn a_piece_may_stand_apart_from_its_square() {
 }
 
 #[test]
+fn a_table_from_a_spreadsheet_is_a_score() {
+    for text in [
+        "No,White,Black\n1,e4,e5\n2,Nf3,Nc6\n3,Bb5,\n",
+        "Zug;Weiß;Schwarz\r\n\"1.\";\"e4\";\"e5\"\r\n2.;Sf3;Sc6\r\n3.;Lb5;\r\n",
+    ] {
+        assert_read(text, "e4 e5 Nf3 Nc6 Bb5", Status::Sure);
+    }
+}
+
+#[test]
 fn an_unread_move_number_is_a_doubt() {
     assert_eq!(game("1. e4 e5 2. Nf3 Nc6 3. Q h9 a6 4. Zz9 1-0").status, Status::Check);
 }

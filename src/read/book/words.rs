@@ -119,15 +119,9 @@ impl Finder<'_> {
         let depth = self.closers.len();
         let number = self.number_before(at);
         let first_token = number.map_or(at, |(token, _)| token);
-        let dots =
-            volume.text[..span.start].iter().rev().take_while(|own| matches!(own, '.' | '…' | ' '));
-        let dots: Vec<char> = dots.copied().collect();
-        let has_dots = number.is_none()
-            && (dots.contains(&'…')
-                || dots.starts_with(&['.', '.'])
-                || dots.starts_with(&[' ', '.', '.']));
-        let start =
-            if has_dots { span.start - dots.len() } else { self.tokens[first_token].span.start };
+        let dots = dots_before(&volume.text[..span.start]).filter(|_| number.is_none());
+        let has_dots = dots.is_some();
+        let start = dots.unwrap_or(self.tokens[first_token].span.start);
         let signs = self.tokens[at + 1..].iter().map_while(|token| match token.kind {
             Kind::Nag(nag) => Some((nag, token.span.end)),
             _ => None,
@@ -137,23 +131,12 @@ impl Finder<'_> {
         let previous_end = self.notation.words.last().map_or(0, |word| word.extent.end);
         let gap = previous_end.min(start)..start;
         let lead_in = start.saturating_sub(LEAD_IN).max(gap.start)..start;
-        let is_number = |token: &&Token| matches!(token.kind, Kind::Number(_) | Kind::Move(_));
-        let sentence_end = volume.text.len().min(end + CLOSING_SENTENCE);
-        let mut later =
-            self.tokens[at + 1..].iter().take_while(|token| token.span.start < sentence_end);
-        let next_move = later.find(is_number).map_or(sentence_end, |token| token.span.start);
-        let after: String = volume.text[end..next_move.max(end)].iter().collect();
         let opens_game = number.is_some_and(|(_, ply)| ply == 0) && self.has_title(gap.clone());
-        let line_start = volume.line_at(start).map_or(0, |line| line.span.start);
-        let before_on_line = &volume.text[line_start.min(start)..start];
-        let starts_line = !before_on_line.iter().any(|symbol| symbol.is_alphabetic());
+        let starts_line = self.starts_line(start);
         let is_adjacent = self.prose_counts[depth] == 0;
         let is_in_sentence = if is_adjacent {
-            self.notation
-                .words
-                .iter()
-                .rfind(|word| word.depth == depth)
-                .is_some_and(|word| word.is_in_sentence)
+            let previous = self.notation.words.iter().rfind(|word| word.depth == depth);
+            previous.is_some_and(|word| word.is_in_sentence)
         } else {
             !starts_line && !has_dots && depth == self.shared_depth
         };
@@ -180,12 +163,30 @@ impl Finder<'_> {
             piece_list: if number.is_some() { self.piece_list(start) } else { Vec::new() },
             labels: labels(&volume.text, lead_in.clone()),
             is_threat: words::announces_threat(&volume.prose(lead_in)),
-            ends_game: depth == 0 && words::announced_result(&after, Color::White).is_some(),
+            ends_game: depth == 0 && self.is_result_announced(at, end),
             extent: start..end,
             span,
         });
         self.prose_counts[depth] = 0;
         self.shared_depth = depth;
+    }
+
+    /// Whether no letter stands before `at` on its line.
+    fn starts_line(&self, at: usize) -> bool {
+        let line_start = self.volume.line_at(at).map_or(0, |line| line.span.start);
+        !self.volume.text[line_start.min(at)..at].iter().any(|symbol| symbol.is_alphabetic())
+    }
+
+    /// Whether words such as "Black resigns" follow the token `at`, which ends at `end`, before any
+    /// further move.
+    fn is_result_announced(&self, at: usize, end: usize) -> bool {
+        let sentence_end = self.volume.text.len().min(end + CLOSING_SENTENCE);
+        let mut later =
+            self.tokens[at + 1..].iter().take_while(|token| token.span.start < sentence_end);
+        let next_move = later.find(|token| matches!(token.kind, Kind::Number(_) | Kind::Move(_)));
+        let words_end = next_move.map_or(sentence_end, |token| token.span.start).max(end);
+        let sentence: String = self.volume.text[end..words_end].iter().collect();
+        words::announced_result(&sentence, Color::White).is_some()
     }
 
     fn looks(&self, at: usize) -> Looks {
@@ -264,6 +265,14 @@ impl Finder<'_> {
         let lines: Vec<String> = whole_lines.map(|line| self.volume.line_text(line)).collect();
         has_tags || lines.iter().any(|line| heading::names_players(line))
     }
+}
+
+/// Where the dots start that end `text`, if they are enough to mark a move as Black's.
+fn dots_before(text: &[char]) -> Option<usize> {
+    let length = text.iter().rev().take_while(|own| matches!(own, '.' | '…' | ' ')).count();
+    let dots = &text[text.len() - length..];
+    let is_ellipsis = dots.contains(&'…') || matches!(dots, [.., '.', '.'] | [.., '.', '.', ' ']);
+    if is_ellipsis { Some(text.len() - length) } else { None }
 }
 
 /// The numbers in `span` that start a line or follow a word such as "Diagram", the last first.

@@ -17,6 +17,7 @@ mod runs;
 mod score;
 pub(crate) mod solve;
 mod solved;
+mod spreadsheet;
 mod token;
 mod tree;
 
@@ -59,7 +60,8 @@ pub(crate) fn read_bytes(options: &Options, bytes: &[u8]) -> Result<Vec<Game>> {
 
 /// The games in `text`.
 pub(crate) fn read(options: &Options, text: &str) -> Vec<Game> {
-    let text = tidy(text);
+    let mut text = tidy(text);
+    spreadsheet::blank_separators(&mut text);
     let score = Score::new(&text);
     let letters = options.letter_sets();
     let parts = blocks::blocks(&score).into_iter().flat_map(|block| parts(&score, options, block));

@@ -13,6 +13,8 @@ use crate::finding::{MoveNumber, Reason, Verdict, sure};
 pub(crate) const REPAIRING: Effort = Effort { width: 2_500, margin: 12.0, steps: 600_000 };
 /// A quick look, to choose among scripts.
 const TRIAL: Effort = Effort { width: 20, margin: 12.0, steps: 20_000 };
+/// For a line that seems to start from another position. A book as plain text has hundreds.
+const BRIEF: Effort = Effort { width: 100, margin: 12.0, steps: 10_000 };
 const MOST_TRIALS: usize = 5;
 const TRIAL_WORDS: usize = 60;
 /// More repairs than this, and than one in so many words, could make a game of anything.
@@ -35,7 +37,13 @@ pub(super) fn cheapest<'a>(
 ) -> Solved<'a> {
     let (script, case) = choose_script(words, start, attempts);
     log::debug!("text: no letters fit as written, so repairing in those of {}", script.code());
-    let effort = if is_hopeless { TRIAL } else { REPAIRING };
+    let effort = if is_hopeless {
+        TRIAL
+    } else if starts_elsewhere(words, script, case, start) {
+        BRIEF
+    } else {
+        REPAIRING
+    };
     let reading = search(&mut Typed::exact(words, script, case, end).repairing(), start, effort);
     let reading = reading.unwrap_or_else(|| Reading::empty(start));
     let repairs: Vec<usize> =
@@ -72,6 +80,16 @@ pub(super) fn cheapest<'a>(
         solved.reasons.push(Reason::WrongFinalPosition);
     }
     solved
+}
+
+/// Whether the first words of a line fit `start` hardly better than any words would.
+fn starts_elsewhere(words: &[Word], script: Script, case: Case, start: &State) -> bool {
+    const OPENING_WORDS: usize = 8;
+    /// A little less than it costs to leave a word unread.
+    const COST_A_WORD: f32 = 2.0;
+    let opening = &words[..words.len().min(OPENING_WORDS)];
+    let reading = search(&mut Typed::exact(opening, script, case, None).repairing(), start, TRIAL);
+    reading.is_none_or(|reading| reading.cost > COST_A_WORD * opening.len() as f32)
 }
 
 /// Of the scripts that read the most words and play the furthest, the one whose repairs cost least.
@@ -121,7 +139,8 @@ fn is_sure_between_repairs(words: &[Word], reading: &Reading, index: usize) -> b
 
 /// Why `word` cannot be played.
 fn why_not(word: &Word, script: Script, case: Case, state: &State) -> String {
-    let (mut patterns, position) = (Vec::new(), &state.position);
+    let position = &state.position;
+    let mut patterns = Vec::new();
     script.read(word.text, case, &mut patterns);
     let Some(pattern) = patterns.first() else {
         return format!("not a move in the letters of {}", script.code());
