@@ -24,6 +24,8 @@ pub enum Reason {
     UnclearFacing,
     /// the picture may be a negative, in which White and Black are swapped
     UnclearColours,
+    /// the two sides differ only in hue, so either may be White
+    UnclearSides,
     /// the board is cut off by the edge of the picture
     BoardCutOff,
     /// {side} has no king

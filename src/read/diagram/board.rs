@@ -7,6 +7,7 @@ use super::assignment::{Assignment, assign};
 use super::classes::{self, Reading};
 use super::classify::{self, Squares};
 use super::frame::Frame;
+use super::paint::Paints;
 use super::position::{self, checked_side, faults, fen};
 use super::{glyphs, highlight, margins, rules, show_through};
 use crate::finding::error::Result;
@@ -92,7 +93,14 @@ fn diagram(
     squares: &Squares,
 ) -> Result<Diagram> {
     let frame = &squares.pose.frame;
-    let glyphs = glyphs::group(&squares.picture, &squares.beliefs);
+    let mut beliefs = squares.beliefs;
+    let paints = Paints::find(page, frame, &beliefs);
+    if let Some(paints) = &paints {
+        debug!("the sides are told apart by hue");
+        paints.inform(&mut beliefs);
+    }
+    let sides = paints.as_ref().map_or([None; 64], |paints| paints.sides);
+    let glyphs = glyphs::group(&squares.picture, &beliefs, &sides);
     let assignment = assign(&glyphs);
     log_set(&glyphs, &assignment);
     let margins = margins::read(&networks.margins, page, &squares.pose)?;
@@ -109,6 +117,9 @@ fn diagram(
     }
     if !squares.has_clear_colours {
         reasons.push(Reason::UnclearColours);
+    }
+    if paints.is_some_and(|paints| !paints.is_clear) {
+        reasons.push(Reason::UnclearSides);
     }
     if is_cut_off(page, frame) {
         reasons.push(Reason::BoardCutOff);

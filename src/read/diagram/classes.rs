@@ -7,6 +7,7 @@ use crate::finding::square_at;
 /// `KQRBNPkqrbnp`, then empty.
 pub(super) const CLASSES: usize = 13;
 pub(super) const EMPTY: usize = 12;
+pub(super) const ROLES: usize = 6;
 
 /// The probability of each class.
 pub(super) type Belief = [f32; CLASSES];
@@ -16,9 +17,9 @@ pub(super) type Beliefs = [Belief; 64];
 pub(super) type Reading = [usize; 64];
 
 pub(super) fn piece(class: usize) -> Option<Piece> {
-    const ROLES: [Role; 6] =
+    const IN_ORDER: [Role; ROLES] =
         [Role::King, Role::Queen, Role::Rook, Role::Bishop, Role::Knight, Role::Pawn];
-    (class != EMPTY).then(|| ROLES[class % 6].of(Color::from_white(class < 6)))
+    (class != EMPTY).then(|| IN_ORDER[class % ROLES].of(Color::from_white(class < ROLES)))
 }
 
 pub(super) fn class_of(wanted: Option<Piece>) -> usize {

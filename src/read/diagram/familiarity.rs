@@ -2,11 +2,10 @@
 //!
 //! In a strange design it is too sure of some roles, but it seldom fails to waver over one.
 
-use super::classes::{Belief, EMPTY};
+use super::classes::{Belief, EMPTY, ROLES};
 use crate::finding::Glyph;
 use crate::nn::probability::argmax;
 
-const ROLES: usize = 6;
 const PAWN: usize = 5;
 /// A set is familiar if the role of no piece is in more doubt than the first of these, and
 /// strange from the second on.

@@ -1,5 +1,8 @@
 //! Where a board lies on its page.
 
+use image::GenericImageView;
+
+use crate::input::Page;
 use crate::vision::{Homography, Plane, Point, Pyramid, Quad, least_squares};
 
 /// A flat frame that misses its junctions by more than this share of a square is bent to them.
@@ -79,6 +82,15 @@ impl Frame {
     /// The board alone, straightened, with squares of `square` pixels.
     pub fn cut(&self, page: &Pyramid, square: usize) -> Plane {
         page.warp(8 * square, 8 * square, |point| self.place(point * (1.0 / square as f32)))
+    }
+
+    /// Red, green and blue at a point of the board, from 0 to 255.
+    pub fn colour(&self, page: &Page, point: Point) -> [f32; 3] {
+        let (picture, place) = (page.picture(), self.place(point));
+        let x = (place.x as u32).min(picture.width() - 1);
+        let y = (place.y as u32).min(picture.height() - 1);
+        let pixel = picture.get_pixel(x, y);
+        [0, 1, 2].map(|channel| f32::from(pixel[channel]))
     }
 
     /// How many more of the 49 junctions are shaded as on a chessboard than the other way round.

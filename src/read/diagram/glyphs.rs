@@ -6,6 +6,7 @@ use std::array::from_fn;
 
 use image::GrayImage;
 use imageproc::filter::box_filter;
+use shakmaty::Color;
 
 use super::classes::{Belief, Beliefs, EMPTY, certainty};
 use super::classify::SQUARE;
@@ -130,7 +131,8 @@ fn cut(picture: &GrayImage, square: usize, belief: Belief) -> Glyph {
 }
 
 /// The distinct pictures on a board, the most certain first. Plainly empty squares are left out.
-pub(super) fn group(picture: &Plane, beliefs: &Beliefs) -> Vec<Glyph> {
+/// Pieces whose hues show different `sides` stay apart, however alike they are in grey.
+pub(super) fn group(picture: &Plane, beliefs: &Beliefs, sides: &[Option<Color>; 64]) -> Vec<Glyph> {
     // Blurring hides hatching, grain and shifts of less than a pixel.
     let blurred = box_filter(&box_filter(&picture.to_image(), 1, 1), 1, 1);
     let mut squares: Vec<usize> =
@@ -142,8 +144,11 @@ pub(super) fn group(picture: &Plane, beliefs: &Beliefs) -> Vec<Glyph> {
 
     let mut groups: Vec<(Glyph, &Probe)> = Vec::new();
     for (single, probe) in singles.into_iter().zip(&probes) {
-        let alike =
-            groups.iter_mut().filter_map(|(group, first)| Some((first.likeness(probe)?, group)));
+        let side = sides[single.squares[0]];
+        let alike = groups
+            .iter_mut()
+            .filter(|(group, _)| sides[group.squares[0]] == side)
+            .filter_map(|(group, first)| Some((first.likeness(probe)?, group)));
         match alike.min_by(|a, b| a.0.total_cmp(&b.0)) {
             Some((_, group)) => group.squares.extend(single.squares),
             None => groups.push((single, probe)),

@@ -1,6 +1,5 @@
 //! Reads the two tinted squares with which a screen shows the last move.
 
-use image::GenericImageView;
 use shakmaty::Color;
 
 use super::classes::{EMPTY, Reading, piece};
@@ -54,14 +53,8 @@ fn tints(page: &Page, frame: &Frame) -> [f32; 64] {
 }
 
 fn ground(page: &Page, frame: &Frame, square: usize) -> Colour {
-    let picture = page.picture();
-    median_colour(&BARE.map(|(x, y)| {
-        let place = frame.place(Point::new((square % 8) as f32 + x, (square / 8) as f32 + y));
-        let x = (place.x as u32).min(picture.width() - 1);
-        let y = (place.y as u32).min(picture.height() - 1);
-        let pixel = picture.get_pixel(x, y);
-        [0, 1, 2].map(|channel| f32::from(pixel[channel]))
-    }))
+    let corner = Point::new((square % 8) as f32, (square / 8) as f32);
+    median_colour(&BARE.map(|(x, y)| frame.colour(page, corner + Point::new(x, y))))
 }
 
 fn median_colour(colours: &[Colour]) -> Colour {

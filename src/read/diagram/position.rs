@@ -1,11 +1,11 @@
 //! Makes a board ready for analysis: which way it faces, who moves, who may castle, what is in doubt.
 
 use shakmaty::fen::Fen;
-use shakmaty::{Bitboard, Board, ByColor, Color, Setup, Square};
+use shakmaty::{Bitboard, Board, Color, Setup, Square};
 
 use super::assignment::Assignment;
 use super::classes::{Belief, CLASSES, EMPTY, Reading, piece};
-use super::rules::breaches;
+use super::rules::{breaches, in_check};
 use crate::finding::error::Result;
 use crate::finding::{Candidate, Doubt, Reason, square_at, sure};
 use crate::nn::probability::sigmoid;
@@ -54,14 +54,6 @@ fn candidates(belief: &Belief) -> Vec<Candidate> {
     candidates.sort_by(|a, b| b.probability.total_cmp(&a.probability));
     candidates.truncate(MOST_CANDIDATES);
     candidates
-}
-
-fn in_check(board: &Board) -> ByColor<bool> {
-    ByColor::new_with(|color| {
-        board
-            .king_of(color)
-            .is_some_and(|king| board.attacks_to(king, !color, board.occupied()).any())
-    })
 }
 
 /// The side that must move because it alone is in check.
