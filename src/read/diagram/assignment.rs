@@ -106,10 +106,16 @@ fn search(glyphs: &[Glyph]) -> (Vec<Candidate>, f64) {
 /// `glyphs` come the most certain first.
 pub(super) fn assign(glyphs: &[Glyph]) -> Assignment {
     let (mut candidates, covered) = search(glyphs);
+    let tail = candidates.len() / 2;
+    let (by_pixels, tail_by_pixels) =
+        (total_weight(&candidates), total_weight(&candidates[tail..]));
     for candidate in &mut candidates {
         candidate.weight *= rules::plausibility(&candidate.reading(glyphs));
     }
     let total = total_weight(&candidates);
+    // What the search dropped is taken to be as plausible as the weaker half of what it kept.
+    let tail_plausibility = total_weight(&candidates[tail..]) / tail_by_pixels;
+    let dropped = by_pixels * (1.0 / covered - 1.0) * tail_plausibility;
     let mut best =
         Assignment { reading: [EMPTY; 64], confidence: 0.0, beliefs: [[0.0; CLASSES]; 64] };
     for candidate in &candidates {
@@ -117,7 +123,7 @@ pub(super) fn assign(glyphs: &[Glyph]) -> Assignment {
         for (belief, class) in best.beliefs.iter_mut().zip(reading) {
             belief[class] += share as f32;
         }
-        let confidence = (share * covered) as f32;
+        let confidence = (candidate.weight / (total + dropped)) as f32;
         if confidence > best.confidence {
             best.reading = reading;
             best.confidence = confidence;

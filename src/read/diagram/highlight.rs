@@ -52,7 +52,8 @@ fn tints(page: &Page, frame: &Frame) -> [f32; 64] {
     })
 }
 
-fn ground(page: &Page, frame: &Frame, square: usize) -> Colour {
+/// The colour of a square beside its piece.
+pub(super) fn ground(page: &Page, frame: &Frame, square: usize) -> Colour {
     let corner = Point::new((square % 8) as f32, (square / 8) as f32);
     median_colour(&BARE.map(|(x, y)| frame.colour(page, corner + Point::new(x, y))))
 }

@@ -4,9 +4,10 @@ use shakmaty::{ByColor, Color};
 
 use super::classes::{Belief, Beliefs, EMPTY, ROLES, class_of};
 use super::frame::Frame;
+use super::highlight;
 use crate::input::Page;
 use crate::nn::probability::argmax;
-use crate::vision::{Point, median};
+use crate::vision::Point;
 
 /// The least distance between the sides' hues. Ink and paper under one lamp are far nearer.
 const DISTINCT: f32 = 0.14;
@@ -16,10 +17,12 @@ const NEAR: f32 = 0.35;
 const MOST_PIECES: f32 = 0.8;
 /// Added to a pixel's brightness, of 3 × 255, so that noise gives black no hue.
 const DARKNESS: f32 = 60.0;
+/// A pixel belongs to the piece if a channel differs from the ground by this much, of 255.
+const UNLIKE_GROUND: f32 = 30.0;
 /// How much likelier a piece is to belong to the side whose paint it wears.
 const SAME_PAINT: f32 = 300.0;
 /// With a lower mean of the model's log-odds in favour, it is unclear which paint is White's.
-const CLEAR_SIDES: f32 = 3.0;
+const CLEAR_SIDES: f32 = 2.0;
 
 /// Which side's paint the pieces wear.
 pub(super) struct Paints {
@@ -97,21 +100,20 @@ fn whiteness(belief: &Belief) -> f32 {
     share.white.ln() - share.black.ln()
 }
 
-/// The hue along a piece's axis, as redness and blueness, whatever the light and shade.
+/// The hue of a piece, as redness and blueness. Neither shade nor a black outline changes it.
 fn hue(page: &Page, frame: &Frame, square: usize) -> Point {
     let corner = Point::new((square % 8) as f32, (square / 8) as f32);
-    let hue_at = |at: u8| {
-        let inside = Point::new(0.44 + 0.06 * f32::from(at % 3), 0.35 + 0.05 * f32::from(at / 3));
-        let [red, green, blue] = frame.colour(page, corner + inside);
-        Point::new(red - green, blue - (red + green) / 2.0)
-            * (1.0 / (red + green + blue + DARKNESS))
-    };
-    middle(&(0..30).map(hue_at).collect::<Vec<_>>())
-}
-
-fn middle(hues: &[Point]) -> Point {
-    let along = |axis: fn(&Point) -> f32| median(hues.iter().map(axis)).unwrap_or_default();
-    Point::new(along(|hue| hue.x), along(|hue| hue.y))
+    let ground = highlight::ground(page, frame, square);
+    let (mut hue, mut brightness) = (Point::default(), f32::MIN_POSITIVE);
+    for at in 0..64_u8 {
+        let inside = Point::new(0.36 + 0.04 * f32::from(at % 8), 0.3 + 0.075 * f32::from(at / 8));
+        let colour @ [red, green, blue] = frame.colour(page, corner + inside);
+        if colour.iter().zip(ground).any(|(own, ground)| (own - ground).abs() > UNLIKE_GROUND) {
+            hue = hue + Point::new(red - green, blue - (red + green) / 2.0);
+            brightness += red + green + blue + DARKNESS;
+        }
+    }
+    hue * (1.0 / brightness)
 }
 
 /// The two distinct hues that lie nearest to all.
