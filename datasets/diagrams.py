@@ -15,6 +15,14 @@ from .glyphs import EMPTY, ORDER
 from .piece_sets import piece_sets
 from .positions import positions
 
+PAINTS = [
+    ((0.35, 0.8, 0.35), (0.85, 0.2, 0.2)),
+    ((1, 0.35, 0.35), (0.2, 0.3, 0.85)),
+    ((1, 0.8, 0.25), (0.55, 0.55, 0.6)),
+    ((0.45, 0.85, 0.9), (0.9, 0.4, 0.15)),
+]
+"""White's red, green and blue, and Black's, in sets whose sides are near each other in grey."""
+
 
 class Artist:
     """Draws one position in one held-out set. Each method is a kind of picture."""
@@ -55,6 +63,20 @@ class Artist:
         """In metal, glass, wood or neon, or with little contrast."""
         return self._on_screen(self._sized(finishes.refinished(self.dice, self._glyphs(False))))
 
+    def coloured(self) -> Array:
+        """In two hues, on a tinted board."""
+        shapes = self._sized(self._glyphs(False)[:6])
+        paints = self.dice.choice(PAINTS)
+        ground = grounds.on_screen(self.dice, self.dark, self.side)
+        seed = self.dice.random()
+        channels = []
+        for white, black in zip(*paints, strict=True):
+            glyphs = [shape * np.float32([tone, 1]) for tone in (white, black) for shape in shapes]
+            board = ground * self.dice.uniform(0.75, 1)
+            boards.place(Dice(seed), board, self.pieces, glyphs, self.side, False)
+            channels.append(boards.framed(Dice(seed), board, self.side, False, labels=False))
+        return np.dstack(channels)
+
     def pixels(self) -> Array:
         return self._on_screen(self._sized(finishes.pixelated(self.dice, self._glyphs(False))))
 
@@ -93,6 +115,7 @@ DIAGRAMS: list[Callable[[Artist], Array]] = [
     Artist.screen,
     Artist.book,
     Artist.refinished,
+    Artist.coloured,
     Artist.pixels,
     Artist.raised,
     Artist.unshaded,
@@ -115,7 +138,7 @@ def write(material: Path, folder: Path, each: int, seed: int) -> None:
     for draw in DIAGRAMS + NO_DIAGRAMS:
         for number in range(each):
             kind = draw.__name__
-            name = f"{draw.__name__}-{number}.jpg"
+            name = f"{kind}-{number}.jpg"
             artist = Artist(Dice(f"{seed} {name}"), material)
             Image.fromarray(to_bytes(draw(artist))).save(folder / name, quality=85)
             shown = [{"placement": placement(artist.pieces)}] if draw in DIAGRAMS else []

@@ -142,9 +142,9 @@ def puzzles(material: Path) -> list[Array]:
     return [first, second]
 
 
-def artist(material: Path) -> diagrams.Artist:
+def artist(material: Path, seed: int = 2) -> diagrams.Artist:
     """Draws the position of `diagram.png` in a set of the project's own design."""
-    made = diagrams.Artist(Dice(2), material)
+    made = diagrams.Artist(Dice(seed), material)
     made.pieces = classes(AFTER_12).reshape(8, 8)
     made.sets = [staunton.design(3)]
     made.side = 44
@@ -161,6 +161,9 @@ def main() -> None:
     pictures = {
         "diagram.png": diagram,
         "raised.jpg": artist(material).raised(),
+        "coloured.jpg": artist(material).coloured(),
+        "hand-ruled.jpg": artist(material, 6).unshaded(),
+        "pixels.jpg": artist(material).pixels(),
         "real-board.jpg": artist(material).real_board(),
         "book.png": book_page(material),
         "sheet.jpg": sheet(material, 1, OPERA, "en", 15),

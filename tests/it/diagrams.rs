@@ -1,9 +1,9 @@
 use std::io::Cursor;
 
-use imageproc::drawing::draw_filled_rect_mut;
+use imageproc::drawing::{draw_filled_circle_mut, draw_filled_rect_mut};
 use imageproc::rect::Rect;
-use scanmate::image::{DynamicImage, ImageFormat, Luma, Rgb, Rgba, RgbaImage, imageops};
-use scanmate::shakmaty::Color;
+use scanmate::image::{DynamicImage, GrayImage, ImageFormat, Luma, Rgb, Rgba, RgbaImage, imageops};
+use scanmate::shakmaty::{Color, Square};
 use scanmate::{Clue, Diagram, Document, Page, Scanner, Status};
 
 use crate::support::*;
@@ -108,7 +108,7 @@ fn pages_give_their_boards_in_order_with_captions_and_coordinates() {
 #[test]
 fn a_marker_or_a_highlight_says_who_moves() {
     let mut marked = picture("diagram.png").to_rgb8();
-    imageproc::drawing::draw_filled_circle_mut(&mut marked, (503, 60), 11, Rgb([0, 0, 0]));
+    draw_filled_circle_mut(&mut marked, (503, 60), 11, Rgb([0, 0, 0]));
     let diagram = read(marked.into()).remove(0);
     assert_eq!((diagram.fen.as_setup().turn, diagram.turn_from), (Color::Black, Clue::Marker));
 
@@ -197,6 +197,70 @@ fn a_cable_is_read_through() {
     let mut crossed = picture("diagram.png").to_luma8();
     draw_filled_rect_mut(&mut crossed, Rect::at(0, 222).of_size(520, 6), Luma([20]));
     assert_eq!(read(crossed.into())[0].fen.to_string(), DIAGRAM);
+}
+
+#[test]
+fn a_piece_under_a_finger_is_a_doubt() {
+    // The finger comes from the left, and hides the bishop on b5.
+    let mut covered = picture("diagram.png").to_luma8();
+    for x in 0..135 {
+        draw_filled_circle_mut(&mut covered, (x, 225), 28, Luma([140]));
+    }
+    let diagram = read(covered.into()).remove(0);
+    assert_eq!(diagram.status, Status::Check);
+    assert!(diagram.doubts.iter().any(|doubt| doubt.square == Square::B5));
+}
+
+#[test]
+fn glare_is_read_through() {
+    let mut dazzled = picture("diagram.png").to_luma8();
+    for (x, y, pixel) in dazzled.enumerate_pixels_mut() {
+        let distance = (x as f32 - 320.0).hypot(y as f32 - 130.0);
+        let glare = 0.7 * (-(distance / 90.0).powi(2)).exp();
+        pixel[0] += (f32::from(255 - pixel[0]) * glare) as u8;
+    }
+    assert_eq!(read(dazzled.into())[0].fen.to_string(), DIAGRAM);
+}
+
+#[test]
+fn an_unshaded_board_that_is_ruled_by_hand_is_read() {
+    assert_sure(picture("hand-ruled.jpg"));
+}
+
+#[test]
+fn an_empty_grid_is_no_diagram() {
+    let is_line = |at: u32| (at + 10) % 50 < 2;
+    let is_inside = |at: u32| (40..442).contains(&at);
+    let grid = GrayImage::from_fn(480, 480, |x, y| {
+        let is_ink = is_inside(x) && is_inside(y) && (is_line(x) || is_line(y));
+        Luma([if is_ink { 0 } else { 255 }])
+    });
+    assert!(read(grid.into()).is_empty());
+}
+
+#[test]
+fn pixel_art_is_read() {
+    assert_eq!(read(picture("pixels.jpg"))[0].fen.to_string(), DIAGRAM);
+}
+
+#[test]
+fn gold_and_silver_are_told_apart_by_hue() {
+    assert_sure(picture("coloured.jpg"));
+}
+
+#[test]
+fn sides_that_are_equally_light_are_kept_apart_and_doubted() {
+    // Gold becomes a green that is as light as the silver.
+    let mut even = picture("coloured.jpg").to_rgb8();
+    for Rgb([red, green, blue]) in even.pixels_mut() {
+        let gold = f32::from(red.saturating_sub(*blue));
+        *red = red.saturating_sub((0.95 * gold) as u8);
+        *green = green.saturating_sub((0.15 * gold) as u8);
+    }
+    let diagram = read(even.into()).remove(0);
+    let sides = [diagram.board().white().count(), diagram.board().black().count()];
+    assert_eq!((sides, diagram.status), ([13, 13], Status::Check));
+    assert!(diagram.notes.iter().any(|note| note.contains("only in hue")));
 }
 
 #[test]

@@ -103,15 +103,16 @@ fn read_again(diagram: &mut Diagram, glyphs: &[Glyph]) {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::finding::Status;
+    use crate::finding::{Finding, Status};
     use crate::input::Page;
     use crate::read::diagram::classes::CLASSES;
     use crate::scanner::Scanner;
 
-    #[test]
-    fn a_doubtful_glyph_takes_the_class_that_it_has_in_another_diagram() {
-        let picture = image::open("tests/fixtures/diagram.png").unwrap();
-        let mut clear = Scanner::new().diagrams(&Page::new(picture).unwrap()).unwrap().remove(0);
+    fn page() -> Page {
+        Page::new(image::open("tests/fixtures/diagram.png").unwrap()).unwrap()
+    }
+
+    fn in_doubt(clear: &Diagram) -> Diagram {
         // As if the model had taken the white queen, on b3, for a black one.
         let mut doubtful = clear.clone();
         let queen = doubtful.glyphs.iter_mut().find(|glyph| glyph.squares == [41]).unwrap();
@@ -122,6 +123,25 @@ mod tests {
         doubtful.confidence = 0.0;
         read_again(&mut doubtful, &glyphs);
         assert_eq!(doubtful.status, Status::Check);
+        doubtful
+    }
+
+    #[test]
+    fn a_later_page_of_a_book_settles_an_earlier_one() {
+        let scanner = Scanner::new();
+        let clear = scanner.printed_page(&page()).unwrap();
+        let mut doubtful = clear.clone();
+        doubtful.diagrams[0] = in_doubt(&clear.diagrams[0]);
+        let statuses =
+            |pages: &[_]| scanner.book(pages).iter().map(Finding::status).collect::<Vec<_>>();
+        assert_eq!(statuses(&[doubtful.clone()]), [Status::Check]);
+        assert_eq!(statuses(&[doubtful, clear]), [Status::Sure; 2]);
+    }
+
+    #[test]
+    fn a_doubtful_glyph_takes_the_class_that_it_has_in_another_diagram() {
+        let mut clear = Scanner::new().diagrams(&page()).unwrap().remove(0);
+        let mut doubtful = in_doubt(&clear);
 
         let mut set = KnownSet::default();
         set.share([&mut clear]);
