@@ -88,8 +88,11 @@ def _curve(dice: Dice, height: int, width: int) -> Array:
     return np.asarray(path.astype(np.int32))
 
 
-def obstruct(dice: Dice, picture: Array, side: float) -> None:
-    """Lays a cable, a pen's stroke, a finger, a watermark or a spot of glare over a board."""
+def obstruct(dice: Dice, picture: Array, side: float) -> Array:
+    """Lays a cable, a pen's stroke, a finger, a watermark or a spot of glare over a board.
+
+    Returns how opaque it is at each pixel.
+    """
     height, width = picture.shape
     kind = dice.choices(["cable", "finger", "glare", "watermark"], [4, 5, 3, 1])[0]
     mask = np.zeros(picture.shape, np.uint8)
@@ -98,13 +101,14 @@ def obstruct(dice: Dice, picture: Array, side: float) -> None:
         axes = int(side * dice.scale(0.2, 1.3)) + 1, int(side * dice.scale(0.2, 1.3)) + 1
         cv2.ellipse(mask, spot, axes, dice.uniform(0, 180), 0, 360, 255, -1)
         haze = blur(to_floats(mask), side * dice.scale(0.03, 0.3))
-        stamp(picture, haze * dice.uniform(0.5, 1), 0, 0, 1)
-        return
+        haze *= min(1, dice.uniform(0.5, 1.2))
+        stamp(picture, haze, 0, 0, 1)
+        return haze
     if kind == "watermark":
         face = dice.choice(typefaces.faces(typefaces.PRINT))
         word = typefaces.printed(typefaces.any_word(dice), face, int(side * dice.uniform(0.4, 1.2)))
         stamp(picture, word * dice.uniform(0.2, 0.6), spot[0] / 2, spot[1], dice.random())
-        return
+        return np.zeros_like(picture)
     path = _curve(dice, height, width)
     if kind == "cable":
         thickness = dice.scale(0.04, 0.35)
@@ -118,3 +122,4 @@ def obstruct(dice: Dice, picture: Array, side: float) -> None:
     rounded = blur(cover, side * min(0.15, thickness / 3) + 0.3)
     stamp(picture, rounded * dice.uniform(0, 0.5), side * dice.around(0.2), side * 0.1, 0)
     stamp(picture, cover, 0, 0, tone * (0.5 + 0.5 * rounded))
+    return cover

@@ -9,7 +9,7 @@ from . import finishes, staunton, typefaces
 from .common import Array, Dice, flat, resize, stamp, to_floats
 from .glyphs import SIDE, PieceSet, from_ink
 
-FANCIFUL = 0.2
+FANCIFUL = 0.3
 """The share of sets in which one role is drawn as some other thing, such as a hat or an animal.
 
 Nothing shows which role it is, so these teach a model to doubt shapes that it does not know.

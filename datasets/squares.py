@@ -11,8 +11,10 @@ from .common import Array, Dice, blur, resize, to_bytes
 
 SQUARE = 32
 PATCH = 5 * SQUARE
-IN_PRINT, REAL, OBSTRUCTED = 0.46, 0.025, 0.16
+IN_PRINT, REAL, OBSTRUCTED = 0.46, 0.025, 0.22
 """Shares of the samples."""
+OPAQUE, MOSTLY = 0.88, 0.62
+"""A square is hidden if something this opaque covers this share of its middle."""
 
 
 class Kind(IntEnum):
@@ -31,8 +33,15 @@ def _cut(dice: Dice, page: Array, side: int, row: int, column: int) -> Array:
     return cv2.warpPerspective(page, view, (5 * side, 5 * side), borderMode=cv2.BORDER_REPLICATE)
 
 
-def sample(dice: Dice, material: Path, held_out: bool = False) -> tuple[Array, Array, Kind]:
-    """An upright patch, the classes of its sixteen squares, and its kind."""
+def _hidden(cover: Array) -> Array:
+    """Which of the sixteen squares could hold a pawn that does not show."""
+    margin = SQUARE // 2
+    by_square = (cover[margin:-margin, margin:-margin] > OPAQUE).reshape(4, SQUARE, 4, SQUARE)
+    return np.asarray(by_square[:, 5:-3, :, 7:-7].mean((1, 3)) > MOSTLY)
+
+
+def sample(dice: Dice, material: Path, held_out: bool = False) -> tuple[Array, Array, Array, Kind]:
+    """An upright patch, the classes of its sixteen squares, which are hidden, and its kind."""
     kind = dice.choices(list(Kind), [IN_PRINT, 1 - IN_PRINT - REAL, REAL])[0]
     in_print = kind == Kind.PRINT
     side = dice.choice([40, 48, 56])
@@ -50,8 +59,9 @@ def sample(dice: Dice, material: Path, held_out: bool = False) -> tuple[Array, A
         patch = resize(patch, PATCH, PATCH)
     else:
         patch = cv2.resize(patch, (PATCH, PATCH), interpolation=cv2.INTER_LINEAR)
+    hidden = np.zeros((4, 4), bool)
     if dice.chance(OBSTRUCTED):
-        overlays.obstruct(dice, patch, SQUARE)
+        hidden = _hidden(overlays.obstruct(dice, patch, SQUARE))
     if kind == Kind.SCREEN and dice.chance(0.6):  # a screenshot
         patch = degrade.sensor(dice, patch, 0.6)
     elif dice.chance(0.9):
@@ -60,4 +70,4 @@ def sample(dice: Dice, material: Path, held_out: bool = False) -> tuple[Array, A
         if dice.chance(0.15):  # out of focus
             patch = blur(patch, dice.uniform(0.7, 1.15))
         patch = degrade.sensor(dice, degrade.light(dice, patch), 0.38)
-    return to_bytes(patch), np.array(pieces[row : row + 4, column : column + 4]), kind
+    return to_bytes(patch), np.array(pieces[row : row + 4, column : column + 4]), hidden, kind

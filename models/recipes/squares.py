@@ -12,7 +12,7 @@ from datasets.glyphs import EMPTY
 from ..layers import Residual, Standardise, conv, pictures
 from ..recipe import Recipe, Sample
 
-PIECES, TURNS, NEGATIVE, REAL_BOARD = slice(0, 13), slice(13, 17), 17, 18
+PIECES, TURNS, NEGATIVE, REAL_BOARD, HIDDEN = slice(0, 13), slice(13, 17), 17, 18, 19
 """The channels of the output."""
 
 
@@ -55,7 +55,7 @@ class Network(nn.Module):
             conv(128, 128, 2, 4, 0),
             Comparison(128),
         )
-        self.head = nn.Conv2d(128, REAL_BOARD + 1, 1)
+        self.head = nn.Conv2d(128, HIDDEN + 1, 1)
 
     def forward(self, x: Tensor) -> Tensor:
         return self.head(self.body(x))
@@ -76,23 +76,25 @@ class Squares(Recipe):
         return Network()
 
     def sample(self, dice: Dice, held_out: bool) -> Sample:
-        """The patch, its pieces, its kind, its quarter turns, and whether it is a negative."""
-        patch, pieces, kind = squares.sample(dice, self.material, held_out)
-        return patch, pieces, np.array(kind), np.array(0), np.array(False)
+        """The patch, its pieces, the hidden squares, its kind, turns, and if it is a negative."""
+        patch, pieces, hidden, kind = squares.sample(dice, self.material, held_out)
+        return patch, pieces, hidden, np.array(kind), np.array(0), np.array(False)
 
     def varied(self, dice: Dice, sample: Sample) -> Sample:
-        patch, pieces, kind = sample[:3]
+        patch, pieces, hidden, kind = sample[:4]
         if dice.chance(0.3):
             patch = patch[:, ::-1]
             pieces = pieces[:, ::-1]
+            hidden = hidden[:, ::-1]
         turns = dice.randint(1, 3) if dice.chance(0.07) else 0
         negative = dice.chance(0.1 if kind == squares.Kind.PRINT else 0.04)
         patch = np.rot90(255 - patch if negative else patch, turns)
-        return patch, np.rot90(pieces, turns), kind, np.array(turns), np.array(negative)
+        pieces, hidden = np.rot90(pieces, turns), np.rot90(hidden, turns)
+        return patch, pieces, hidden, kind, np.array(turns), np.array(negative)
 
     def loss(self, net: nn.Module, batch: list[Tensor]) -> tuple[Tensor, float]:
-        patches, pieces = batch[:2]
-        kind, turns, negative = (label[:, None, None].expand_as(pieces) for label in batch[2:])
+        patches, pieces, hidden = batch[:3]
+        kind, turns, negative = (label[:, None, None].expand_as(pieces) for label in batch[3:])
         out = net(pictures(patches)).float()
         real = kind == squares.Kind.REAL_BOARD
         occupied = pieces != EMPTY
@@ -106,6 +108,7 @@ class Squares(Recipe):
             piece_loss * (0.05 + 0.95 * plain) * ~real
             + 0.2 * (turn_loss + negative_loss) * (occupied & ~real)
             + 0.2 * _binary_loss(out[:, REAL_BOARD], real)
+            + _binary_loss(out[:, HIDDEN], hidden) * ~real
         )
         return loss.mean(), (out[:, PIECES].argmax(1) == pieces)[plain].float().mean().item()
 

@@ -6,7 +6,7 @@ use super::classes::{Belief, Beliefs, CLASSES, EMPTY, certainty};
 use super::frame::{CHEQUERED, Frame};
 use crate::finding::error::Result;
 use crate::input::Page;
-use crate::nn::probability::{argmax, softmax};
+use crate::nn::probability::{argmax, sigmoid, softmax};
 use crate::read::networks::Network;
 use crate::vision::{Plane, Point};
 
@@ -14,10 +14,11 @@ use crate::vision::{Plane, Point};
 pub(super) const SQUARE: usize = 32;
 /// The board and half a square around it.
 const SIDE: usize = 9 * SQUARE;
-/// The output channels after the classes. A model of one's own may lack the last two.
+/// The output channels after the classes. A model of one's own may lack the last three.
 const TURNS: usize = CLASSES;
 const NEGATIVE: usize = TURNS + 4;
 const REAL_BOARD: usize = NEGATIVE + 1;
+const HIDDEN: usize = REAL_BOARD + 1;
 
 /// A board with a square less certain than this is read again, which doubles its cost.
 const SETTLED: f32 = 0.99;
@@ -45,6 +46,11 @@ const NEGATIVE_BY_DARK_CORNER: f32 = 1.5;
 const NEGATIVE_BY_DARK_PAGE: f32 = 2.0;
 /// Log-odds nearer to even than this leave the colours in doubt.
 const CLEAR_COLOURS: f32 = 2.0;
+
+/// A square is taken to be in view if the probability that it is hidden is below this.
+const IN_VIEW: f32 = 0.15;
+/// How often a piece stands on a square that is hidden.
+const OCCUPIED_IF_HIDDEN: f32 = 0.4;
 
 /// How a board is shown to the model.
 #[derive(Clone, Copy)]
@@ -110,6 +116,21 @@ impl Look {
         let logits: Vec<f32> = self.occupied().map(|square| map.values[square]).collect();
         (!logits.is_empty()).then(|| logits.iter().sum::<f32>() / logits.len() as f32)
     }
+
+    /// Doubts that a square is empty if something, such as a finger, hides it.
+    fn doubt_hidden(&self, beliefs: &mut Beliefs) {
+        let Some(map) = self.maps.get(HIDDEN) else { return };
+        for (belief, &logit) in beliefs.iter_mut().zip(&map.values) {
+            let hidden = sigmoid(logit);
+            if hidden >= IN_VIEW {
+                let unseen = belief[EMPTY] * hidden * OCCUPIED_IF_HIDDEN;
+                belief[EMPTY] -= unseen;
+                for probability in &mut belief[..EMPTY] {
+                    *probability += unseen / EMPTY as f32;
+                }
+            }
+        }
+    }
 }
 
 /// What the classifier makes of a board.
@@ -154,9 +175,11 @@ pub(super) fn squares(
             first = other;
         }
     }
+    let mut beliefs = beliefs(model, page, pose, first.logits)?;
+    first.doubt_hidden(&mut beliefs);
     Ok(Squares {
         pose,
-        beliefs: beliefs(model, page, pose, first.logits)?,
+        beliefs,
         has_dark_corner: has_dark_corner(page, &pose.frame),
         has_clear_colours,
         real_board: first.maps.get(REAL_BOARD).map_or(f32::NEG_INFINITY, Plane::mean),

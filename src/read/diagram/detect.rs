@@ -1,11 +1,15 @@
 //! Finds every board on a page: roughly on a reduced page, then exactly on each board alone.
 
+use std::collections::BTreeSet;
+
+use log::debug;
+
 use super::frame::{CHEQUERED, Frame};
 use super::junctions;
-use super::lattice::{self, Guess, Lattice};
+use super::lattice::{self, Guess, Index, Lattice};
 use crate::finding::error::Result;
 use crate::read::networks::Network;
-use crate::vision::{Point, Pyramid, Quad, View};
+use crate::vision::{Plane, Point, Pyramid, Quad, View};
 
 /// One size at which the page is searched. The model sees squares of 8 to 42 pixels.
 struct Pass {
@@ -37,6 +41,8 @@ const TOO_MANY_OUTSIDE: usize = 20;
 const TOO_MANY_OUTSIDE_UNSHADED: usize = 6;
 /// How far from its place a junction may lie on the straightened board, as a share of a square.
 const TOLERANCE: f32 = 0.3;
+/// By so much, from 0 to 1, both light squares at a chequered junction outshine both dark ones.
+const LEAST_SHADING: f32 = 0.03;
 /// A frame whose corners moved by more than this share of a square is fitted once more.
 const SETTLED: f32 = 0.25;
 
@@ -82,8 +88,10 @@ fn consider(model: &Network, page: &Pyramid, guess: Guess, boards: &mut Vec<Gues
 /// Fits `frame` again on the straightened board, or rejects it as no whole board.
 pub(super) fn refined(model: &Network, page: &Pyramid, mut frame: Frame) -> Result<Option<Guess>> {
     for is_last in [false, true] {
-        let found = junctions_around(model, page, &frame)?;
-        let window = lattice::fullest_window(&found);
+        let (found, chequered) = junctions_around(model, page, &frame)?;
+        // A board's edge, with print beside it, can pass for one more line of junctions.
+        let weight = |index: &Index| if chequered.contains(index) { 2 } else { 1 };
+        let window = lattice::fullest_window(&found, weight);
         let Some(fitted) = Frame::fit(&window).filter(|_| window.len() >= FEWEST_TO_FIT) else {
             break;
         };
@@ -92,15 +100,27 @@ pub(super) fn refined(model: &Network, page: &Pyramid, mut frame: Frame) -> Resu
         frame = fitted;
         if is_last || is_settled {
             let is_shaded = frame.chequering(page).abs() >= CHEQUERED;
-            let is_board = is_whole_board(&window, found.len() - window.len(), is_shaded);
+            let outside = found.len() - window.len();
+            let is_board = is_whole_board(&window, outside, is_shaded);
+            if !is_board {
+                debug!(
+                    "a grid of {} junctions, and {outside} around it, is no board",
+                    window.len()
+                );
+            }
             return Ok(is_board.then_some(Guess { frame, junctions: window.len() }));
         }
     }
     Ok(None)
 }
 
-/// The junctions on the straightened board and a square and a half around it.
-fn junctions_around(model: &Network, page: &Pyramid, frame: &Frame) -> Result<Lattice> {
+/// The junctions on the straightened board and a square and a half around it, and those of them
+/// where light and dark squares meet.
+fn junctions_around(
+    model: &Network,
+    page: &Pyramid,
+    frame: &Frame,
+) -> Result<(Lattice, BTreeSet<Index>)> {
     const SQUARE: f32 = 20.0;
     const SIDE: usize = 224;
     const MARGIN: f32 = (SIDE as f32 / SQUARE - 8.0) / 2.0;
@@ -110,13 +130,30 @@ fn junctions_around(model: &Network, page: &Pyramid, frame: &Frame) -> Result<La
     let inset = TOLERANCE * frame.square();
     let in_view = Quad::rectangle(inset, inset, page.size().x - inset, page.size().y - inset);
     let mut found = Lattice::new();
-    for point in junctions::in_picture(model, &picture)?.into_iter().map(on_board) {
+    let mut chequered = BTreeSet::new();
+    for seen in junctions::in_picture(model, &picture)? {
+        let point = on_board(seen);
         let whole = Point::new(point.x.round(), point.y.round());
         if whole.distance(point) < TOLERANCE && in_view.contains(frame.place(point)) {
-            found.entry((whole.x as i32, whole.y as i32)).or_insert(frame.place(point));
+            let index = (whole.x as i32, whole.y as i32);
+            found.entry(index).or_insert(frame.place(point));
+            if is_chequered(&picture, seen) {
+                chequered.insert(index);
+            }
         }
     }
-    Ok(found)
+    Ok((found, chequered))
+}
+
+/// Whether two light and two dark squares meet at `junction`.
+fn is_chequered(picture: &Plane, junction: Point) -> bool {
+    let tone = |(right, down): (f32, f32)| {
+        let near = [(2.0, 2.0), (3.5, 2.0), (2.0, 3.5)];
+        let tones = near.map(|(x, y)| picture.at(junction + Point::new(x * right, y * down)));
+        tones.iter().sum::<f32>() / tones.len() as f32
+    };
+    let [a, b, c, d] = [(-1.0, -1.0), (1.0, 1.0), (-1.0, 1.0), (1.0, -1.0)].map(tone);
+    (a.min(b) - c.max(d)).max(c.min(d) - a.max(b)) > LEAST_SHADING
 }
 
 /// `outside` counts the junctions that continue the lattice beyond `window`.

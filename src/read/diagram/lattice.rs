@@ -21,7 +21,7 @@ const TOLERANCE: f32 = 0.22;
 const FEWEST_FOR_PERSPECTIVE: usize = 12;
 
 /// A junction's column and row.
-type Index = (i32, i32);
+pub(super) type Index = (i32, i32);
 /// Where each junction lies on the page.
 pub(super) type Lattice = BTreeMap<Index, Point>;
 
@@ -37,17 +37,20 @@ fn point((column, row): Index) -> Point {
     Point::new(column as f32, row as f32)
 }
 
-/// The seven by seven window that holds most junctions, as pairs of board and page points.
-pub(super) fn fullest_window(lattice: &Lattice) -> Vec<(Point, Point)> {
+/// The seven by seven window whose junctions have most `weight`, as pairs of board and page points.
+pub(super) fn fullest_window(
+    lattice: &Lattice,
+    weight: impl Fn(&Index) -> usize,
+) -> Vec<(Point, Point)> {
     let inside = |(left, top): Index| {
         lattice.iter().filter(move |((column, row), _)| {
             (1..8).contains(&(column - left)) && (1..8).contains(&(row - top))
         })
     };
     let origins = (-8..3).flat_map(|left| (-8..3).map(move |top| (left, top)));
-    let origin = origins
-        .max_by_key(|&origin| (inside(origin).count(), origin == (0, 0)))
-        .unwrap_or_default();
+    let total = |origin: Index| inside(origin).map(|(index, _)| weight(index)).sum::<usize>();
+    let origin =
+        origins.max_by_key(|&origin| (total(origin), origin == (0, 0))).unwrap_or_default();
     inside(origin).map(|(&index, &place)| (point(index) - point(origin), place)).collect()
 }
 
@@ -60,7 +63,8 @@ pub(super) fn guesses(junctions: &[Point]) -> Vec<Guess> {
         if failures > MOST_FAILURES || !free.contains(&seed) {
             continue;
         }
-        let window = grow(seed, &free).map(|lattice| fullest_window(&lattice)).unwrap_or_default();
+        let window =
+            grow(seed, &free).map(|lattice| fullest_window(&lattice, |_| 1)).unwrap_or_default();
         match Frame::flat(&window) {
             Some(frame) if window.len() >= FEWEST_JUNCTIONS => {
                 let corners = frame.corners();

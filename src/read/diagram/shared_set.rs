@@ -132,8 +132,9 @@ mod tests {
         let clear = scanner.printed_page(&page()).unwrap();
         let mut doubtful = clear.clone();
         doubtful.diagrams[0] = in_doubt(&clear.diagrams[0]);
-        let statuses =
-            |pages: &[_]| scanner.book(pages).iter().map(Finding::status).collect::<Vec<_>>();
+        let statuses = |pages: &[_]| {
+            scanner.book(pages).iter().filter_map(Finding::status).collect::<Vec<_>>()
+        };
         assert_eq!(statuses(&[doubtful.clone()]), [Status::Check]);
         assert_eq!(statuses(&[doubtful, clear]), [Status::Sure; 2]);
     }
