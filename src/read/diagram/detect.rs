@@ -45,6 +45,8 @@ const TOLERANCE: f32 = 0.3;
 const LEAST_SHADING: f32 = 0.03;
 /// A frame whose corners moved by more than this share of a square is fitted once more.
 const SETTLED: f32 = 0.25;
+/// A guess that is several squares off shows only a part of its board, and needs more than two fits.
+const MOST_FITS: usize = 4;
 
 /// The frames of the boards on a page, in no particular order.
 pub(super) fn boards(model: &Network, page: &Pyramid) -> Result<Vec<Frame>> {
@@ -87,7 +89,7 @@ fn consider(model: &Network, page: &Pyramid, guess: Guess, boards: &mut Vec<Gues
 
 /// Fits `frame` again on the straightened board, or rejects it as no whole board.
 pub(super) fn refined(model: &Network, page: &Pyramid, mut frame: Frame) -> Result<Option<Guess>> {
-    for is_last in [false, true] {
+    for fit in 1..=MOST_FITS {
         let (found, chequered) = junctions_around(model, page, &frame)?;
         // A board's edge, with print beside it, can pass for one more line of junctions.
         let weight = |index: &Index| if chequered.contains(index) { 2 } else { 1 };
@@ -98,7 +100,7 @@ pub(super) fn refined(model: &Network, page: &Pyramid, mut frame: Frame) -> Resu
         let mut corners = fitted.corners().0.into_iter().zip(frame.corners().0);
         let is_settled = corners.all(|(new, old)| new.distance(old) <= SETTLED * frame.square());
         frame = fitted;
-        if is_last || is_settled {
+        if is_settled || fit == MOST_FITS {
             let is_shaded = frame.chequering(page).abs() >= CHEQUERED;
             let outside = found.len() - window.len();
             let is_board = is_whole_board(&window, outside, is_shaded);
