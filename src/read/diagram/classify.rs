@@ -41,7 +41,7 @@ const LEAST_VOTE: f32 = 0.02;
 const PLAINLY_POSITIVE: f32 = 0.0;
 /// The log-odds of a negative: if the corner that should be light is so; if it is dark; and if
 /// there is no shading, but the page is light on dark. They are added to the model's.
-const NEGATIVE_BY_LIGHT_CORNER: f32 = -5.0;
+const NEGATIVE_BY_LIGHT_CORNER: f32 = -6.5;
 const NEGATIVE_BY_DARK_CORNER: f32 = 1.5;
 const NEGATIVE_BY_DARK_PAGE: f32 = 2.0;
 /// Log-odds nearer to even than this leave the colours in doubt.

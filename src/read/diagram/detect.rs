@@ -69,22 +69,26 @@ pub(super) fn boards(model: &Network, page: &Pyramid) -> Result<Vec<Frame>> {
 
 /// Adds a guess to `boards` if it holds up, or lets it replace a worse fit of the same board.
 fn consider(model: &Network, page: &Pyramid, guess: Guess, boards: &mut Vec<Guess>) -> Result<()> {
-    let centre = guess.frame.corners().centre();
-    let known = boards.iter().position(|board| board.frame.corners().contains(centre));
     // A fit with junctions missing may have gone astray there, and a closer look can do better.
-    let to_beat = known.map_or(0, |at| boards[at].junctions);
-    if to_beat >= NEARLY_ALL
+    if known_at(boards, &guess).is_some_and(|at| boards[at].junctions >= NEARLY_ALL)
         || (guess.junctions < FEWEST && guess.frame.chequering(page).abs() < FAINTLY_CHEQUERED)
     {
         return Ok(());
     }
-    if let Some(fit) = refined(model, page, guess.frame)?.filter(|fit| fit.junctions > to_beat) {
-        match known {
-            Some(at) => boards[at] = fit,
-            None => boards.push(fit),
-        }
+    let Some(fit) = refined(model, page, guess.frame)? else { return Ok(()) };
+    // The fit may have moved onto a board that the guess lay beside.
+    match known_at(boards, &fit) {
+        Some(at) if fit.junctions > boards[at].junctions => boards[at] = fit,
+        Some(_) => {}
+        None => boards.push(fit),
     }
     Ok(())
+}
+
+/// Which of `boards` lies where `guess` does.
+fn known_at(boards: &[Guess], guess: &Guess) -> Option<usize> {
+    let centre = guess.frame.corners().centre();
+    boards.iter().position(|board| board.frame.corners().contains(centre))
 }
 
 /// Fits `frame` again on the straightened board, or rejects it as no whole board.
