@@ -6,14 +6,18 @@ use super::classes::{Belief, EMPTY, ROLES};
 use crate::finding::Glyph;
 use crate::nn::probability::argmax;
 
+const BISHOP: usize = 3;
 const PAWN: usize = 5;
 /// A set is familiar if the role of no piece is in more doubt than the first of these, and
 /// strange from the second on.
-const FAMILIAR: f32 = 0.00035;
-const STRANGE: f32 = 0.0046;
+const FAMILIAR: f32 = 0.00005;
+const STRANGE: f32 = 0.0007;
 /// The power to which the odds between roles are raised in a strange set. A lower one lets fewer
 /// wrong boards pass as sure, and asks for a look at more that are right.
 const TRUST_IN_STRANGE: f32 = 0.38;
+/// How much likelier a bishop is in a strange set. No other piece is drawn in so many ways: as a
+/// mitre, a helmet, a jester or an elephant.
+const STRANGE_BISHOP: f32 = 2.5;
 
 /// The probability of each role, in either colour, if a piece stands there at all.
 fn roles(belief: &Belief) -> [f32; ROLES] {
@@ -42,7 +46,9 @@ pub(super) fn humbled(belief: &Belief, trust: f32) -> Belief {
     if argmax(&roles) == PAWN {
         return *belief;
     }
-    let flatter = roles.map(|probability| probability.powf(trust));
+    let mut flatter = roles.map(|probability| probability.powf(trust));
+    let strangeness = (1.0 - trust) / (1.0 - TRUST_IN_STRANGE);
+    flatter[BISHOP] *= STRANGE_BISHOP.powf(strangeness);
     let total: f32 = flatter.iter().sum::<f32>().max(f32::MIN_POSITIVE);
     let colours = [0, ROLES].map(|first| belief[first..first + ROLES].iter().sum::<f32>());
     let mut humbled = *belief;
