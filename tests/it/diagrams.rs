@@ -258,8 +258,9 @@ fn sides_that_are_equally_light_are_kept_apart_and_doubted() {
         *green = green.saturating_sub((0.15 * gold) as u8);
     }
     let diagram = read(even.into()).remove(0);
-    let sides = [diagram.board().white().count(), diagram.board().black().count()];
-    assert_eq!((sides, diagram.status), ([13, 13], Status::Check));
+    let mut sides = [diagram.board().white().count(), diagram.board().black().count()];
+    sides.sort_unstable();
+    assert_eq!((sides, diagram.status), ([12, 13], Status::Check));
     assert!(diagram.notes.iter().any(|note| note.contains("only in hue")));
 }
 

@@ -1,6 +1,6 @@
 //! Chooses a piece for each glyph of a board: the assignment that is likeliest as chess.
 
-use super::classes::{Belief, Beliefs, CLASSES, EMPTY, Reading, certainty};
+use super::classes::{Belief, Beliefs, CLASSES, EMPTY, ROLES, Reading, certainty};
 use super::familiarity::{humbled, trust};
 use super::glyphs::Probe;
 use super::rules;
@@ -14,6 +14,15 @@ const LEAST_PROBABILITY: f32 = 2e-4;
 /// It is lower for a glyph on one square only, which an arrow or a blot may have changed.
 const CLASH: f32 = 5.0;
 const CLASH_OF_SINGLE: f32 = 3.0;
+/// The cost of giving different roles to one shape, as it shows on a light and on a dark square.
+const SPLIT: f32 = 2.0;
+
+/// What it costs to give a glyph the class of an earlier one, and to give it another role.
+#[derive(Clone, Copy)]
+struct Relation {
+    clash: f32,
+    split: f32,
+}
 
 /// The best reading of a board.
 pub(super) struct Assignment {
@@ -42,12 +51,17 @@ impl Candidate {
         reading
     }
 
-    /// The belief in the next glyph, less what each class costs. `clashes` holds the cost of
-    /// giving it the class of each earlier glyph.
-    fn weights(&self, belief: &Belief, clashes: &[f32]) -> Belief {
+    /// The belief in the next glyph, less what each class costs. `relations` are those to the
+    /// earlier glyphs.
+    fn weights(&self, belief: &Belief, relations: &[Relation]) -> Belief {
         let mut costs = [0.0_f32; CLASSES];
-        for (&class, &clash) in self.classes.iter().zip(clashes) {
-            costs[class] = costs[class].max(clash);
+        for (&class, relation) in self.classes.iter().zip(relations) {
+            costs[class] = costs[class].max(relation.clash);
+            if relation.split > 0.0 && class != EMPTY {
+                for other in (0..EMPTY).filter(|other| other % ROLES != class % ROLES) {
+                    costs[other] = costs[other].max(relation.split);
+                }
+            }
         }
         std::array::from_fn(|class| belief[class] * (-costs[class]).exp())
     }
@@ -64,16 +78,16 @@ impl Candidate {
 }
 
 /// The candidates of `beam`, each continued with a class for one more glyph.
-fn extended(beam: &[Candidate], belief: &Belief, clashes: &[f32]) -> Vec<Candidate> {
+fn extended(beam: &[Candidate], belief: &Belief, relations: &[Relation]) -> Vec<Candidate> {
     // A clash says which piece stands there, and not whether one does: a piece that is hidden in
     // part differs from its fellows too. So an empty square pays what the pieces pay on average.
     let of_pieces = |weights: &Belief| weights[..EMPTY].iter().sum::<f32>().max(f32::MIN_POSITIVE);
     let kept = beam
         .first()
-        .map_or(1.0, |best| of_pieces(&best.weights(belief, clashes)) / of_pieces(belief));
+        .map_or(1.0, |best| of_pieces(&best.weights(belief, relations)) / of_pieces(belief));
     let mut longer = Vec::new();
     for candidate in beam {
-        let mut weights = candidate.weights(belief, clashes);
+        let mut weights = candidate.weights(belief, relations);
         weights[EMPTY] = belief[EMPTY] * kept;
         longer.extend(candidate.continuations(weights));
     }
@@ -92,9 +106,12 @@ fn search(glyphs: &[Glyph]) -> (Vec<Candidate>, f64) {
     let trust = trust(glyphs);
     for (at, glyph) in glyphs.iter().enumerate() {
         let clash = if glyph.squares.len() == 1 { CLASH_OF_SINGLE } else { CLASH };
-        let clashes: Vec<f32> =
-            probes[..at].iter().map(|earlier| clash * earlier.difference(&probes[at])).collect();
-        beam = extended(&beam, &humbled(&glyph.belief, trust), &clashes);
+        let relation = |earlier: &Probe| Relation {
+            clash: clash * earlier.difference(&probes[at]),
+            split: if earlier.is_twin_of(&probes[at]) { SPLIT } else { 0.0 },
+        };
+        let relations: Vec<Relation> = probes[..at].iter().map(relation).collect();
+        beam = extended(&beam, &humbled(&glyph.belief, trust), &relations);
         beam.sort_by(|a, b| b.weight.total_cmp(&a.weight));
         let all = total_weight(&beam);
         beam.truncate(BEAM);
@@ -170,11 +187,11 @@ mod tests {
     fn a_second_shape_of_knight_is_another_piece() {
         let with_second_at = |row: usize| {
             placement(&[
-                glyph(&[57], 4, &[('N', 1.0)]),
-                glyph(&[58], row, &[('N', 0.9), ('B', 0.1)]),
+                glyph(&[35], 4, &[('N', 1.0)]),
+                glyph(&[36], row, &[('N', 0.9), ('B', 0.1)]),
             ])
         };
-        assert_eq!(with_second_at(4), "8/8/8/8/8/8/8/1NN5");
-        assert_eq!(with_second_at(20), "8/8/8/8/8/8/8/1NB5");
+        assert_eq!(with_second_at(4), "8/8/8/8/3NN3/8/8/8");
+        assert_eq!(with_second_at(20), "8/8/8/8/3NB3/8/8/8");
     }
 }

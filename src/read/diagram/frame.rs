@@ -11,6 +11,9 @@ const FLAT_ENOUGH: f32 = 0.025;
 /// How strongly the bend is pulled towards none, which tames it where junctions are missing.
 const STIFFNESS: f64 = 0.1;
 
+/// A shaded board has at least so many junctions where both light squares outshine both dark ones.
+const FEWEST_CROSSWISE: usize = 8;
+
 /// Takes board coordinates, 0 to 8 from the top left corner, to the page.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Frame {
@@ -99,18 +102,25 @@ impl Frame {
     pub fn chequering(&self, page: &Pyramid) -> i32 {
         const SQUARE: usize = 12;
         let picture = self.cut(page, SQUARE);
-        let vote = |junction: usize| {
+        let tones = |junction: usize| {
             let x = (junction % 7 + 1) * SQUARE;
             let y = (junction / 7 + 1) * SQUARE;
             // Two by two pixels that touch the junction, where no piece reaches.
             let tone = |left: usize, top: usize| {
                 (0..4).map(|at| picture.get(left + at % 2, top + at / 2)).sum::<f32>()
             };
-            let falling = tone(x - 2, y - 2) + tone(x, y);
-            let rising = tone(x, y - 2) + tone(x - 2, y);
-            if (falling > rising) == junction.is_multiple_of(2) { 1 } else { -1 }
+            [tone(x - 2, y - 2), tone(x, y), tone(x, y - 2), tone(x - 2, y)]
         };
-        (0..49).map(vote).sum()
+        let junctions: [[f32; 4]; 49] = std::array::from_fn(tones);
+        // Ruled lines that fall between pixels can tip every vote, but leave no two squares darker.
+        let is_crosswise = |&&[a, b, c, d]: &&[f32; 4]| a.min(b) > c.max(d) || c.min(d) > a.max(b);
+        if junctions.iter().filter(is_crosswise).count() < FEWEST_CROSSWISE {
+            return 0;
+        }
+        let vote = |(junction, [a, b, c, d]): (usize, [f32; 4])| {
+            if (a + b > c + d) == junction.is_multiple_of(2) { 1 } else { -1 }
+        };
+        junctions.into_iter().enumerate().map(vote).sum()
     }
 }
 

@@ -19,6 +19,8 @@ const PLAINLY_EMPTY: f32 = 0.9999;
 /// Two squares on like ground that are nearer than this show the same piece. A little further
 /// apart are the white and the black queen of a blurred photo.
 const ALIKE: f32 = 0.12;
+/// The same on any grounds. It is stricter, since unlike grounds explain some differences away.
+const TWINS: f32 = 0.08;
 /// Grounds are alike if they differ by less than this share of the pictures' own spread.
 const LIKE_GROUND: f32 = 0.3;
 /// Two pictures begin to differ plainly at this distance, plus [`NOISE_MARGIN`] times the usual
@@ -90,6 +92,11 @@ impl Probe {
     pub fn likeness(&self, other: &Self) -> Option<f32> {
         let distance = self.has_ground_of(other).then(|| self.distance(other));
         distance.filter(|&distance| distance < ALIKE)
+    }
+
+    /// Whether the two show one shape, though their grounds may differ.
+    pub fn is_twin_of(&self, other: &Self) -> bool {
+        self.distance(other) < TWINS
     }
 
     /// From 0 if the two may be the same piece, to 1 if they plainly are not.
