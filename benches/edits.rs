@@ -174,12 +174,8 @@ fn measure(scanner: &Scanner, files: &[Input], label: &Label, tally: &mut Tally)
     tally.sheets += 1;
     sheet.confirm_each_move(tally)?;
     sheet.undo_each_edit(tally)?;
-    // The label of a cropped sheet may begin in the middle of its game.
-    let opens_game = label
-        .moves
-        .first()
-        .is_some_and(|first| first.san.to_move(&scanmate::shakmaty::Chess::default()).is_ok());
-    if opens_game { sheet.correct(label, tally) } else { Ok(()) }
+    // A sheet without the start of its game would have to be typed in whole.
+    if sheet.game()?.moves.is_empty() { Ok(()) } else { sheet.correct(label, tally) }
 }
 
 fn main() -> Outcome {
@@ -189,8 +185,10 @@ fn main() -> Outcome {
         eprintln!("edits: give folders of labelled scoresheets to run this bench");
         return Ok(());
     }
-    let (scanner, mut tally) = (Scanner::new(), Tally::default());
+    let scanner = Scanner::new();
+    let mut faults = 0;
     for folder in folders.iter().map(Path::new) {
+        let mut tally = Tally::default();
         for line in std::fs::read_to_string(folder.join("labels.jsonl"))?.lines() {
             let label: Label = serde_json::from_str(line)?;
             for copy in &label.copies {
@@ -202,7 +200,14 @@ fn main() -> Outcome {
                 }
             }
         }
+        faults += tally.faults;
+        println!("{}", folder.display());
+        report(tally);
     }
+    if faults > 0 { Err("an edit could not be trusted".into()) } else { Ok(()) }
+}
+
+fn report(tally: Tally) {
     let Tally { sheets, confirmed, undone, mut times, made_sure, made_sure_wrongly, faults } =
         tally;
     times.sort();
@@ -220,5 +225,4 @@ fn main() -> Outcome {
         at(100)
     );
     println!("they made {made_sure} later plies sure, {made_sure_wrongly} of them wrongly");
-    if faults > 0 { Err("an edit could not be trusted".into()) } else { Ok(()) }
 }

@@ -166,7 +166,10 @@ impl GameEditor<'_> {
             self.work.deleted.retain(|deleted| deleted.number != number || deleted.san != given);
         }
         self.with_main_line(|line| {
-            line.refit(at, &tail);
+            match mend {
+                Mend::Replace(_) => line.refit_corrected(at, &tail),
+                Mend::Insert(_) | Mend::Delete => line.refit(at, &tail),
+            }
             match (unread, mend) {
                 (Some(text), Mend::Replace(_)) => {
                     line.read_on(&fragments::after_first_move(line.game, &text));

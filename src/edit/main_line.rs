@@ -30,6 +30,15 @@ pub(super) struct MainLine<'a> {
 impl MainLine<'_> {
     /// Replaces the plies from `at` on by what becomes of `tail` there.
     pub fn refit(&mut self, at: usize, tail: &[Loose]) {
+        self.fit(at, tail, false);
+    }
+
+    /// The same if a person has just set the first ply of `tail` in place of another, or at the end.
+    pub fn refit_corrected(&mut self, at: usize, tail: &[Loose]) {
+        self.fit(at, tail, tail.get(1).is_none_or(|next| !next.ply.confirmed));
+    }
+
+    fn fit(&mut self, at: usize, tail: &[Loose], is_first_afloat: bool) {
         let old_outcome = outcome(self.game);
         let start = self.game.state_before(at);
         let deleted: Vec<(usize, San)> =
@@ -42,7 +51,7 @@ impl MainLine<'_> {
         if let Some(copies) = copies {
             let mut sheet = copies.description();
             let old_slots = slots(copies, &self.game.moves);
-            let row = self.row(copies, &old_slots[..at], tail);
+            let row = self.row(copies, &old_slots[..at], tail, is_first_afloat);
             let quick = QUICK_READINGS / (row.items.len() + 1);
             let quick = quick.clamp(*QUICK_WIDTHS.start(), *QUICK_WIDTHS.end());
             let fitted = refit.on_ink(&mut sheet, &row, self.width.unwrap_or(quick));
@@ -78,7 +87,13 @@ impl MainLine<'_> {
     }
 
     /// The cells for `tail`, which follows plies in the slots `passed`.
-    fn row(&self, copies: &Copies, passed: &[Option<usize>], tail: &[Loose]) -> Row {
+    fn row(
+        &self,
+        copies: &Copies,
+        passed: &[Option<usize>],
+        tail: &[Loose],
+        is_first_afloat: bool,
+    ) -> Row {
         let mut own = slots(copies, tail.iter().map(|loose| &loose.ply));
         let struck = self.struck(copies);
         let lowest = own.iter().flatten().min().copied();
@@ -86,6 +101,9 @@ impl MainLine<'_> {
         let end = if self.work.is_ended { end_of(&own) } else { copies.slot_count() };
         let is_open = |slot: &usize| !struck.contains(slot) && !passed.contains(&Some(*slot));
         let open: Vec<usize> = (first..end).filter(is_open).collect();
+        if is_first_afloat {
+            return Row::with_first_afloat(tail, &own, &open);
+        }
         // A move that a person adds takes the next cell, if that holds no other.
         if tail.first().is_some_and(|loose| loose.ply.confirmed) && own[0].is_none() {
             own[0] = open.first().copied().filter(|&slot| lowest.is_none_or(|next| slot < next));

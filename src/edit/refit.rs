@@ -7,7 +7,7 @@ use super::row::Row;
 use super::work::Loose;
 use crate::chess::notation::{Case, Letters, Script};
 use crate::chess::search::typed::{Typed, Word};
-use crate::chess::search::{Choice, Constrained, Effort, Reading, search};
+use crate::chess::search::{Choice, Constrained, Effort, Item, Reading, search};
 use crate::chess::state::State;
 use crate::finding::{Ply, Status};
 use crate::read::pixels;
@@ -37,7 +37,7 @@ pub(super) struct Fitted {
 enum Trust {
     /// It saw only the old moves, so it knows nothing of their doubts.
     None,
-    /// It favoured the old moves, so it can raise a doubt and not end one.
+    /// It favoured the old moves or needed repairs, so it can raise a doubt and not end one.
     Doubts,
     Full,
 }
@@ -90,9 +90,14 @@ impl Refit<'_> {
         let open: Vec<usize> = (0..words.len()).collect();
         let slots: Vec<Option<usize>> = open.iter().copied().map(Some).collect();
         let row = Row::new(self.line, &slots, &open);
-        let deleted = self.deleted;
-        let mut constrained =
-            Constrained { evidence, row: &row.items, deleted, change_cost: 0.0, keeps_sides: true };
+        let mut constrained = Constrained {
+            evidence,
+            row: &row.items,
+            given: None,
+            deleted: self.deleted,
+            change_cost: 0.0,
+            keeps_sides: true,
+        };
         let Some(reading) = search(&mut constrained, self.start, TYPED) else { return replayed };
 
         let plies = reading.choices.iter().map(|choice| choice.to_ply(false)).collect();
@@ -108,10 +113,13 @@ impl Refit<'_> {
 
     /// For a scoresheet, whose `row` of cells is read again with a beam of `width`.
     pub fn on_ink(&self, sheet: &mut Description, row: &Row, width: usize) -> Vec<Fitted> {
+        let first = self.line.first().filter(|_| row.is_first_afloat);
+        let given = first.and_then(|first| first.pin().find(&self.start.position));
         let mut read = |change_cost: f32, width: usize| {
             let mut constrained = Constrained {
                 evidence: &mut sheet.evidence,
                 row: &row.items,
+                given: given.map(|played| (self.start.ply(), played)),
                 deleted: self.deleted,
                 change_cost,
                 keeps_sides: false,
@@ -119,7 +127,7 @@ impl Refit<'_> {
             let reading = search(&mut constrained, self.start, pixels::effort(width))?;
             Some((constrained.plain_cost(&reading), reading))
         };
-        let (reading, trust): (Reading, Trust) =
+        let (reading, mut trust): (Reading, Trust) =
             match (read(0.0, width), read(CHANGE_COST, CAUTIOUS_WIDTH)) {
                 (Some((free, _)), Some((cost, cautious))) if cost < free - SAME_COST => {
                     (cautious, Trust::Doubts)
@@ -127,6 +135,14 @@ impl Refit<'_> {
                 (Some((_, free)), _) => (free, Trust::Full),
                 (None, _) => return self.replayed(),
             };
+        // Where anything does not fit, the narrow beam may well have lost the true game.
+        let mut unread = row.items[reading.stopped_at..].iter().filter_map(Item::slot);
+        if reading.choices.iter().skip(usize::from(given.is_some())).any(|choice| choice.repair)
+            || reading.skipped.iter().any(|&(_, is_repair)| is_repair)
+            || unread.any(|slot| sheet.left_out(slot).is_some())
+        {
+            trust = Trust::Doubts;
+        }
         let mut in_cells = reading.choices.clone();
         for choice in &mut in_cells {
             choice.slot = choice.slot.and_then(|index| row.items[index].slot());
@@ -140,6 +156,12 @@ impl Refit<'_> {
         let mut state = self.start.clone();
         let mut fitted: Vec<Fitted> = Vec::new();
         for (choice, mut ply) in choices.iter().zip(plies) {
+            if row.is_first_afloat && fitted.is_empty() {
+                let ply = Ply { places: ply.places, ..self.line[0].ply.clone() };
+                fitted.push(Fitted { ply, old: Some(0), is_changed: false });
+                state = state.after(choice.played);
+                continue;
+            }
             let old = match choice.slot {
                 Some(index) => row.owners[index],
                 None => self.unwritten_after(&fitted, row, &state),
@@ -154,7 +176,10 @@ impl Refit<'_> {
                     unchanged(ply, &loose.ply, trust)
                 };
             }
-            if is_changed && trust != Trust::Full {
+            // The cell of the corrected move is in doubt if another move is read from it now.
+            let takes_over = !ply.places.is_empty()
+                && self.line.first().is_some_and(|first| first.ply.places == ply.places);
+            if is_changed && (trust != Trust::Full || takes_over) {
                 ply.status = Status::Check;
             }
             keep_legal_alternatives(&mut ply, &state);

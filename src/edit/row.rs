@@ -8,6 +8,8 @@ pub(super) struct Row {
     pub items: Vec<Item>,
     /// For each item, the index of the line's ply that it held.
     pub owners: Vec<Option<usize>>,
+    /// Whether the line's first ply has no item, and may take any slot or none.
+    pub is_first_afloat: bool,
 }
 
 impl Row {
@@ -39,6 +41,16 @@ impl Row {
             read_anew(&mut row, slot);
         }
         row
+    }
+
+    /// The same for a line whose first ply a person has just given. That the old move was wrong may
+    /// mean that its slot was too: a row may be missing there, or a cell hold no move.
+    pub fn with_first_afloat(line: &[Loose], slots: &[Option<usize>], open: &[usize]) -> Self {
+        let mut row = Self::new(&line[1..], &slots[1..], open);
+        for owner in row.owners.iter_mut().flatten() {
+            *owner += 1;
+        }
+        Self { is_first_afloat: true, ..row }
     }
 
     fn push(&mut self, item: Item, owner: Option<usize>) {

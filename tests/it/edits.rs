@@ -80,7 +80,7 @@ fn a_deleted_move_does_not_come_back() {
         let deleted = review.game(1).moves[ply].san;
         review.edit(1, Edit::Delete(MovePath::main(ply)));
         let game = review.game(1);
-        assert_ne!(game.moves.get(ply).map(|ply| ply.san), Some(deleted));
+        assert!(game.moves[ply..].iter().step_by(2).all(|later| later.san.san != deleted.san));
         // Putting it back gives its cell back, and with that the game.
         review.edit(1, Edit::Moves(Correction::Insert(ply, deleted.san)));
         assert_eq!(sans(&review.game(1).moves), OPERA);

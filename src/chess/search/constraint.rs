@@ -12,6 +12,9 @@ use crate::chess::state::State;
 const LOST_PIN: f32 = 100.0;
 /// What it costs to supply a move that is not written, before a pinned one that needs it.
 const SUPPLIED: f32 = 8.0;
+/// The most that a person's move costs in a slot that shows another, and outside any slot.
+const GIVEN_IN_A_SLOT: f32 = 12.0;
+const GIVEN_UNWRITTEN: f32 = 14.0;
 
 /// A move, as it can be recognised in another position than the one that it was played in.
 #[derive(Clone, Copy, Debug)]
@@ -59,7 +62,10 @@ impl Item {
 pub(crate) struct Constrained<'a, E> {
     pub evidence: &'a mut E,
     pub row: &'a [Item],
-    /// The moves that a person has deleted, each with its [`State::ply`]. No guess takes their place.
+    /// The first move, with its [`State::ply`], if that is known but its slot is not.
+    pub given: Option<(usize, Move)>,
+    /// The moves that a person has deleted, each with its [`State::ply`]. No guess takes their
+    /// place, and none brings them back later.
     pub deleted: &'a [(usize, San)],
     /// What it costs to read a slot otherwise than it was read before.
     pub change_cost: f32,
@@ -124,6 +130,19 @@ impl<E: Evidence> Constrained<'_, E> {
         });
     }
 
+    /// The steps of the evidence that lead to `played`, and those that play it against the evidence.
+    fn given_steps(&mut self, cursor: Cursor, played: Move, out: &mut Vec<Step>) {
+        if let Some(&Item::Open { slot, .. }) = self.row.get(cursor.slot) {
+            self.open_steps(Cursor { budget: f32::MAX, ..cursor }, slot, out);
+            out.retain(|step| {
+                matches!(step.action, Action::Skip) || step.action.played() == Some(played)
+            });
+            let action = Action::Play { played, reads: cursor.slot as u32, swap: Swap::None };
+            out.push(Step { action, cost: GIVEN_IN_A_SLOT, repair: false });
+        }
+        out.push(Step { action: Action::Unwritten(played), cost: GIVEN_UNWRITTEN, repair: false });
+    }
+
     fn pinned_steps(&mut self, cursor: Cursor, pin: Pin, out: &mut Vec<Step>) {
         let Cursor { state, slot: index, .. } = cursor;
         if let Some(played) = pin.find(&state.position) {
@@ -160,14 +179,21 @@ impl<E: Evidence> Evidence for Constrained<'_, E> {
     }
 
     fn steps(&mut self, cursor: Cursor, out: &mut Vec<Step>) {
+        let here = cursor.state.ply();
+        if let Some((_, played)) = self.given.filter(|&(ply, _)| ply == here) {
+            return self.given_steps(cursor, played, out);
+        }
         match self.row.get(cursor.slot) {
             Some(&Item::Open { slot, .. }) => self.open_steps(cursor, slot, out),
             Some(&Item::Pinned { pin, .. }) => self.pinned_steps(cursor, pin, out),
             None => out.push(Step { action: Action::Stop, cost: 0.0, repair: false }),
         }
-        for &(_, san) in self.deleted.iter().filter(|(ply, _)| *ply == cursor.state.ply()) {
+        for &(ply, san) in self.deleted {
+            if ply > here || ply % 2 != here % 2 {
+                continue;
+            }
             out.retain(|step| match step.action {
-                Action::Unwritten(_) => false,
+                Action::Unwritten(played) => ply != here && !san.matches(played),
                 Action::Play { played, .. } => !(step.repair && san.matches(played)),
                 Action::Skip | Action::Stop => true,
             });

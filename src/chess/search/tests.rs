@@ -130,7 +130,13 @@ fn a_pin_changes_the_moves_that_depend_on_it() {
     let pin = Pin { side: shakmaty::Color::White, san: "d4".parse().unwrap(), from: None };
     let open = |slot| Item::Open { slot, earlier: None };
     let row = &[Item::Pinned { slot: Some(0), pin }, open(1), open(2)];
-    let mut constrained =
-        Constrained { evidence: &mut toy, row, deleted: &[], change_cost: 0.0, keeps_sides: false };
+    let mut constrained = Constrained {
+        evidence: &mut toy,
+        row,
+        given: None,
+        deleted: &[],
+        change_cost: 0.0,
+        keeps_sides: false,
+    };
     assert_eq!(moves(&search(&mut constrained, &start(), WIDE).unwrap()), "d4 e6 Bf4");
 }

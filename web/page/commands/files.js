@@ -188,7 +188,7 @@ export function onPairingsChosen(/** @type {Event} */ event) {
     await queue.takeOutcome(outcome);
     queue.show(await queue.reopened());
     update({ round: await backend.round() });
-    queue.say(`The list is loaded, and has added tags to ${outcome.count} of the games.`);
+    queue.say(outcome.count > 0 ? `Loaded. Games that got tags: ${outcome.count}.` : "Loaded.");
   }, false);
 }
 

@@ -38,7 +38,8 @@ export function viewer(page, { home, focus, slope = 0 }, overlays) {
   if (error) return h("p.viewer.missing", {}, `This page cannot be shown: ${error}.`);
   const turn = -90 * Math.round(slope / 90);
   const whole = cornersOf({ left: 0, top: 0, width, height });
-  const wholeBox = boxAround(turned(whole, turn));
+  // A handle at the edge of the page needs room.
+  const wholeBox = grown(boxAround(turned(whole, turn)), state.marking ? 0.06 : 0);
   const box = home ? grown(boxAround(turned(home, turn)), 0.12) : wholeBox;
   const leastZoom = Math.min(1, box.width / wholeBox.width, box.height / wholeBox.height);
 
