@@ -35,7 +35,9 @@ impl MainLine<'_> {
 
     /// The same if a person has just set the first ply of `tail` in place of another, or at the end.
     pub fn refit_corrected(&mut self, at: usize, tail: &[Loose]) {
-        self.fit(at, tail, tail.get(1).is_none_or(|next| !next.ply.confirmed));
+        // Before confirmed moves it keeps its cell, or moves would be made up to let those fit.
+        let is_afloat = tail.iter().skip(1).all(|later| !later.ply.confirmed);
+        self.fit(at, tail, is_afloat);
     }
 
     fn fit(&mut self, at: usize, tail: &[Loose], is_first_afloat: bool) {
