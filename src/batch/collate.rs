@@ -8,7 +8,7 @@ use super::event::Event;
 use super::jobs::{Done, Label, Outcome};
 use super::ordered::{self, guarded};
 use super::settings::Settings;
-use super::sheets::Sheets;
+use super::sheets::{GamePages, Sheets};
 use super::spill::SpillVec;
 use crate::finding::error::{Error, Result};
 use crate::finding::{Finding, Game, Source};
@@ -234,10 +234,10 @@ impl<'a, F: FnMut(Event) -> Result<()>> Collator<'a, F> {
         self.close_book()?;
         self.report_waiting()?;
         let Self { settings, mut sink, mut sheets, sheet_places, held, .. } = self;
-        let games = sheets.group(settings)?;
-        let read_game = |pages: Vec<usize>| {
-            let place = &sheet_places[pages[0]];
-            let game = guarded(|| sheets.game(settings, &pages))
+        let games = sheets.games(settings)?;
+        let read_game = |game: GamePages| {
+            let place = &sheet_places[game.pages[0]];
+            let game = guarded(|| sheets.game(settings, &game))
                 .unwrap_or_else(|error| Some(Finding::failure(place.source.clone(), &error)));
             (place.held_before, game)
         };

@@ -6,17 +6,17 @@ use serde::{Deserialize, Serialize};
 
 use super::diagram::DiagramEditor;
 use super::edits::Edit;
-use super::fragments;
 use super::game::GameEditor;
 use super::ids::{PageId, Target};
 use super::main_line::assess;
 use super::record::{Change, Origin, Record, Stored, Write};
 use super::regroup::{Group, regroup};
 use super::work::{for_each_ply, renumber};
+use super::{fragments, pairings};
 use crate::finding::error::{Error, Result};
 use crate::finding::{Corners, Finding, Game, Reason, Source, Status};
 use crate::input::Page;
-use crate::read::sheet::{Copies, SheetPage, tags};
+use crate::read::sheet::{Copies, SheetPage};
 use crate::scanner::Scanner;
 
 /// One step of a review. Each can be undone.
@@ -43,7 +43,8 @@ pub enum Action {
     AddSheet(PageId, Corners),
     /// Adds a game to a page, with the moves in this text if it has any.
     AddGame(PageId, String),
-    /// Matches the headers of all scoresheets against the scanner's players, and adds missing tags.
+    /// Matches all scoresheets against the scanner's players and pairings. Tags that a person has
+    /// set stay.
     MatchPlayers,
 }
 
@@ -237,24 +238,9 @@ impl Planner<'_> {
     }
 
     fn match_players(&self) -> Result<Vec<Write>> {
-        let mut writes = Vec::new();
-        for old in self.library.sheets()?.into_iter().filter(|old| !old.record.work.is_removed) {
-            let Some(game) = old.record.game() else { continue };
-            let pages = self.group(&old.record.pages)?;
-            let mut matched = game.clone();
-            let fields = pages.iter().flat_map(|(_, page)| &page.header);
-            tags::add(&mut matched, fields, &self.scanner.options.players);
-            // A tag that a person has removed stays so.
-            matched.tags.retain(|name, value| {
-                let is_new =
-                    !game.tags.contains_key(name) && !old.record.work.tags.contains_key(name);
-                is_new && crate::finding::tags::checked(name, value).is_ok()
-            });
-            if !matched.tags.is_empty() {
-                writes.push(old.replaced_by(self.edited(&old.record, &Edit::Tags(matched.tags))?));
-            }
-        }
-        Ok(writes)
+        let mut sheets = self.library.sheets()?;
+        sheets.retain(|old| !old.record.work.is_removed);
+        pairings::match_all(&self.scanner.options, &sheets, &|page| self.library.ink(page))
     }
 }
 

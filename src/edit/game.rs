@@ -96,6 +96,7 @@ impl GameEditor<'_> {
         let value = tags::checked(name, value)?;
         set_tag(self.game, name, &value);
         self.work.tags.insert(name.into(), value);
+        settle_pairing(self.game, self.work);
         Ok(())
     }
 
@@ -367,12 +368,21 @@ fn depth(plies: &[Ply]) -> usize {
     lines.map(|line| 1 + depth(&line.moves)).max().unwrap_or(0)
 }
 
+/// A person who has named both players has said which pairing the game is.
+pub(super) fn settle_pairing(game: &mut Game, work: &Work) {
+    if work.tags.contains_key("White") && work.tags.contains_key("Black") {
+        game.reasons.retain(|reason| !matches!(reason, Reason::UnclearPairing { .. }));
+    }
+}
+
 /// Gives a tag the `value` that a person has set.
 pub(super) fn set_tag(game: &mut Game, name: &str, value: &str) {
     game.unsure_tags.shift_remove(name);
     if name == "Result" {
         game.result = value.into();
-        game.reasons.retain(|reason| !matches!(reason, Reason::DisputedResult { .. }));
+        game.reasons.retain(|reason| {
+            !matches!(reason, Reason::DisputedResult { .. } | Reason::ResultDiffers { .. })
+        });
     } else if value.is_empty() {
         game.tags.shift_remove(name);
     } else {

@@ -14,6 +14,7 @@ mod fragments;
 mod game;
 pub(crate) mod ids;
 mod main_line;
+mod pairings;
 pub(crate) mod path;
 mod quote;
 pub(crate) mod record;

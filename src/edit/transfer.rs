@@ -1,6 +1,6 @@
 //! Carries a person's work over to a new reading of the same pages.
 
-use super::game::set_tag;
+use super::game::{set_tag, settle_pairing};
 use super::main_line::assess;
 use super::record::Record;
 use super::work::{for_each_ply, renumber};
@@ -38,6 +38,7 @@ pub(crate) fn transfer(old: &Record, mut new: Record) -> Record {
             for (name, value) in &old.work.tags {
                 set_tag(game, name, value);
             }
+            settle_pairing(game, &old.work);
             assess(game);
         }
         return Record { origin: old.origin, ..new };

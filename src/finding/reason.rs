@@ -74,6 +74,12 @@ pub enum Reason {
     /// {tag} may be {value}
     #[non_exhaustive]
     UnsureTag { tag: String, value: String },
+    /// it is not certain that this is the game {white} – {black}
+    #[non_exhaustive]
+    UnclearPairing { white: String, black: String },
+    /// the sheet has the result {sheet}, but the pairings have {pairings}
+    #[non_exhaustive]
+    ResultDiffers { sheet: String, pairings: String },
 
     // Typed and printed scores.
     /// {ply} {written}: read as {san}
@@ -164,6 +170,10 @@ impl Reason {
     /// Whether it makes its finding `check`. Otherwise it only informs.
     pub fn is_doubt(&self) -> bool {
         !matches!(self, Self::UnsureTag { .. } | Self::MentionedMoves { .. })
+    }
+
+    pub(crate) fn is_about_the_pairing(&self) -> bool {
+        matches!(self, Self::UnclearPairing { .. } | Self::ResultDiffers { .. })
     }
 
     /// Whether it only sums up what other fields of its finding say.

@@ -8,6 +8,7 @@
 //! | a typed ply | no other legal game fits the text; in a repaired game, it is no repair and reaches [`PLY_BETWEEN_REPAIRS`] |
 //! | a game | every ply of its main line is, and it has no other doubt |
 //! | a header field | it reaches [`HEADER_FIELD`] |
+//! | a game's pairing | it reaches [`PAIRING`], with each board used once |
 //!
 //! Raising a threshold lets fewer errors through, and asks a person to look at more that is right.
 
@@ -26,6 +27,8 @@ pub(crate) const PLY_OF_PRINTED_VARIATION: f32 = 0.9;
 pub(crate) const PLY_BETWEEN_REPAIRS: f32 = 0.995;
 /// The least probability that the ink of a header field spells its value.
 pub(crate) const HEADER_FIELD: f64 = 0.9;
+/// The least probability that a scoresheet is the game of a pairing.
+pub(crate) const PAIRING: f64 = 0.99;
 
 impl Diagram {
     /// Sets `status` and `notes` from the doubtful squares and the `reasons`.

@@ -30,6 +30,7 @@ mod raster;
 mod tiff;
 
 pub use self::document::Document;
+pub(crate) use self::ebook::workbook_rows;
 pub(crate) use self::encoding::{check_text, decode_text};
 pub(crate) use self::page::Letter;
 pub use self::page::Page;

@@ -239,6 +239,30 @@ impl Lattice {
         self.prefix(text, alphabet).probability()
     }
 
+    /// The probability that the lattice spells `classes`, with any other ink before and after.
+    /// Each frame of such ink has the weight `other_ink`.
+    pub fn probability_amid(&self, classes: &[Class], other_ink: f64) -> f64 {
+        let weights = |frame: &[u8]| {
+            let blank = f64::from(probability_at(frame[0]));
+            (blank, other_ink * (1.0 - blank))
+        };
+        let mut before = 1.0;
+        let mut frames = vec![Spelled { on_last_character: 0.0, on_blank: 1.0 }];
+        for (blank, ink) in self.frames().map(weights) {
+            before *= blank + ink;
+            let on_blank = if before < f64::from(VANISHING) { 0.0 } else { before as f32 };
+            frames.push(Spelled { on_last_character: 0.0, on_blank });
+        }
+        let start = Prefix { last: 0, beginning: 1.0, frames };
+        let text = classes.iter().fold(start, |prefix, &class| self.extend(&prefix, class));
+        let mut after = 0.0;
+        for ((blank, ink), spelled) in self.frames().map(weights).zip(&text.frames) {
+            after = after * (blank + ink)
+                + f64::from(spelled.on_last_character + spelled.on_blank) * ink;
+        }
+        text.probability() + after
+    }
+
     /// The same lattice for a writer with these habits.
     pub fn confused(&self, confusions: &[Confusion]) -> Self {
         let mut adapted = self.clone();

@@ -6,7 +6,11 @@ use super::position;
 use super::printable::printable;
 use crate::finding::Finding;
 
-pub(super) const HEADING: &str = "type,file,page,number,status,confidence,fen,moves,result,notes\n";
+pub(super) const HEADING: &str = "type,file,page,number,status,confidence,fen,moves,result,notes,\
+    white,black,white_elo,black_elo,round,board,date,event\n";
+/// The tags in the columns after `notes`.
+const TAGS: [&str; 8] =
+    ["White", "Black", "WhiteElo", "BlackElo", "Round", "Board", "Date", "Event"];
 
 /// The cells that depend on the type of a finding.
 #[derive(Default)]
@@ -57,9 +61,13 @@ pub(super) fn row(finding: &Finding, number: usize) -> io::Result<String> {
         details.result,
         details.notes.join("; "),
     ];
+    let tags = TAGS.map(|name| match finding {
+        Finding::Game(game) => game.tags.get(name).cloned().unwrap_or_default(),
+        _ => String::new(),
+    });
     // Naming the semicolon as the sign of a comment has every cell that holds one quoted.
     let mut writer = csv::WriterBuilder::new().comment(Some(b';')).from_writer(Vec::new());
-    writer.write_record(cells.map(|cell| inert(&cell)))?;
+    writer.write_record(cells.iter().chain(&tags).map(|cell| inert(cell)))?;
     let bytes = writer.into_inner().map_err(csv::IntoInnerError::into_error)?;
     Ok(String::from_utf8_lossy(&bytes).into_owned())
 }

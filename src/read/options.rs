@@ -10,7 +10,7 @@ use crate::chess::notation::Letters;
 use crate::chess::state::State;
 use crate::finding::error::{Error, Result};
 use crate::finding::{Tags, tags};
-use crate::read::players::Players;
+use crate::read::players::{Assigned, Players};
 
 /// Overrides for what the scanner otherwise works out by itself.
 ///
@@ -40,8 +40,19 @@ pub struct Options {
     pub pages: Vec<RangeInclusive<usize>>,
     /// Tags for every game, which win over those that are read.
     pub tags: Tags,
-    /// The names against which handwritten ones are matched.
+    /// The names and pairings against which the headers of scoresheets are matched.
     pub players: Arc<Players>,
+    pub(crate) pairing: Pairing,
+}
+
+/// Which of the pairings the scoresheet in hand is.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) enum Pairing {
+    /// Its own clues decide.
+    #[default]
+    Open,
+    /// That was decided together with the other games of its round.
+    Settled(Option<Assigned>),
 }
 
 impl Options {

@@ -43,6 +43,23 @@ impl Store {
         Ok(entries)
     }
 
+    /// The entries as [`Action::MatchPlayers`] would leave them. The store is only read.
+    ///
+    /// # Errors
+    ///
+    /// If the store is damaged.
+    pub fn entries_with_players(&self, scanner: &Scanner) -> Result<Vec<Entry>> {
+        let mut entries = self.entries()?;
+        for write in (Planner { library: self, scanner }).plan(&Action::MatchPlayers)?.writes {
+            if let (Some(target), Some(record)) = (write.target, write.record)
+                && let Some(entry) = entries.iter_mut().find(|entry| entry.id == target.id)
+            {
+                entry.finding = record.current;
+            }
+        }
+        Ok(entries)
+    }
+
     /// The latest action on any entry, unless all are undone.
     ///
     /// # Errors

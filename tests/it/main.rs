@@ -15,6 +15,7 @@ mod pdfs;
 mod properties;
 #[cfg(feature = "review")]
 mod review;
+mod round;
 mod sheets;
 mod store;
 mod sturdy;

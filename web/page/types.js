@@ -107,7 +107,7 @@
 /** @typedef {{page: PageId, title: string, advice: string}} Blank */
 /** @typedef {{source: string, message: string}} Problem */
 /** @typedef {{id: number, label: string}} Step */
-/** @typedef {{tags: Tags, entries: number[]}} Pairing */
+/** @typedef {{tags: Tags, result: string | null, entries: number[]}} Pairing */
 /** @typedef {{names: string[], pairings: Pairing[]}} Round */
 /** @typedef {{entry: Entry | null, count: number, status: Status}} Outcome `entry` is the first of `count`. */
 

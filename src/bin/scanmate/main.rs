@@ -3,6 +3,7 @@
 mod cli;
 #[cfg(feature = "review")]
 mod review;
+mod round;
 
 fn main() -> std::process::ExitCode {
     cli::run().into()

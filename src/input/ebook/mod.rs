@@ -9,6 +9,8 @@ mod odt;
 mod pages;
 mod style;
 mod text;
+mod workbook;
 
 pub(crate) use self::files::Neighbours;
 pub(super) use self::pages::Pages;
+pub(crate) use self::workbook::workbook_rows;

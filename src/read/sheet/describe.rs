@@ -4,12 +4,12 @@ use shakmaty::{Chess, Move, Position};
 
 use super::ink::Ink;
 use super::page::SheetPage;
-use super::tags;
+use super::{round, tags};
 use crate::chess::search::{Choice, Reading};
 use crate::chess::state::State;
 use crate::finding::remark::{COPIES_DIFFER, NOT_ON_THE_SHEET};
 use crate::finding::{Game, MoveNumber, Place, Ply, Reason, Status, Verdict};
-use crate::read::options::Options;
+use crate::read::options::{Options, Pairing};
 use crate::read::pixels::{self, HOLDS_A_MOVE, Pixels};
 
 /// A copy that plainly shows a move, and spells the chosen one with less probability than this,
@@ -53,6 +53,7 @@ impl<'a> Description<'a> {
         }
         tags::add(&mut game, self.pages().flat_map(|page| &page.header), &self.options.players);
         self.add_missing_parts(&mut game, reading);
+        self.add_pairing(&mut game);
         game.assessed()
     }
 
@@ -118,10 +119,19 @@ impl<'a> Description<'a> {
 
     /// The result as the sheet gives it, whatever the moves are.
     pub fn written_result(&self) -> String {
-        let mut game = Game { result: "*".into(), ..Game::default() };
-        let fields = self.pages().flat_map(|page| &page.header);
-        tags::add(&mut game, fields.filter(|field| field.tag == "Result"), &self.options.players);
-        game.result
+        tags::written_result(self.pages().flat_map(|page| &page.header))
+    }
+
+    fn add_pairing(&self, game: &mut Game) {
+        let Options { players, tags, pairing, .. } = self.options;
+        let pages: Vec<&SheetPage> = self.pages().collect();
+        let assigned = match *pairing {
+            Pairing::Open => round::assign(&[round::log_odds(players, &pages, tags)])[0],
+            Pairing::Settled(assigned) => assigned,
+        };
+        if let Some(assigned) = assigned {
+            round::complete(game, players, assigned, &pages, tags);
+        }
     }
 
     /// Reports the pages, and the parts of pages, that were not photographed.

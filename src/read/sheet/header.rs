@@ -58,6 +58,8 @@ const MOST_FIELDS: usize = 16;
 /// A result may stand in this many cells after the last move.
 const RESULT_CELLS: usize = 6;
 
+/// Ink without a known label is read only if it is wider than this.
+const SHORTEST_NAME: f32 = 1.5;
 /// Lower ink than this is a line or a speck.
 const LOWEST_WORD: f32 = 0.25;
 /// Words that are nearer than this, along the line and across it, are one field. A wider gap would
@@ -152,16 +154,20 @@ pub(super) fn read(
         grid.printed.iter().map(|place| Label { place, is_read: false, tag: None }).collect();
     let mut fields: Vec<Field> = Vec::new();
     for value in joined(&grid.written, &axes).iter().take(MOST_FIELDS) {
-        let Some(label) = nearest_label(&mut labels, value, &axes) else { continue };
-        if !label.is_read {
-            label.tag = read_label(networks, &page.grey, label.place, axes.row)?;
-            label.is_read = true;
+        let mut tag = None;
+        if let Some(label) = nearest_label(&mut labels, value, &axes) {
+            if !label.is_read {
+                label.tag = read_label(networks, &page.grey, label.place, axes.row)?;
+                label.is_read = true;
+            }
+            tag = label.tag.filter(|&tag| fields.iter().all(|field| field.tag != tag));
         }
-        if let Some(tag) = label.tag
-            && fields.iter().all(|field| field.tag != tag)
+        let may_be_a_name = value.width() > SHORTEST_NAME * axes.row;
+        if (tag.is_some() || may_be_a_name)
             && let Some(ink) = read_value(networks, &page.grey, value, axes.row)?
         {
-            fields.push(Field { tag: tag.into(), ink, corners: Some(page.corners(value)) });
+            let tag = tag.unwrap_or(Field::UNLABELLED).into();
+            fields.push(Field { tag, ink, corners: Some(page.corners(value)) });
         }
     }
     for ink in moves.iter().rev().take(RESULT_CELLS).take_while(|ink| !looks_like_a_move(ink)) {

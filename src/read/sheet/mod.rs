@@ -8,16 +8,17 @@ mod chain;
 mod columns;
 mod copies;
 mod describe;
-
 mod grid;
 mod group;
 mod header;
 mod ink;
+mod names;
 mod numbers;
 pub(crate) mod page;
 mod passage;
 pub(crate) mod pile;
 mod reader;
+pub(crate) mod round;
 pub(crate) mod tags;
 
 pub(crate) use self::copies::Copies;

@@ -49,6 +49,11 @@ pub(crate) struct Field {
     pub corners: Option<Corners>,
 }
 
+impl Field {
+    /// The tag of ink whose label is not known, such as "Opponent". It may be a player's name.
+    pub const UNLABELLED: &str = "";
+}
+
 impl SheetPage {
     /// The side in whose column a cell stands.
     pub(super) fn column(cell: usize) -> Color {

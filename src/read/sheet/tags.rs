@@ -1,12 +1,13 @@
 //! Turns the ink of header fields into PGN tags. An unsure value is kept apart from the known ones.
 
+use super::names;
 use super::page::Field;
 use crate::finding::tags::date;
 use crate::finding::{Game, sure};
 use crate::nn::ctc::{Alphabet, Lattice};
 use crate::read::players::Players;
 
-const RESULTS: [(&str, &[&str]); 3] = [
+pub(super) const RESULTS: [(&str, &[&str]); 3] = [
     ("1-0", &["1-0", "1:0"]),
     ("0-1", &["0-1", "0:1"]),
     ("1/2-1/2", &["1/2", "1/2-1/2", "1/2:1/2", "Draw", "draw", "Remis", "Remise", "Tablas"]),
@@ -14,29 +15,20 @@ const RESULTS: [(&str, &[&str]); 3] = [
 /// A result or a number that is less likely than this is not even offered as unsure.
 const PLAUSIBLE_RESULT: f64 = 0.3;
 const PLAUSIBLE_NUMBER: f64 = 0.02;
+/// Nor is a word or a date whose characters are less clear than this on average.
+const LEGIBLE: f64 = 0.85;
 /// Rounds and boards are numbered below this.
-const NUMBER_LIMIT: u32 = 300;
-/// The most that a letter of the right name may cost on average. More would match unlisted players.
-const DEAREST_LETTER: f64 = 2.6;
-/// How much less the right name must cost than the next: odds of about a thousand to one.
+pub(super) const NUMBER_LIMIT: u32 = 1000;
+/// The log-odds from which a listed name is offered, and taken. Less would match unlisted players.
+const PLAUSIBLE_NAME: f64 = 0.0;
+const RIGHT_NAME: f64 = 4.5;
+/// How far the right name's log-odds must lead the next one's: about a thousand to one.
 const NAME_LEAD: f64 = 7.0;
-/// A part of a name that is shorter than this matches too much to stand for the whole.
-const SHORTEST_NAME_PART: usize = 4;
 
 /// What a field says.
 struct Value {
     text: String,
     is_sure: bool,
-}
-
-impl Value {
-    fn sure(text: String) -> Self {
-        Self { text, is_sure: true }
-    }
-
-    fn unsure(text: String) -> Self {
-        Self { text, is_sure: false }
-    }
 }
 
 /// Adds what `fields` say to `game`. Copies that disagree leave a value unsure.
@@ -60,36 +52,34 @@ pub(crate) fn add<'a>(game: &mut Game, fields: impl Iterator<Item = &'a Field>, 
             game.tags.insert(tag.into(), value.text.clone());
         }
     }
-    players.complete(&mut game.tags);
     game.unsure_tags.retain(|tag, _| !game.tags.contains_key(tag));
 }
 
+/// The result that `fields` plainly give, or `*`.
+pub(super) fn written_result<'a>(fields: impl Iterator<Item = &'a Field>) -> String {
+    let mut game = Game { result: "*".into(), ..Game::default() };
+    add(&mut game, fields.filter(|field| field.tag == "Result"), &Players::default());
+    game.result
+}
+
 fn value(Field { tag, ink, .. }: &Field, players: &Players) -> Option<Value> {
-    let text = ink.text(Alphabet::ink());
-    if text.is_empty() {
-        return None;
-    }
     match tag.as_str() {
         "Result" => result(ink),
         "Round" | "Board" => number(ink),
-        "Date" => match date(&text) {
-            Some(date) if ink.clarity(Alphabet::ink()) >= sure::HEADER_FIELD => {
-                Some(Value::sure(date))
-            }
-            _ => Some(Value::unsure(text)),
-        },
-        "White" | "Black" => match listed_name(ink, players) {
-            Some(name) => Some(Value::sure(name.into())),
-            None => Some(Value::unsure(as_word(&text))),
-        },
-        _ => Some(Value::unsure(as_word(&text))),
+        "Date" => day(ink),
+        "White" | "Black" => listed_name(ink, players).or_else(|| word(ink)),
+        "Event" => word(ink),
+        _ => None,
     }
+}
+
+pub(super) fn probability_of_any(ink: &Lattice, spellings: &[&str]) -> f64 {
+    spellings.iter().map(|spelling| ink.probability(spelling, Alphabet::ink())).sum()
 }
 
 fn result(ink: &Lattice) -> Option<Value> {
     for (result, spellings) in RESULTS {
-        let probability: f64 =
-            spellings.iter().map(|spelling| ink.probability(spelling, Alphabet::ink())).sum();
+        let probability = probability_of_any(ink, spellings);
         if probability > PLAUSIBLE_RESULT {
             return Some(Value { text: result.into(), is_sure: probability >= sure::HEADER_FIELD });
         }
@@ -97,60 +87,76 @@ fn result(ink: &Lattice) -> Option<Value> {
     None
 }
 
+/// The probability that `ink` spells each number from 1 on, with or without a leading zero.
+pub(super) fn probabilities_of_numbers(ink: &Lattice) -> Vec<f64> {
+    let spelled = |number| probability_of_any(ink, &[&format!("{number}"), &format!("0{number}")]);
+    (1..NUMBER_LIMIT).map(spelled).collect()
+}
+
 /// The likeliest number. Only numbers compete, since a `1` is easily taken for a stroke or a letter.
 fn number(ink: &Lattice) -> Option<Value> {
-    let odds: Vec<(u32, f64)> = (1..NUMBER_LIMIT)
-        .map(|number| (number, ink.probability(&number.to_string(), Alphabet::ink())))
-        .collect();
-    let total: f64 = odds.iter().map(|(_, probability)| probability).sum();
-    let (best, probability) = odds.into_iter().max_by(|(_, a), (_, b)| a.total_cmp(b))?;
-    if probability <= PLAUSIBLE_NUMBER {
-        return None;
+    let probabilities = probabilities_of_numbers(ink);
+    let total: f64 = probabilities.iter().sum();
+    let (probability, best) =
+        probabilities.into_iter().zip(1..).max_by(|a, b| a.0.total_cmp(&b.0))?;
+    let is_sure = probability / (total + PLAUSIBLE_NUMBER) >= sure::HEADER_FIELD;
+    (probability > PLAUSIBLE_NUMBER).then(|| Value { text: u32::to_string(&best), is_sure })
+}
+
+/// The likeliest text, unless it is a mere guess.
+fn legible_text(ink: &Lattice) -> Option<String> {
+    let text = ink.text(Alphabet::ink());
+    let length = text.chars().count() as i32;
+    (length > 1 && ink.clarity(Alphabet::ink()) >= LEGIBLE.powi(length)).then_some(text)
+}
+
+fn day(ink: &Lattice) -> Option<Value> {
+    let text = legible_text(ink)?;
+    if let Some(date) = date(&text) {
+        return Some(Value {
+            text: date,
+            is_sure: ink.clarity(Alphabet::ink()) >= sure::HEADER_FIELD,
+        });
     }
-    let share = probability / (total + PLAUSIBLE_NUMBER);
-    Some(Value { text: best.to_string(), is_sure: share >= sure::HEADER_FIELD })
+    let numbers: Option<Vec<u8>> =
+        text.split(['.', '/', '-']).map(|part| part.parse().ok()).collect();
+    // A year of two digits leaves the century open.
+    (numbers?.len() == 3).then_some(Value { text, is_sure: false })
 }
 
-/// `text` as a capitalised word. The model has one class for `0` and `o`, and one for each letter
-/// whose cases look alike.
-fn as_word(text: &str) -> String {
-    let text = text.replace('0', "o");
-    let mut letters = text.chars();
-    let first = letters.next().into_iter().flat_map(char::to_uppercase);
-    first.chain(letters.flat_map(char::to_lowercase)).collect()
+/// The model has one class for `0` and `o`, and one for each letter whose cases look alike.
+fn word(ink: &Lattice) -> Option<Value> {
+    let text = names::capitalised(&legible_text(ink)?.replace('0', "o"));
+    text.chars()
+        .all(|symbol| symbol.is_ascii_alphabetic())
+        .then_some(Value { text, is_sure: false })
 }
 
-/// How well a listed name explains some ink, in the form that explains it best.
-struct NameFit<'a> {
-    name: &'a str,
-    cost: f64,
-    letters: usize,
+/// The listed player whose name explains the ink best. It is sure if no other comes near.
+fn listed_name(ink: &Lattice, players: &Players) -> Option<Value> {
+    let mut fits: Vec<(f64, &String)> =
+        players.names().iter().map(|name| (names::log_odds(ink, name), name)).collect();
+    fits.sort_by(|a, b| b.0.total_cmp(&a.0));
+    let &(odds, name) = fits.first()?;
+    let leads = fits.get(1).is_none_or(|&(next, _)| odds - next > NAME_LEAD);
+    (odds > PLAUSIBLE_NAME)
+        .then(|| Value { text: name.clone(), is_sure: leads && odds > RIGHT_NAME })
 }
 
-/// The listed player whose name explains the ink far better than any other's.
-fn listed_name<'a>(ink: &Lattice, players: &'a Players) -> Option<&'a str> {
-    let mut fits: Vec<NameFit> = players.names().iter().map(|name| name_fit(ink, name)).collect();
-    fits.sort_by(|a, b| a.cost.total_cmp(&b.cost));
-    let best = fits.first()?;
-    let leads = fits.get(1).is_none_or(|next| next.cost - best.cost > NAME_LEAD);
-    (leads && best.cost < DEAREST_LETTER * best.letters as f64).then_some(best.name)
-}
+#[cfg(test)]
+mod tests {
+    use super::*;
 
-fn name_fit<'a>(ink: &Lattice, name: &'a str) -> NameFit<'a> {
-    let mut best = NameFit { name, cost: f64::INFINITY, letters: 0 };
-    for form in written_forms(name).into_iter().flat_map(|form| [form.to_uppercase(), form]) {
-        let cost = -ink.probability(&form, Alphabet::ink()).ln();
-        if cost < best.cost {
-            best = NameFit { name, cost, letters: form.chars().count() };
-        }
+    #[test]
+    fn an_unreadable_guess_is_not_offered() {
+        let offered = |tag: &str, text: &str| {
+            let ink = Lattice::of_text(text, Alphabet::ink());
+            let field = Field { tag: tag.into(), ink, corners: None };
+            value(&field, &Players::default()).map(|value| value.text)
+        };
+        assert_eq!(offered("Date", "ea1202.22P"), None);
+        assert_eq!(offered("White", "Ma4c:S"), None);
+        assert_eq!(offered("Date", "3-3-24").as_deref(), Some("3-3-24"));
+        assert_eq!(offered("White", "M0rphy").as_deref(), Some("Morphy"));
     }
-    best
-}
-
-/// How a name may be written, without spaces: whole and starting at any part, or one part alone.
-fn written_forms(name: &str) -> Vec<String> {
-    let parts: Vec<&str> = name.split([' ', ',']).filter(|part| !part.is_empty()).collect();
-    let whole = (0..parts.len()).map(|first| parts[first..].concat() + &parts[..first].concat());
-    let alone = parts.iter().filter(|part| part.chars().count() >= SHORTEST_NAME_PART);
-    whole.chain(alone.map(|&part| part.to_owned())).collect()
 }

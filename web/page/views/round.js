@@ -48,7 +48,7 @@ export function roundDialog() {
   const none =
     names.length > 0
       ? `${names.length} names are loaded, without pairings.`
-      : "Load the pairings as PGN or CSV, or a list of names. Headers are then matched against them.";
+      : "Load the pairings as XLSX, CSV, TRF or PGN, or a list of names. Headers are then matched against them.";
   return [
     h(
       "p",
@@ -98,13 +98,15 @@ export function pairingChoices() {
   const fit = (/** @type {Pairing} */ pairing) =>
     2 * PAIRING_TAGS.filter((name) => agrees(known[name], pairing.tags[name])).length +
     Number(isFree(pairing));
+  const resultFrom = (/** @type {Pairing} */ { result }) =>
+    result && game?.result === "*" ? { Result: result } : undefined;
   const best = matching().toSorted((a, b) => fit(b) - fit(a));
   return best
     .slice(0, MOST_LISTED)
     .map((pairing) =>
       button(
         [content(pairing.tags), !isFree(pairing) && h("span.status.sure", {}, "taken")],
-        () => change({ tags: pairing.tags }),
+        () => change({ tags: { ...pairing.tags, ...resultFrom(pairing) } }),
         { class: "row-of-list" },
       ),
     );

@@ -73,11 +73,11 @@ impl Cli {
 /// Whether a command has any use for one of the options that all share.
 fn takes(command: &str, option: &clap::Arg) -> bool {
     let id = option.get_id().as_str();
-    let shapes_output = ["format", "notation", "output", "split", "clean"].contains(&id);
+    let shapes_output = ["format", "notation", "output", "split", "clean", "sort"].contains(&id);
     match command {
         _ if ["quiet", "verbose"].contains(&id) => true,
         "review" => !shapes_output && !["draw", "report_empty"].contains(&id),
-        "export" => shapes_output,
+        "export" => shapes_output || ["players", "tag"].contains(&id),
         "completions" | "man" => false,
         _ => true,
     }
@@ -151,6 +151,9 @@ pub struct Output {
     /// Write PGN for publishing, without scanmate's doubts and remarks, and say how many games are unchecked
     #[arg(long, global = true)]
     pub clean: bool,
+    /// Order the games by round and board
+    #[arg(long, global = true)]
+    pub sort: bool,
     /// In JSON, also print a line for each page on which nothing was found
     #[arg(long, global = true)]
     pub report_empty: bool,
@@ -208,7 +211,7 @@ pub struct Hints {
     /// A tag for every game, such as Event=Open; may be repeated
     #[arg(long, global = true, value_name = "NAME=VALUE", value_parser = tag)]
     pub tag: Vec<(String, String)>,
-    /// Names to match handwritten ones against: a list, a CSV, or a PGN of pairings
+    /// Pairings or names to match scoresheets against: XLSX, ODS, CSV, TRF, PGN or a list
     #[arg(long, global = true, value_name = "FILE")]
     pub players: Option<PathBuf>,
 }

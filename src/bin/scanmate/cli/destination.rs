@@ -5,7 +5,7 @@ use std::io::{self, BufWriter, ErrorKind, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
-use scanmate::{Error, Event, Finding, Format, Writer};
+use scanmate::{Error, Event, Finding, Format, Players, Writer};
 
 use super::args::{FormatName, Output};
 use super::draft::{Draft, Ending};
@@ -13,6 +13,7 @@ use super::exit::{Exit, Stop};
 use super::interrupt;
 use super::report::Report;
 use super::terminal::{BAR, say};
+use crate::round::{self, Coverage};
 
 pub struct Destination<'a> {
     options: &'a Output,
@@ -25,12 +26,16 @@ pub struct Destination<'a> {
     makes_cards: bool,
     /// How many findings the current file of a split output has.
     count_in_file: usize,
+    /// The findings that wait to be sorted.
+    unsorted: Vec<Finding>,
+    coverage: Coverage<'a>,
 }
 
 impl<'a> Destination<'a> {
     /// `usual` is the format if nothing else decides. No output may replace one of the `inputs`.
     pub fn open(
         options: &'a Output,
+        players: &'a Players,
         usual: FormatName,
         inputs: Vec<PathBuf>,
         file_count: usize,
@@ -67,7 +72,17 @@ impl<'a> Destination<'a> {
         if options.clean {
             writer = writer.clean();
         }
-        Ok(Self { options, name, writer, draft, report, makes_cards, count_in_file: 0 })
+        Ok(Self {
+            options,
+            name,
+            writer,
+            draft,
+            report,
+            makes_cards,
+            count_in_file: 0,
+            unsorted: Vec::new(),
+            coverage: Coverage::new(players),
+        })
     }
 
     /// What saves the results so far, if the program must end while it is still reading.
@@ -82,7 +97,11 @@ impl<'a> Destination<'a> {
     }
 
     pub fn add(&mut self, event: &Event) -> scanmate::Result<()> {
+        if let Event::Found(Finding::Game(game)) = event {
+            self.coverage.add(game);
+        }
         match event {
+            Event::Found(finding) if self.options.sort => self.unsorted.push(finding.clone()),
             Event::Found(finding) => self.write(finding)?,
             Event::Nothing { source, advice: message, .. }
             | Event::Skipped { source, reason: message, .. }
@@ -120,16 +139,25 @@ impl<'a> Destination<'a> {
         self.writer.write(finding)
     }
 
+    fn write_sorted(&mut self) -> scanmate::Result<()> {
+        let mut findings = std::mem::take(&mut self.unsorted);
+        findings.sort_by_cached_key(round::place);
+        Ok(findings.iter().try_for_each(|finding| self.write(finding))?)
+    }
+
     /// Ends a run that had this `outcome`: prints the summary, and puts the files in place.
-    pub fn close(self, outcome: scanmate::Result<()>) -> Result<Exit, Stop> {
+    pub fn close(mut self, outcome: scanmate::Result<()>) -> Result<Exit, Stop> {
         BAR.finish_and_clear();
-        match outcome {
+        match outcome.and(self.write_sorted()) {
             Ok(()) => {}
             Err(Error::Io(error)) if error.kind() == ErrorKind::BrokenPipe => {
                 return Ok(Exit::Success);
             }
             Err(error @ Error::Io(_)) => return Err(Stop::failure(self.name, error)),
             Err(error) => return Err(Stop { exit: Exit::Failure, message: error.to_string() }),
+        }
+        if !self.options.quiet {
+            self.coverage.summary().into_iter().for_each(say);
         }
         let is_watched = io::stderr().is_terminal() || self.options.output.is_some();
         let exit = self.report.close(is_watched);

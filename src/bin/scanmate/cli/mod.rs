@@ -54,7 +54,7 @@ fn dispatch(cli: &Cli) -> Result<Exit, Stop> {
         Some(Command::Text(inputs)) => scan::run(cli, Kind::Text, inputs),
         #[cfg(feature = "review")]
         Some(Command::Review(options)) => review::run(cli, options),
-        Some(Command::Export { file }) => scan::export(file, &cli.output),
+        Some(Command::Export { file }) => scan::export(cli, file),
         Some(Command::Completions { shell }) => print(|text| {
             clap_complete::generate(*shell, &mut Cli::definition(), "scanmate", text);
             Ok(())

@@ -2,9 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use scanmate::{Batch, Event, Input, Kind, Store};
+use scanmate::{Batch, Event, Finding, Input, Kind, Options, Store};
 
-use super::args::{Cli, Command, FormatName, Inputs, Output};
+use super::args::{Cli, Command, FormatName, Inputs};
 use super::destination::Destination;
 use super::exit::{Exit, Stop};
 use super::interrupt::{self, GRACE, INTERRUPTED};
@@ -34,8 +34,9 @@ pub fn run(cli: &Cli, kind: Kind, inputs: &Inputs) -> Result<Exit, Stop> {
     named.extend(files.iter().filter_map(|file| Some(file.as_path()?.to_owned())));
     named.retain(|path| !is_earlier_output(path, kind));
 
+    let players = &scanner.options().players;
     let usual = if kind == Kind::Diagram { FormatName::Fen } else { FormatName::Pgn };
-    let mut destination = Destination::open(&cli.output, usual, named, files.len())?;
+    let mut destination = Destination::open(&cli.output, players, usual, named, files.len())?;
     interrupt::handle(GRACE, store.clone(), destination.rescue());
     let mut to_draw = Vec::new();
     let outcome = batch.run_until(&files, &INTERRUPTED, |event| {
@@ -88,7 +89,8 @@ fn is_earlier_output(path: &Path, kind: Kind) -> bool {
     }
 }
 
-pub fn export(file: &Path, output: &Output) -> Result<Exit, Stop> {
+pub fn export(cli: &Cli, file: &Path) -> Result<Exit, Stop> {
+    let output = &cli.output;
     let source = file.canonicalize().map_err(|error| Stop::failure(file.display(), error))?;
     if output.output.as_ref().and_then(|path| path.canonicalize().ok()).as_ref() == Some(&source) {
         return Err(Stop::usage(format!(
@@ -96,10 +98,29 @@ pub fn export(file: &Path, output: &Output) -> Result<Exit, Stop> {
             file.display()
         )));
     }
-    let entries = Store::open_read_only(file)
-        .and_then(|store| store.entries())
+    let inputs: Vec<PathBuf> = cli.hints.players.iter().cloned().chain([source]).collect();
+    if let Some(path) = &output.output {
+        spare_inputs(path, &inputs, &mut Vec::new(), Kind::Any)?;
+    }
+    let scanner = setup::scanner(cli)?;
+    let Options { players, tags, .. } = scanner.options();
+    let read = |store: Store| {
+        if players.names().is_empty() {
+            store.entries()
+        } else {
+            store.entries_with_players(&scanner)
+        }
+    };
+    let mut entries = Store::open_read_only(file)
+        .and_then(read)
         .map_err(|error| Stop::failure(file.display(), error))?;
-    let mut destination = Destination::open(output, FormatName::Pgn, vec![source], 0)?;
+    for entry in &mut entries {
+        if let Finding::Game(game) = &mut entry.finding {
+            game.tags.extend(tags.clone());
+            game.unsure_tags.retain(|name, _| !tags.contains_key(name));
+        }
+    }
+    let mut destination = Destination::open(output, players, FormatName::Pgn, inputs, 0)?;
     let mut events = entries.into_iter().map(|entry| Event::Found(entry.finding));
     let outcome = events.try_for_each(|event| destination.add(&event));
     destination.close(outcome)

@@ -9,8 +9,9 @@ use scanmate::{Input, Options, Players, Scanner, Store};
 
 use super::args::{Cli, Inputs};
 use super::exit::Stop;
+use super::terminal::say;
 
-pub fn scanner(Cli { hints, running, .. }: &Cli) -> Result<Scanner, Stop> {
+pub fn scanner(Cli { hints, running, output, .. }: &Cli) -> Result<Scanner, Stop> {
     let mut options = Options::default();
     options.letters = hints.letters.clone();
     options.start = hints.start.clone();
@@ -23,6 +24,15 @@ pub fn scanner(Cli { hints, running, .. }: &Cli) -> Result<Scanner, Stop> {
     if let Some(path) = &hints.players {
         let players = Input::path(path).read().and_then(|bytes| Players::parse(&bytes));
         options.players = Arc::new(players.map_err(|error| Stop::failure(path.display(), error))?);
+        if !output.quiet {
+            let (names, pairings) = (options.players.names(), options.players.pairings());
+            say(format!(
+                "{}: players: {}, pairings: {}",
+                path.display(),
+                names.len(),
+                pairings.len()
+            ));
+        }
     }
     let scanner = match &running.models {
         Some(folder) => Scanner::from_models(folder).map_err(Stop::usage)?,

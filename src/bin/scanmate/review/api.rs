@@ -139,7 +139,7 @@ fn export(store: &Store, call: &Call) -> Result<Reply> {
     };
     let mut writer = Writer::new(Vec::new(), Format::Pgn);
     if call.parameter("clean").is_some() {
-        round::sort(&mut entries);
+        entries.sort_by_cached_key(|entry| crate::round::place(&entry.finding));
         writer = writer.clean();
     }
     for entry in entries {

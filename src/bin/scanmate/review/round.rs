@@ -1,6 +1,6 @@
-//! A round of a tournament: which games are in, and in what order they are published.
+//! A round of a tournament: its pairings and their games, for the page.
 
-use scanmate::{Entry, Finding, Options, Players, Summary, Tags};
+use scanmate::{Players, Summary, Tags};
 use serde_json::{Value, json};
 
 /// The names, and each pairing with the entries that are its game.
@@ -13,21 +13,9 @@ pub fn view(players: &Players, entries: &[Summary]) -> Value {
     }
     let pairing = |(tags, entries): (&Tags, Vec<i64>)| {
         let mut tags = tags.clone();
-        tags.retain(|name, value| Options::default().set_tag(name, value).is_ok());
-        json!({ "tags": tags, "entries": entries })
+        let result = tags.shift_remove("Result");
+        json!({ "tags": tags, "result": result, "entries": entries })
     };
     let pairings: Value = players.pairings().iter().zip(games).map(pairing).collect();
     json!({ "names": players.names(), "pairings": pairings })
-}
-
-/// Puts the games that have a board first, by round and board. The rest keep their order.
-pub fn sort(entries: &mut [Entry]) {
-    entries.sort_by_cached_key(|entry| {
-        let Finding::Game(game) = &entry.finding else { return (true, None) };
-        let numbers = |name: &str| -> Option<Vec<u32>> {
-            game.tags.get(name)?.split('.').map(|part| part.parse().ok()).collect()
-        };
-        let place = numbers("Board").map(|board| (numbers("Round"), board));
-        (place.is_none(), place)
-    });
 }
