@@ -1,6 +1,6 @@
 // Pictures of pages, browsing them, and marking what was missed on one.
 
-import { boxAround, clamp, cornersOf, grown, slopeOf, turned } from "../geometry.js";
+import { boxAround, centreOf, clamp, cornersOf, grown, slopeOf, turned } from "../geometry.js";
 import { backend, state, update } from "../state.js";
 import { command } from "./drafts.js";
 import { act, messageOf, targetOf } from "./queue.js";
@@ -106,9 +106,23 @@ export function markAgain(/** @type {PageId} */ page) {
     const cells = entry.diagram ? [] : (await backend.page(page)).cells;
     const corners = entry.diagram?.corners ?? aroundCells(cells);
     const kind = entry.diagram ? "diagram" : "sheet";
-    update({ browsed: page, camera: null, marking: { kind, corners, replaces: targetOf(entry) } });
+    const camera = entry.diagram ? cameraOn(page, corners) : null;
+    update({ browsed: page, camera, marking: { kind, corners, replaces: targetOf(entry) } });
     scrollTo(0, 0);
   });
+}
+
+/**
+ * Enlarges a board that is a small part of its page, so that its corners can be hit.
+ *
+ * @param {PageId} page
+ * @param {Corners} corners
+ */
+function cameraOn(page, corners) {
+  const { width, height } = pictureOf(page);
+  const box = grown(boxAround(corners), 0.15);
+  const zoom = Math.min(width / box.width, height / box.height);
+  return zoom > 1 ? { page: keyOf(page), zoom, centre: centreOf(corners) } : null;
 }
 
 function aroundCells(/** @type {Corners[]} */ cells) {

@@ -94,10 +94,11 @@ function pageTools(page, view) {
 
 function markingTools(/** @type {NonNullable<typeof state.marking>} */ { corners, kind }) {
   const what = kind === "diagram" ? "the board's 64 squares" : "the grid of moves";
+  const orBox = matchMedia("(pointer: fine)").matches ? ", or draw a box" : "";
   return h(
     "div.page-tools",
     {},
-    h("p", {}, `Drag the corners to those of ${what}. The thick edge is the top.`),
+    h("p", {}, `Drag the corners to those of ${what}${orBox}. The thick edge is the top.`),
     h(
       "div.tools",
       {},
