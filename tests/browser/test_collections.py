@@ -152,3 +152,27 @@ def test_the_ink_the_readings_and_the_board_share_one_screen(me):
     me.push("Menu")
     me.push("Dark")
     expect(page.locator("body")).to_have_css("background-color", "rgb(23, 26, 25)")
+
+
+def test_a_dialog_closes_on_its_backdrop_but_not_when_text_is_selected(me):
+    page = me.arrive("notes.txt")
+    me.push("Add")
+    me.tap("dialog textarea")
+    me.type("1. e4")
+    x, y = me.centre("dialog textarea")
+    me.drag((x, y), 2 - x, 0)
+    expect(page.locator("dialog textarea")).to_have_value("1. e4")
+    (page.touchscreen.tap if me.is_on_phone else page.mouse.click)(4, 4)
+    expect(page.locator("dialog")).to_have_count(0)
+
+
+def test_a_removed_finding_is_restored_from_the_list(me):
+    page = me.arrive("notes.txt")
+    me.push("More for this finding")
+    me.push("Remove")
+    me.open_list()
+    me.push("Removed (1)")
+    me.tap("#list button")
+    me.push("Restore")
+    me.open_list()
+    expect(page.locator("#list [aria-current=true]")).to_contain_text("notes.txt")

@@ -175,3 +175,45 @@ def test_loose_moves_get_a_diagram_as_their_start(me):
     me.tap(page.locator("dialog .choices button", has_text="diagram.png"))
     assert me.shown_moves()[::4] == ["Rxd7", "Bxd7+", "Rd8#"]
     expect(page.locator(".notes")).to_contain_text("in the diagram, b3 may be")
+
+
+def test_the_next_doubt_stops_at_the_end_of_a_game_with_notes(me):
+    page = me.arrive("notes.txt")
+    me.go_to(2)
+    me.type("d4\n")
+    expect(page.locator(".notes")).to_contain_text("no longer fit")
+    me.tap("#next")
+    expect(page.locator(".readings")).to_contain_text("no longer fit")
+    me.tap("#next")
+    expect(page.locator(".finding h2")).not_to_have_text("notes.txt")
+
+
+def test_a_correction_tells_only_of_the_moves_that_it_has_changed(me):
+    page = me.arrive("sheet.jpg")
+    me.go_to(10)
+    me.type("c4\n")
+    expect(page.locator("#toast")).to_contain_text("That has changed")
+    me.press("End", "ArrowLeft")
+    me.type("a3\n")
+    me.wait()
+    assert page.locator("#toast").text_content() == ""
+
+
+def test_undo_works_on_a_greek_keyboard(me):
+    page = me.arrive("greek.txt")
+    me.press("End")
+    me.type("d5\n")
+    assert me.shown_moves()[-1] == "d5"
+    page.locator("body").dispatch_event("keydown", {"key": "ζ", "code": "KeyZ", "ctrlKey": True})
+    assert me.shown_moves()[-1] == "Nc3"
+
+
+def test_two_fragments_become_one_game(me, tmp_path):
+    page = me.arrive("knights.txt")
+    (tmp_path / "rest.txt").write_text("4. Nb3 Nbd7 5. Nc5 Bxc5")
+    page.set_input_files("#files", tmp_path / "rest.txt")
+    expect(page.locator(".finding h2")).to_have_text("rest.txt")
+    me.push("More for this finding")
+    me.push("Join with another finding…")
+    me.tap(page.locator("dialog .choices button", has_text="knights.txt"))
+    assert me.shown_moves()[5:] == ["e6", "Nb3", "Nbd7", "Nc5", "Bxc5"]

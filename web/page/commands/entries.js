@@ -2,13 +2,13 @@
 
 import { counts, rows } from "../list.js";
 import { backend, state, update } from "../state.js";
-import { doubtAfter, doubtsIn, spotAt } from "../tree.js";
+import { compare, doubtAfter, doubtsIn, spotAt } from "../tree.js";
 import { command, isTyping } from "./drafts.js";
 import { hasPicture, stopBrowsing } from "./pages.js";
 import * as queue from "./queue.js";
 
 /** @import {Dialog, Filter} from "../state.js" */
-/** @import {Edit, PageId, Summary} from "../types.js" */
+/** @import {Edit, Entry, PageId, Summary} from "../types.js" */
 
 /** How often the store is asked for news, in milliseconds. */
 const PAUSE = { idle: 1500, importing: 400 };
@@ -99,6 +99,13 @@ export function step(/** @type {number} */ count) {
   });
 }
 
+/** The end of a game whose notes need a look, unless the cursor is there. Most are about the end. */
+function endToCheck(/** @type {Entry} */ { game, notes, summary }) {
+  if (!game || notes.length === 0 || !needsLook(summary)) return undefined;
+  const end = [game.line.moves.length];
+  return compare(end, state.path) > 0 ? end : undefined;
+}
+
 export function nextDoubt() {
   command(async () => {
     const { game, diagram, summary } = state.entry ?? {};
@@ -106,6 +113,8 @@ export function nextDoubt() {
     const square = squares[squares.indexOf(state.square) + 1];
     const path = game && doubtAfter(game, state.path);
     if (path || square) return queue.moveCursor({ path, square });
+    const end = state.entry && endToCheck(state.entry);
+    if (end) return queue.moveCursor({ path: end });
     const next = others().find(needsLook);
     if (next) return open(next.id);
     const first = { path: game && doubtsIn(game.line)[0], square: squares[0] };
@@ -153,8 +162,12 @@ export function remove() {
   });
 }
 
-export const restore = () =>
-  command(() => state.entry && queue.act({ restore: queue.targetOf(state.entry) }));
+export function restore() {
+  command(async () => {
+    if (state.entry) await queue.act({ restore: queue.targetOf(state.entry) });
+    if (state.filter === "removed" && counts(state.entries).removed === 0) setFilter("all");
+  });
+}
 
 export function join(/** @type {number} */ id) {
   update({ dialog: null });

@@ -5,7 +5,7 @@ import { doubtAfter, plyOf, spotAt, withPly } from "../tree.js";
 import { command } from "./drafts.js";
 import { edit, moveCursor, say, surprise, targetOf } from "./queue.js";
 
-/** @import {Path, Reading} from "../types.js" */
+/** @import {Move, Path, Reading} from "../types.js" */
 /** @typedef {ReturnType<typeof spotAt>} Spot */
 
 /** So many readings of a move are offered. */
@@ -74,19 +74,31 @@ export function readingsAt(/** @type {Spot} */ { move }) {
  * @param {Spot} here
  * @param {string} uci
  */
-async function give({ path, ply, move }, uci) {
+async function give({ path, ply, move, line }, uci) {
   const mode = move || state.mode === "insert" ? state.mode : "play";
   await edit({ [mode]: [path, uci] });
   const isBranch = mode === "branch" && move;
   goTo(isBranch ? [...path, move.variations.length, 1] : withPly(path, ply + 1));
-  if (!isBranch && path.length === 1 && (mode === "insert" || uci !== move?.uci)) tellOfChanges();
+  if (isBranch || path.length > 1) return;
+  tellOfChanges(line.moves.slice(mode === "insert" ? ply : ply + 1), ply + 1);
 }
 
-function tellOfChanges() {
-  const changed = state.entry?.game?.line.moves.filter((move) => move.was !== undefined) ?? [];
+/**
+ * Says how many moves an edit has changed. Those of earlier edits are still underlined, and do not
+ * count.
+ *
+ * @param {Move[]} before The moves that followed the edited one.
+ * @param {number} ply Where they begin now.
+ */
+function tellOfChanges(before, ply) {
+  const later = state.entry?.game?.line.moves.slice(ply) ?? [];
+  const changed = later.filter(
+    (move, at) => move.was !== undefined && move.uci !== before[at]?.uci,
+  );
   if (changed.length === 1) say("That has changed one later move, which is underlined.");
   else if (changed.length > 1)
     say(`That has changed ${changed.length} later moves, which are underlined.`);
+  else update({ message: null });
 }
 
 /**
@@ -173,10 +185,10 @@ export function toggleMode(/** @type {"insert" | "branch"} */ mode) {
   atCursor(() => update({ mode: state.mode === mode ? "play" : mode, choices: [] }));
 }
 
-export async function deleteMove(/** @type {Spot} */ { path, move }) {
+export async function deleteMove(/** @type {Spot} */ { path, ply, move, line }) {
   if (!move) return;
   await edit({ delete: path });
-  if (path.length === 1) tellOfChanges();
+  if (path.length === 1) tellOfChanges(line.moves.slice(ply + 1), ply);
 }
 
 export const endHere = (/** @type {Spot} */ { path }) => edit({ end: path });

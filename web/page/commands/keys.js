@@ -86,7 +86,9 @@ function nameOf(/** @type {KeyboardEvent} */ event) {
   const shift = event.shiftKey ? "Shift+" : "";
   // Some keyboards need AltGr, which reports as Ctrl and Alt, for a brace.
   if ((event.ctrlKey && !event.altKey) || event.metaKey) {
-    return `Ctrl+${shift}${event.key.toLowerCase()}`;
+    // A Greek or Cyrillic keyboard has no Z, so there the place of the key counts.
+    const isForeign = /^\P{Script=Latin}$/u.test(event.key) && event.code.startsWith("Key");
+    return `Ctrl+${shift}${(isForeign ? event.code.slice(3) : event.key).toLowerCase()}`;
   }
   if (event.key.length === 1) return event.key;
   return `${event.altKey ? "Alt+" : ""}${shift}${event.key}`;

@@ -31,6 +31,9 @@ const KEYS = [
   ["/", "Search the list"],
 ];
 
+/** Selecting a field's text may end on the backdrop, and that must not close the dialog. */
+let isPressOnBackdrop = false;
+
 const close = () => update({ dialog: null });
 
 /**
@@ -245,8 +248,11 @@ export function dialog(/** @type {Child} */ message) {
       ref: (/** @type {HTMLDialogElement} */ element) => element.open || element.showModal(),
       oncancel: close,
       // Only the backdrop is the dialog itself.
+      onpointerdown(event) {
+        isPressOnBackdrop = event.target === event.currentTarget;
+      },
       onclick(event) {
-        if (event.target === event.currentTarget) close();
+        if (isPressOnBackdrop && event.target === event.currentTarget) close();
       },
     },
     h(

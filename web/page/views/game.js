@@ -158,6 +158,10 @@ function onTypedKey(/** @type {KeyboardEvent} */ event) {
   }
 }
 
+/** The note that says from which move on nothing was read, or else the last one. */
+const noteOnEnd = (/** @type {Entry} */ { notes }) =>
+  notes.find((note) => /^from \d/.test(note)) ?? notes.at(-1);
+
 /**
  * @param {Entry} entry
  * @param {Spot} spot
@@ -167,7 +171,7 @@ function readings(entry, spot) {
   const hints = {
     // On a phone the notes are out of sight, and most are about the game's end.
     play:
-      (spot.path.length === 1 && entry.notes.at(-1)) ||
+      (spot.path.length === 1 && noteOnEnd(entry)) ||
       "Type the next move, or play it on the board.",
     insert: "Give the move that comes before this one.",
     branch: "Give the move that could have been played instead.",
