@@ -10,6 +10,22 @@ pub type Tags = IndexMap<String, String>;
 
 pub(crate) const RESULTS: [&str; 4] = ["1-0", "0-1", "1/2-1/2", "*"];
 
+/// How the months' names begin in the main languages.
+const MONTHS: [&str; 12] = [
+    "jan jän ene gen янв",
+    "feb fév fev фев",
+    "mar mär maa mrt мар",
+    "apr avr abr апр",
+    "may mai mag mei мая май",
+    "jun juin giu июн",
+    "jul juil lug июл",
+    "aug aoû ago авг",
+    "sep set сен",
+    "oct okt ott out окт",
+    "nov ноя",
+    "dec dez déc dic дек",
+];
+
 /// The standard's limit on a tag's value.
 const LONGEST_VALUE: usize = 255;
 
@@ -53,9 +69,12 @@ pub(crate) fn standard_date(text: &str) -> Option<String> {
     }
 }
 
-/// A date of three numbers as PGN has it. `None` if the year lacks its century, or the day does not
+/// A date as PGN has it. `None` if the year lacks its century, or the day does not
 /// exist. Where day and month could be either way round, both stay unknown.
 pub(crate) fn date(text: &str) -> Option<String> {
+    if text.contains(char::is_alphabetic) {
+        return date_with_letters(text);
+    }
     let parts: Vec<&str> = text.split(['.', '/', '-']).map(str::trim).collect();
     let numbers: Vec<u16> = parts.iter().map(|part| part.parse().ok()).collect::<Option<_>>()?;
     let [first, second, third] = numbers[..] else { return None };
@@ -71,6 +90,31 @@ pub(crate) fn date(text: &str) -> Option<String> {
     match (day_first, month_first) {
         (Some(one), Some(other)) if one != other => Some(format!("{third:04}.??.??")),
         (day_first, month_first) => day_first.or(month_first),
+    }
+}
+
+/// `12 May 1936`, `May 12th, 1936` or `1936-05-12T10:00`.
+fn date_with_letters(text: &str) -> Option<String> {
+    if let Some((day, "T")) = text.get(..10).zip(text.get(10..11))
+        && !day.contains(char::is_alphabetic)
+    {
+        return date(day);
+    }
+    let text = text.to_lowercase();
+    let month_of = |word: &str| {
+        MONTHS.iter().position(|starts| starts.split(' ').any(|start| word.starts_with(start)))
+    };
+    let months: Vec<usize> =
+        text.split(|symbol: char| !symbol.is_alphabetic()).filter_map(month_of).collect();
+    let numbers =
+        text.split(|symbol: char| !symbol.is_ascii_digit()).filter(|part| !part.is_empty());
+    let mut numbers: Vec<&str> = numbers.collect();
+    numbers.sort_by_key(|number| number.len());
+    match (&months[..], &numbers[..]) {
+        (&[month], &[day, year]) if year.len() == 4 => {
+            calendar_date(year.parse().ok()?, month as u16 + 1, day.parse().ok()?)
+        }
+        _ => None,
     }
 }
 
@@ -96,6 +140,9 @@ mod tests {
         assert_eq!(date("3.4.2026").as_deref(), Some("2026.04.03"));
         assert_eq!(date("4/23/2019").as_deref(), Some("2019.04.23"));
         assert_eq!(date("23/4/2019").as_deref(), Some("2019.04.23"));
+        for text in ["12 May 1936", "May 12th, 1936", "12. Mai 1936", "1936-05-12T10:00"] {
+            assert_eq!(date(text).as_deref(), Some("1936.05.12"), "{text}");
+        }
         assert_eq!(date("3/4/2026").as_deref(), Some("2026.??.??"));
     }
 

@@ -56,6 +56,35 @@ fn an_unread_move_number_is_a_doubt() {
 }
 
 #[test]
+fn marks_in_place_of_moves_are_a_doubt() {
+    for ending in ["3. ?? ?? 4. ?? ?? 1-0", "3. ... ... 4. ... ... 1-0", "3. ? 1-0"] {
+        assert_read(&format!("1. e4 e5 2. Nf3 Nc6 {ending}"), "e4 e5 Nf3 Nc6", Status::Check);
+    }
+    assert!(
+        assert_read("1. e4 e5 2. Nf3 ??? 1-0", "e4 e5 Nf3", Status::Check).moves[2].nags.is_empty()
+    );
+    assert_read("1. e4 e5 2. Nf3 ?? Nc6 3. 1-0", "e4 e5 Nf3 Nc6", Status::Sure);
+}
+
+#[test]
+fn a_result_that_contradicts_the_rest_is_a_doubt() {
+    assert_read("1. e4 e5 2. Nf3 1-0 Nc6 3. Bb5 0-1", "e4 e5 Nf3 Nc6 Bb5", Status::Check);
+    assert_read("1. e4 e5 2. Nf3 Nc6 White resigned 1-0", "e4 e5 Nf3 Nc6", Status::Check);
+    assert_read("1. e4 e5 2. Nf3 Nc6 Resigns 1-0", "e4 e5 Nf3 Nc6", Status::Sure);
+}
+
+#[test]
+fn a_dash_or_a_cross_may_have_spaces_around_it() {
+    assert_read(
+        "1. e2 - e4 d7 - d5 2. e4 x d5 Ng8 - f6 3. Ng1 - f3",
+        "e4 d5 exd5 Nf6 Nf3",
+        Status::Sure,
+    );
+    assert_read("1. e4 d5 2. e x d5 Q x d5", "e4 d5 exd5 Qxd5", Status::Sure);
+    assert_read("1. e4 - e5 2. d4 - d5", "e4 e5 d4 d5", Status::Sure);
+}
+
+#[test]
 fn move_numbers_may_count_past_any_year() {
     let moves = (1..=1500).map(|number| {
         format!("{number}. {}", if number % 2 == 1 { "Nf3 Nf6 " } else { "Ng1 Ng8 " })

@@ -21,6 +21,10 @@ pub(crate) fn read_algebraic(
     case: Case,
     out: &mut Vec<Pattern>,
 ) {
+    if let [_, .., ' ', 'x' | '-', ' ', _, '1'..='8'] = token {
+        let unspaced: Vec<char> = token.iter().copied().filter(|&symbol| symbol != ' ').collect();
+        return read_algebraic(&unspaced, letters, case, out);
+    }
     out.extend(universal(token));
     if token.iter().all(|&symbol| symbol == '_') {
         return;

@@ -26,6 +26,11 @@ pub(super) fn first_leftover(
             Kind::LoneNumber(ply) => {
                 next_ply > 0 && (!follows_word || ply / 2 == next_ply.div_ceil(2))
             }
+            // An empty row: the next number follows at once.
+            Kind::Number(ply) if next_ply > 0 && ply / 2 == next_ply.div_ceil(2) => {
+                let next = score.tokens[at + 1..].iter().find(|token| !token.is_break());
+                next.is_some_and(|next| matches!(next.kind, Kind::Number(later) if later > ply + 1))
+            }
             Kind::Word => next_ply > 0 && stands_for_move(score, at, tokens.start),
             _ => false,
         }

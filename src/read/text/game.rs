@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use shakmaty::fen::Fen;
-use shakmaty::{Chess, EnPassantMode, Position};
+use shakmaty::{Chess, Color, EnPassantMode, Position};
 
 use super::runs::Run;
 use super::score::{Entry, Score};
@@ -96,6 +96,7 @@ pub(super) fn game(
     }
     let (result, dispute) = result(score, entries.last(), part, &end);
     game.result = result;
+    game.reasons.extend(early_result(score, &entries));
     if unread.is_none() {
         game.reasons.extend(dispute);
     }
@@ -201,7 +202,20 @@ fn skipped_numbers(entries: &[Entry]) -> Option<Reason> {
     (last_lead >= first_lead + 2).then(|| Reason::NumbersJump { ply: MoveNumber(numbers[jump].0) })
 }
 
-/// The result, and a doubt if the tag, the figures after the moves and the board disagree on it.
+/// A result that stands right after a move of the main line, which goes on.
+fn early_result(score: &Score, entries: &[Entry]) -> Option<Reason> {
+    entries.windows(2).find_map(|pair| {
+        let between = score.tokens.get(pair[0].token + 1..pair[1].token)?;
+        match between.iter().find(|token| !matches!(token.kind, Kind::Nag(_)))?.kind {
+            Kind::Result(result) if result != "*" => {
+                Some(Reason::LeftOut { written: result.into() })
+            }
+            _ => None,
+        }
+    })
+}
+
+/// The result, and a doubt if the tag, the text after the moves and the board disagree on it.
 fn result(
     score: &Score,
     last: Option<&Entry>,
@@ -218,7 +232,10 @@ fn result(
     let is_decided = |result: &&str| *result != "*" && RESULTS.contains(result);
     let mut claims = [in_figures, in_tag, by_rule].into_iter().flatten().filter(is_decided);
     if let Some(given) = claims.next() {
-        let other = claims.find(|&other| other != given);
+        // Words that name no side may be about either.
+        let by_side = Color::ALL.map(|side| score.announced_result(last?.token, side));
+        let in_plain_words = by_side[0].filter(|_| by_side[0] == by_side[1]);
+        let other = claims.chain(in_plain_words).find(|&other| other != given);
         return (
             given.into(),
             other.map(|other| Reason::DisputedResult { given: given.into(), other: other.into() }),

@@ -13,6 +13,7 @@ const REACH: usize = 3;
 const LONGEST_LINE: usize = 100;
 /// A heading without players stands within so many lines of its game.
 const TITLE_REACH: usize = 6;
+const RATINGS: std::ops::Range<u16> = 1000..3000;
 const EVENTS: [&str; 9] = [
     "match",
     "tournament",
@@ -45,6 +46,8 @@ pub(crate) struct Heading {
 struct Players {
     white: Option<String>,
     black: Option<String>,
+    /// One for each player that is named, or none.
+    ratings: Vec<String>,
     /// What follows them on the line.
     rest: String,
 }
@@ -82,9 +85,14 @@ impl Heading {
         }
     }
 
-    fn add_players(&mut self, line: usize, Players { white, black, rest }: Players) {
+    fn add_players(&mut self, line: usize, Players { white, black, ratings, rest }: Players) {
+        let sides = [("WhiteElo", white.is_some()), ("BlackElo", black.is_some())];
+        let named = sides.into_iter().filter(|&(_, is_named)| is_named);
         self.set("White", white.unwrap_or_default());
         self.set("Black", black.unwrap_or_default());
+        for ((tag, _), rating) in named.zip(ratings) {
+            self.set(tag, rating);
+        }
         self.read_details(&rest);
         self.lines.push(line);
     }
@@ -115,7 +123,7 @@ impl Heading {
                 if is_place_next || white.contains(',') && black.contains(',') {
                     self.add_players(
                         at - 1,
-                        Players { white: Some(white), black: Some(black), rest: String::new() },
+                        Players { white: Some(white), black: Some(black), ..Players::default() },
                     );
                     self.lines.push(at);
                     return Some(at);
@@ -194,7 +202,23 @@ fn players(line: &str) -> Option<Players> {
     if line.len() > 2 * LONGEST_LINE {
         return None;
     }
-    marked_player(line).or_else(|| labelled_players(line)).or_else(|| opponents(line))
+    let marked = marked_player(line);
+    // Beside one player's colour mark, a number is no year.
+    let has_no_year = marked.is_some();
+    let mut found = marked.or_else(|| labelled_players(line)).or_else(|| opponents(line))?;
+    let ratings = line.split_whitespace().filter_map(|word| {
+        let bracketed = word
+            .trim_end_matches([',', '.'])
+            .strip_prefix('(')
+            .and_then(|rest| rest.strip_suffix(')'));
+        let number = bracketed.or(has_no_year.then_some(word))?;
+        number.parse().is_ok_and(|rating| RATINGS.contains(&rating)).then(|| number.to_owned())
+    });
+    found.ratings = ratings.collect();
+    if found.ratings.len() != [&found.white, &found.black].into_iter().flatten().count() {
+        found.ratings.clear();
+    }
+    Some(found)
 }
 
 /// `□ Marshall (2600)`
@@ -207,7 +231,7 @@ fn marked_player(line: &str) -> Option<Players> {
     };
     let player = Some(names::bare(symbols.as_str())).filter(|name| name.split(' ').count() <= 5)?;
     let (white, black) = if is_white { (Some(player), None) } else { (None, Some(player)) };
-    Some(Players { white, black, rest: String::new() })
+    Some(Players { white, black, ..Players::default() })
 }
 
 /// `White: Marshall. Black: Capablanca.`
@@ -285,7 +309,12 @@ fn opponents(line: &str) -> Option<Players> {
     // In prose, more than a few words follow.
     let rest = format!("{after_name}{rest}");
     let is_prose = words::of(&rest).count() > 3 && year_in(&rest).is_none();
-    (!is_prose).then_some(Players { white: Some(white), black: Some(black), rest })
+    (!is_prose).then_some(Players {
+        white: Some(white),
+        black: Some(black),
+        rest,
+        ratings: Vec::new(),
+    })
 }
 
 /// The place and the date in `Wijk aan Zee 1999`, `(St. Petersburg, 1913)` or `London (3), 16.04.2011`.
@@ -356,9 +385,12 @@ mod tests {
             ),
             (
                 "□ Euwe, Max (2500)\n■ Keres, Paul\nHague  1948.03.02",
-                "White=Euwe, Max;Black=Keres, Paul;Date=1948.03.02;Site=Hague",
+                "White=Euwe, Max;Black=Keres, Paul;WhiteElo=2500;Date=1948.03.02;Site=Hague",
             ),
-            ("(7) Tal,M (2700) - GM Fischer,R (2720) [B87]", "White=Tal,M;Black=Fischer,R;ECO=B87"),
+            (
+                "(7) Tal,M (2700) - GM Fischer,R (2720) [B87]",
+                "White=Tal,M;Black=Fischer,R;WhiteElo=2700;BlackElo=2720;ECO=B87",
+            ),
             ("*Lasker, Emanuel\n*Pillsbury, Harry", "White=Lasker, Emanuel;Black=Pillsbury, Harry"),
             ("An attack - and a good one", ""),
             ("Sicilian Defence – Dragon Variation", ""),

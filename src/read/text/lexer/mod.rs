@@ -122,6 +122,9 @@ impl Lexer<'_> {
                 (digits.parse().ok().map(Kind::Nag), end)
             }
             '*' if self.is_open_result(at) => one(Kind::Result("*")),
+            '?' if is_typed && self.is_unknown_move(at) => {
+                (Some(Kind::Word), self.skip(at, |symbol| symbol == '?'))
+            }
             '-' | 'Z' if self.is_null_move(at) => some(self.plain_move(at + 2)),
             first
                 if first.is_alphanumeric() || matches!(first, '_' | '@') || is_figurine(first) =>
@@ -133,6 +136,12 @@ impl Lexer<'_> {
                 None => (None, at + 1),
             },
         }
+    }
+
+    /// Whether question marks stand for a move that the writer could not read, and are no sign.
+    fn is_unknown_move(&self, at: usize) -> bool {
+        let stands_apart = self.char(at.wrapping_sub(1)).is_whitespace();
+        self.follows_number() || stands_apart && self.rest(at).starts_with(&['?'; 3])
     }
 
     /// A lone star is a result, but not as a bullet or in Markdown's emphasis.

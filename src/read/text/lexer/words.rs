@@ -4,7 +4,7 @@ use super::context::could_be_a_move;
 use super::cursor::{Lexer, Medium};
 use crate::chess::notation::symbols::{is_figurine, result_at, starts_with};
 use crate::chess::notation::{DescriptiveLanguage, looks_algebraic, read_descriptive};
-use crate::read::text::token::{Kind, Written};
+use crate::read::text::token::{Kind, Token, Written};
 
 /// No move, with all its suffixes, is longer.
 const LONGEST_WORD: usize = 24;
@@ -22,6 +22,7 @@ impl Lexer<'_> {
         }
         self.descriptive(at)
             .or_else(|| self.spaced_castling(at))
+            .or_else(|| self.spaced_link(at))
             .or_else(|| self.spaced_piece(at))
             .or_else(|| self.pawn_from_rank(at))
             .or_else(|| self.algebraic(at))
@@ -132,6 +133,42 @@ impl Lexer<'_> {
         Some(self.plain_move(
             at + SPELLINGS.into_iter().find_map(|castling| starts_with(rest, castling))?,
         ))
+    }
+
+    /// `B x c6` or `e2 - e4`. A dash may also part White's move from Black's, so it joins two
+    /// squares only if the next move or one of the last is written so too.
+    fn spaced_link(&self, at: usize) -> Option<(Kind, usize)> {
+        /// The last two moves lie within so many tokens, with their signs and a number.
+        const RECENT_TOKENS: usize = 5;
+        let (link, kind, after) = self.linked_squares(at)?;
+        let next = self.skip(after, |symbol| symbol == ' ');
+        let is_spaced = |token: &Token| {
+            matches!(token.kind, Kind::Move(_))
+                && matches!(
+                    self.folded[token.span.clone()],
+                    [.., '1'..='8', ' ', '-' | 'x', ' ', _, _]
+                )
+        };
+        let is_one_move = link != '-'
+            || self.linked_squares(next).is_some()
+            || self.tokens.iter().rev().take(RECENT_TOKENS).any(is_spaced);
+        let is_among_moves = self.follows_number() || self.follows_move();
+        (is_one_move && is_among_moves && self.medium == Medium::Typed).then_some((kind, after))
+    }
+
+    /// The link in a move whose origin stands at `at`, apart from its target; and that move.
+    fn linked_squares(&self, at: usize) -> Option<(char, Kind, usize)> {
+        let is_piece = self.char(at).is_uppercase() || is_figurine(self.char(at));
+        let origin = at + usize::from(is_piece);
+        let (link, target) = match *self.rest(origin) {
+            ['a'..='h', '1'..='8', ' ', link @ ('-' | 'x'), ' ', ..] => (link, origin + 5),
+            ['a'..='h', ' ', 'x', ' ', ..] => ('x', origin + 4),
+            [' ', 'x', ' ', ..] if is_piece => ('x', origin + 3),
+            _ => return None,
+        };
+        let is_square = matches!(self.rest(target), ['a'..='h', '1'..='8', ..]);
+        let (kind, after) = self.algebraic(target).filter(|_| is_square)?;
+        Some((link, kind, after))
     }
 
     /// `♘ f3`, `N f3` or `S.f3`: a piece that is set apart from its square.
