@@ -55,6 +55,12 @@ pub struct Diagram {
 }
 
 impl Diagram {
+    /// The caption on one line, unless it is a mere number.
+    pub(crate) fn caption_in_words(&self) -> Option<String> {
+        let caption = self.caption.as_deref().filter(|text| text.contains(char::is_alphabetic))?;
+        Some(caption.replace('\n', " "))
+    }
+
     /// The pieces.
     pub fn board(&self) -> &Board {
         &self.fen.as_setup().board

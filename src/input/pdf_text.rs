@@ -1,6 +1,7 @@
 //! The text layer of a PDF page, where it can be trusted.
 
 use std::mem::take;
+use std::ops::Range;
 
 use hayro::hayro_interpret::font::{Glyph, GlyphRun};
 use hayro::hayro_interpret::hayro_cmap::BfString;
@@ -25,6 +26,20 @@ const SCAN_SHARE: f64 = 0.4;
 const LETTERS_PER_TURNED: usize = 8;
 /// Only this many drawings are tried as figurines. More are hatching.
 const MOST_DRAWINGS: usize = 5000;
+/// A picture that spans this share of the page, across or down, is wide. A diagram spans less.
+const WIDE_PICTURE: f64 = 0.6;
+/// A drawn figurine, in capitals: its height, and how far it stands from the next letter. Wider
+/// bounds would take bullets and colour marks for figurines, and send the page to the slower reader.
+const FIGURINE_HEIGHT: Range<f64> = 0.8..2.5;
+const FIGURINE_GAP: f64 = 0.6;
+/// Its width against its height, and the most that it takes of the page's height.
+const FIGURINE_ASPECT: Range<f64> = 0.5..2.0;
+const FIGURINE_SHARE: f64 = 0.05;
+/// A path that fills this share of its bounds is a rectangle.
+const FILLED: f64 = 0.99;
+/// No letter's outline has more contours or segments than this. A figurine's has.
+const MOST_CONTOURS: usize = 3;
+const MOST_SEGMENTS: usize = 70;
 
 #[derive(Clone, Copy)]
 struct Clip {
@@ -104,13 +119,13 @@ pub(super) fn letters(mut found: Survey, rendered: &RgbImage) -> Option<Vec<Lett
 fn is_figurine(drawing: &Rect, letters: &[Letter], page: Rect) -> bool {
     let precedes = |Letter { bounds, text, .. }: &Letter| {
         let (size, gap) = (f64::from(bounds.height()), f64::from(bounds.left) - drawing.x1);
-        gap.abs() < 0.6 * size
+        gap.abs() < FIGURINE_GAP * size
             && (f64::from(bounds.bottom) - drawing.y1).abs() < size
-            && (0.8..2.5).contains(&(drawing.height() / size))
+            && FIGURINE_HEIGHT.contains(&(drawing.height() / size))
             && text.starts_with(|file| matches!(file, 'a'..='h' | 'x'))
     };
-    (0.5..2.0).contains(&(drawing.width() / drawing.height()))
-        && drawing.height() < page.height() / 20.0
+    FIGURINE_ASPECT.contains(&(drawing.width() / drawing.height()))
+        && drawing.height() < FIGURINE_SHARE * page.height()
         && letters.iter().any(precedes)
 }
 
@@ -134,7 +149,8 @@ fn bounds_of(area: Rect) -> Bounds {
 fn is_rectangle(path: &BezPath) -> bool {
     /// Four sides, a start and an end.
     const MOST_ELEMENTS: usize = 6;
-    path.elements().len() <= MOST_ELEMENTS && path.area().abs() > 0.99 * path.bounding_box().area()
+    path.elements().len() <= MOST_ELEMENTS
+        && path.area().abs() > FILLED * path.bounding_box().area()
 }
 
 /// The mean width of a glyph's strokes, and whether it is too intricate for a letter.
@@ -142,7 +158,7 @@ fn shape(outline: &BezPath) -> (f32, bool) {
     let contours = outline.iter().filter(|element| matches!(element, PathEl::MoveTo(_))).count();
     (
         (2.0 * outline.area().abs() / (outline.perimeter(1.0) + 1.0)) as f32,
-        contours > 3 || outline.elements().len() > 70,
+        contours > MOST_CONTOURS || outline.elements().len() > MOST_SEGMENTS,
     )
 }
 
@@ -253,8 +269,8 @@ impl<'a> Device<'a> for Survey {
         ));
         // Diagrams that are pictures make no scan, however many there are.
         let shown = area.intersect(self.visible());
-        if shown.width() > 0.6 * self.clips[0].area.width()
-            || shown.height() > 0.6 * self.clips[0].area.height()
+        if shown.width() > WIDE_PICTURE * self.clips[0].area.width()
+            || shown.height() > WIDE_PICTURE * self.clips[0].area.height()
         {
             self.pictured += shown.area();
         }

@@ -14,8 +14,13 @@ const LOST_SHARE: f32 = 0.62;
 /// In heights of a capital: how far a second print of a letter may stand from the first. Two narrow
 /// letters in a row stand a quarter apart.
 const OVERPRINT_REACH: f32 = 0.15;
+/// A shadow stands further away, and at least this much lower or higher.
+const SHADOW_REACH: f32 = 0.3;
+const SHADOW_DROP: f32 = 0.05;
 /// A letter that is printed twice, or filled and outlined, counts as this much heavier.
 const OVERPRINT_WEIGHT: f32 = 1.5;
+/// A cell of the grid that finds such letters is as wide as two narrow ones.
+const MOST_IN_A_CELL: usize = 2;
 /// Only this many covers are tried on each letter, the latest first. More are a drawing's cells.
 const MOST_COVERS: usize = 1000;
 
@@ -83,18 +88,24 @@ fn pixels_around(letter: &Letter, page: &RgbImage) -> Vec<[u8; 3]> {
 /// numbered from `font_count`.
 pub(super) fn merge_overprinted(letters: Vec<Letter>, font_count: usize) -> Vec<Letter> {
     let mut merged: Vec<Letter> = Vec::new();
-    // The latest letter with each code in each cell of a grid.
-    let mut by_place: FxHashMap<(u32, i32, i32), usize> = FxHashMap::default();
+    // The letters with each code in each cell of a grid.
+    let mut by_place: FxHashMap<(u32, i32, i32), Vec<usize>> = FxHashMap::default();
     for letter in letters {
-        let reach = OVERPRINT_REACH * letter.bounds.height();
-        let centre = letter.bounds.centre();
+        let (centre, capital) = (letter.bounds.centre(), letter.bounds.height());
+        let reach = SHADOW_REACH * capital;
+        let is_same = |other: &Letter| {
+            let other = other.bounds.centre();
+            let is_shadow = (other.y - centre.y).abs() > SHADOW_DROP * capital;
+            other.distance(centre) <= if is_shadow { reach } else { OVERPRINT_REACH * capital }
+        };
         let cell = |value: f32| (value / reach.ceil().max(1.0)) as i32;
         let (column, row) = (cell(centre.x), cell(centre.y));
         let near = |at: i32| at.saturating_sub(1)..=at.saturating_add(1);
         let first = near(column)
             .flat_map(|x| near(row).map(move |y| (x, y)))
-            .filter_map(|(x, y)| by_place.get(&(letter.code, x, y)).copied())
-            .find(|&first| merged[first].bounds.centre().distance(centre) <= reach);
+            .filter_map(|(x, y)| by_place.get(&(letter.code, x, y)))
+            .flat_map(|letters| letters.iter().rev().take(MOST_IN_A_CELL).copied())
+            .find(|&first| is_same(&merged[first]));
         match first.map(|first| &mut merged[first]) {
             Some(first) if first.font < font_count => {
                 first.font += font_count;
@@ -102,7 +113,7 @@ pub(super) fn merge_overprinted(letters: Vec<Letter>, font_count: usize) -> Vec<
             }
             Some(_) => {}
             None => {
-                by_place.insert((letter.code, column, row), merged.len());
+                by_place.entry((letter.code, column, row)).or_default().push(merged.len());
                 merged.push(letter);
             }
         }

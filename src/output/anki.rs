@@ -30,11 +30,17 @@ pub(super) fn card(finding: &Finding, name: &str) -> Option<String> {
         Finding::Game(game) => (game.start.as_ref()?, solution(game)),
         Finding::Error(_) => return None,
     };
-    back.push(name.into());
-    let back: Vec<String> = back.iter().map(|line| escaped(line)).collect();
+    back.push(name.replace(['{', '}'], ""));
+    let as_html = |line: &String| escaped(line).replace('{', "<i>").replace('}', "</i>");
+    let back: Vec<String> = back.iter().map(as_html).collect();
+    let caption = match finding {
+        Finding::Diagram(diagram) => diagram.caption_in_words(),
+        _ => None,
+    };
+    let caption = caption.map_or(String::new(), |text| format!("<p>{}</p>", escaped(&text)));
     let turn = fen.as_setup().turn.fold_wb("White", "Black");
     Some(format!(
-        "{}<p>{turn} to move</p>\t<p>{}</p><a href='{}'>Analyse</a>\tscanmate {}\n",
+        "{}<p>{turn} to move</p>{caption}\t<p>{}</p><a href='{}'>Analyse</a>\tscanmate {}\n",
         board(fen),
         back.join("</p><p>"),
         escaped(&lichess_link(finding)),

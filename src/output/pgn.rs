@@ -78,6 +78,7 @@ pub(super) fn diagram(diagram: &Diagram, name: &str) -> String {
     ];
     let tags = Tags::from(tags.map(|(name, value)| (name.into(), value.into())));
     let mut text = Movetext::default();
+    text.comment(&diagram.caption_in_words().unwrap_or_default());
     if diagram.status == Status::Check {
         text.comment(&format!("check: {}", diagram.reasons().join("; ")));
     }

@@ -171,6 +171,21 @@ fn moves_that_fit_nowhere_are_a_doubt() {
 }
 
 #[test]
+fn a_damaged_last_move_and_a_repaired_variation_are_doubts() {
+    let opening = "1.d4 Nf6 2.Nd2 e5 3.dxe5 Ng4 4.h3";
+    for ending in ["Nz3 0-1", "Ne3 5.Zz9 Zz8 0-1", "Ne3 5. B"] {
+        assert_eq!(
+            only(book(&[&format!("<b>{opening} {ending}</b>")])).status,
+            Status::Check,
+            "{ending}"
+        );
+    }
+    let paragraphs =
+        ["<b>1.d4 Nf6 2.Nd2 e5</b>", "Better is 2...d5 3.Nf6 e6.", "<b>3.dxe5 Ng4 0-1</b>"];
+    assert_eq!(only(book(&paragraphs)).notes, ["3. Nf6: read as Ngf3"]);
+}
+
+#[test]
 fn columns_are_read_down_whatever_order_they_are_drawn_in() {
     let moves: Vec<&str> = OPERA.split_whitespace().collect();
     let mut content = String::new();

@@ -51,7 +51,7 @@ fn a_card_has_the_position_in_front_and_the_solution_behind() {
     assert!(run.out.starts_with("#separator:tab\n#html:true\n") && cards.len() == 1);
     assert!(front.contains("Black to move") && !front.contains("Ra1"));
     assert!(front.find('♔') < front.find('♚'), "Black is at the bottom");
-    assert!(back.contains("1... Ra1# {a &#60;b&#62; mate}"), "{back}");
+    assert!(back.contains("1... Ra1# <i>a &#60;b&#62; mate</i>"), "{back}");
     assert_eq!(tags, "scanmate sure");
     assert!(run.err.contains("1 whole game without a card"), "{}", run.err);
 }

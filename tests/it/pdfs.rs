@@ -71,8 +71,10 @@ fn text_that_is_stroked_or_printed_twice_is_read_once_as_bold() {
     let line = |x: f32, y: u32, text: &str| format!("BT /F 11 Tf {x} {y} Td ({text}) Tj ET ");
     let stroked = |y, text| format!("q 2 Tr 0.3 w {} Q ", line(40.0, y, text));
     let twice = |y, text| line(40.0, y, text) + &line(40.3, y, text);
+    let shadowed =
+        |y, text| format!("0.6 g {} 0 g {}", line(41.0, y - 1, text), line(40.0, y, text));
     let note = line(40.0, 586, "2... d6 3. d4 is a little passive, as all will tell.");
-    for bold in [&stroked as &dyn Fn(u32, &'static str) -> String, &twice] {
+    for bold in [&stroked as &dyn Fn(u32, &'static str) -> String, &twice, &shadowed] {
         let content = bold(600, "1. e4 e5 2. Nf3") + &note + &bold(572, "2... Nc6 3. Bb5 a6");
         assert!(text_of(&content).starts_with("1. e4 e5 2. Nf3\n"), "{}", text_of(&content));
         let found = read(&pdf(1, "", &content, &[])).json();

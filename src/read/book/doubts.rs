@@ -4,10 +4,11 @@ use shakmaty::Position;
 
 use super::language::has_figurine;
 use super::main_line::MainLine;
-use super::placement::Placement;
+use super::placement::{Part, Placement};
 use super::word::Word;
 use crate::chess::notation::Letters;
-use crate::finding::{Ply, Reason, Status, Verdict};
+use crate::chess::notation::symbols::result_at;
+use crate::finding::{MoveNumber, Ply, Reason, Status, Verdict};
 use crate::vision::median;
 
 use super::builder::{Book, Builder};
@@ -20,6 +21,8 @@ const FIGURINE_SHARE: f32 = 0.125;
 const POOR_MOVE: [u8; 3] = [2, 4, 6];
 /// A message quotes at most this many characters.
 const LONGEST_EXCERPT: usize = 30;
+/// So many repairs in a game's variations are named. Each is marked where it stands.
+const MOST_REPAIRS: usize = 10;
 
 impl Builder<'_> {
     /// Whether the game is one unbroken run from a diagram to mate, which no sign condemns. That is the
@@ -126,6 +129,54 @@ impl Builder<'_> {
         }
         for index in in_doubt {
             self.tree.entries[index].ply.status = Status::Check;
+        }
+    }
+
+    /// Doubts the game if what stands where its next move would is too damaged to count as a word.
+    pub(super) fn report_damaged_end(&mut self) {
+        let Book { volume, notation, .. } = *self.book;
+        let Some(last) = self.tree.main_line().last().map(|&index| &self.tree.entries[index])
+        else {
+            return;
+        };
+        let Some(index) = last.word else { return };
+        let start = notation.words[index].extent.end;
+        let mut later = notation.words[index + 1..].iter();
+        let next_move = later.find(|word| !word.is_malformed).map(|word| word.extent.start);
+        let end = self.section.span.end.min(next_move.unwrap_or(usize::MAX));
+        let written = volume.prose(start..end.min(start + LONGEST_EXCERPT));
+        let is_garbled = |word: &str| {
+            word.starts_with(char::is_alphabetic)
+                && (word.contains(|symbol: char| symbol.is_ascii_digit()) || word.len() == 1)
+        };
+        let number = format!("{}.", last.node.ply.div_ceil(2) + 1);
+        let is_damaged = match written.strip_prefix(&number) {
+            Some(rest) => rest.split_whitespace().next().is_some_and(is_garbled),
+            None => written.split_once(' ').is_some_and(|(word, rest)| {
+                is_garbled(word) && result_at(&Vec::from_iter(rest.chars())).is_some()
+            }),
+        };
+        if is_damaged && !last.node.state.position.is_checkmate() {
+            self.game.reasons.push(Reason::UnattachedMoves { written });
+        }
+    }
+
+    /// Says what is printed where a variation had to be repaired.
+    pub(super) fn report_repaired_variations(&mut self) {
+        let main_line = self.tree.main_line();
+        let placed = self.section.placements.iter().zip(&self.tree.placed);
+        let repaired = placed.filter(|(placement, entry)| {
+            placement.is_repair && placement.part == Part::Variation && !main_line.contains(entry)
+        });
+        for (placement, &entry) in repaired.take(MOST_REPAIRS) {
+            self.game.reasons.push(Reason::Repaired {
+                ply: MoveNumber(placement.node.ply - 1),
+                written: self
+                    .book
+                    .volume
+                    .prose(self.book.notation.words[placement.word].span.clone()),
+                san: self.tree.entries[entry].ply.san.to_string(),
+            });
         }
     }
 

@@ -152,11 +152,14 @@ fn gaps(sections: &[Section], length: usize) -> Vec<Range<usize>> {
     starts.zip(ends).map(|(start, end)| start..end.max(start)).collect()
 }
 
-/// A game without moves that holds the long runs in `gap` as its comment, if there are any.
+/// A game without moves that holds the runs in `gap` as its comment, if any is long.
 fn lost_moves(book: &Book, gap: Range<usize>) -> Option<Game> {
     let Book { volume, notation, is_placed, .. } = *book;
     let mut runs = notation.unplaced_runs(is_placed, gap);
-    runs.retain(|run| run.len() >= FEWEST_LOST_PLIES && notation.words[run.start].depth == 0);
+    runs.retain(|run| notation.words[run.start].depth == 0);
+    if runs.iter().all(|run| run.len() < FEWEST_LOST_PLIES) {
+        return None;
+    }
     let spans = runs
         .iter()
         .map(|run| notation.words[run.start].extent.start..notation.words[run.end - 1].extent.end);

@@ -55,6 +55,8 @@ impl Book<'_> {
         builder.set_start();
         builder.place_diagrams(reach);
         builder.report_unread_moves();
+        builder.report_damaged_end();
+        builder.report_repaired_variations();
         builder.set_result();
         builder.finish()
     }

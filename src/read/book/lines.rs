@@ -17,6 +17,26 @@ const MOST_MARKS: usize = 60_000;
 /// In pixels: a smaller blot is dust, and a lower one tells nothing of the size of the type.
 const SMALLEST_AREA: u32 = 4;
 const LOWEST_LETTER: f32 = 6.0;
+/// In pixels: the height of capitals on a page without letters.
+const USUAL_CAPITAL: f32 = 16.0;
+/// This share of a page's letters, or of a line's, is lower than its capitals.
+const BELOW_CAPITALS: f32 = 0.75;
+const BELOW_CAPITALS_IN_LINE: f32 = 0.7;
+/// In capitals: a lower mark is punctuation, and a lone one must be higher than that to be print.
+const LOWEST_SMALL_LETTER: f32 = 0.4;
+const LOWEST_LONE_LETTER: f32 = 0.7;
+/// An underline is this many times as long as high, and at least as long as so many half capitals.
+const RULE_ASPECT: f32 = 6.0;
+/// In capitals: how far it may lie from a character's foot. More reaches the rules of a table.
+const UNDERLINE_REACH: f32 = 0.6;
+/// In capitals: letters that are nearer tell nothing of a line's slope.
+const SHORTEST_SLOPE: f32 = 6.0;
+/// Descenders hang below the baseline and nothing floats above it, so only this share of feet is higher.
+const ABOVE_BASELINE: f32 = 0.4;
+/// As shares of a line's window: where a character's top, foot and bottom are.
+const CHARACTER_TOP: f32 = 0.12;
+const CHARACTER_FOOT: f32 = 0.85;
+const CHARACTER_BOTTOM: f32 = 0.9;
 
 /// The blots of ink in a view of a page, and the diagrams among them.
 pub(super) struct Marks {
@@ -32,10 +52,16 @@ pub(super) struct Marks {
 
 /// Whether a blot has the size of a letter, a stop or a few letters that have run together.
 fn is_type(blot: &Bounds, capital: f32) -> bool {
+    // In capitals, as width and height. Looser bounds would keep rules, and tighter ones drop titles.
+    const TALLEST_TYPE: f32 = 3.5;
+    const SMALLEST_BANNER: (f32, f32) = (14.0, 2.0);
+    const LEVEL_RULE: (f32, f32) = (3.0, 0.4);
+    const UPRIGHT_RULE: (f32, f32) = (0.3, 1.55);
     let (width, height) = (blot.width() / capital, blot.height() / capital);
-    let is_picture = height >= 3.5 || width >= 14.0 && height > 2.0;
-    let is_level_rule = height <= 0.4 && width >= 3.0;
-    let is_upright_rule = height >= 1.55 && width <= 0.3;
+    let is_picture =
+        height >= TALLEST_TYPE || width >= SMALLEST_BANNER.0 && height > SMALLEST_BANNER.1;
+    let is_level_rule = width >= LEVEL_RULE.0 && height <= LEVEL_RULE.1;
+    let is_upright_rule = width <= UPRIGHT_RULE.0 && height >= UPRIGHT_RULE.1;
     !(is_picture || is_level_rule || is_upright_rule)
 }
 
@@ -54,8 +80,9 @@ impl Marks {
         let mut is_of_board = layout::of_boards(&blots, &boards).into_iter();
         blots.retain(|_| is_of_board.next() == Some(false));
         let heights = blots.iter().map(Bounds::height).filter(|&height| height >= LOWEST_LETTER);
-        let capital = quantile(heights.collect(), 0.75).unwrap_or(16.0);
-        let is_rule = |blot: &&Bounds| blot.width() > 6.0 * blot.height().max(0.5 * capital);
+        let capital = quantile(heights.collect(), BELOW_CAPITALS).unwrap_or(USUAL_CAPITAL);
+        let is_rule =
+            |blot: &&Bounds| blot.width() > RULE_ASPECT * blot.height().max(capital / 2.0);
         let rules = blots.iter().filter(is_rule).copied().collect();
         let mut bounds: Vec<Bounds> = boards.iter().map(Bounds::of).collect();
         bounds.extend(blots.into_iter().filter(|blot| is_type(blot, capital)));
@@ -104,19 +131,21 @@ impl Marks {
 
     /// Whether a rule passes under the character at `place`.
     fn is_underlined(&self, place: &Quad) -> bool {
-        let foot = self.view.find(place.at(0.5, 0.85));
+        let foot = self.view.find(place.at(0.5, CHARACTER_FOOT));
         self.rules.iter().any(|rule| {
             (rule.left..rule.right).contains(&foot.x)
-                && (rule.bottom - foot.y).abs() < 0.6 * self.capital
+                && (rule.bottom - foot.y).abs() < UNDERLINE_REACH * self.capital
         })
     }
 
     /// A line has the page's size of type unless it plainly differs: it may have no capitals.
     fn capital_of(&self, marks: &[Bounds]) -> f32 {
         const SAME_SIZE: Range<f32> = 0.65..1.3;
-        let heights =
-            marks.iter().map(Bounds::height).filter(|&height| height > 0.4 * self.capital);
-        let own = quantile(heights.collect(), 0.7).unwrap_or(self.capital);
+        let heights = marks
+            .iter()
+            .map(Bounds::height)
+            .filter(|&height| height > LOWEST_SMALL_LETTER * self.capital);
+        let own = quantile(heights.collect(), BELOW_CAPITALS_IN_LINE).unwrap_or(self.capital);
         if SAME_SIZE.contains(&(own / self.capital)) {
             (own + 2.0 * self.capital) / 3.0
         } else {
@@ -133,7 +162,7 @@ fn stretches(marks: &[Bounds], capital: f32) -> Vec<&[Bounds]> {
         next.left - reach < WIDE_GAP * capital
     };
     let is_print = |stretch: &&[Bounds]| {
-        stretch.len() > 2 || stretch.iter().any(|mark| mark.height() > 0.7 * capital)
+        stretch.len() > 2 || stretch.iter().any(|mark| mark.height() > LOWEST_LONE_LETTER * capital)
     };
     marks.chunk_by(is_close).filter(is_print).collect()
 }
@@ -151,12 +180,11 @@ fn capitals(stretch: &[Bounds], line: &[Bounds], capital: f32) -> Quad {
         feet = feet_of(line);
     }
     let steps = feet.iter().zip(&feet[feet.len() / 2..]).map(|(&near, &far)| far - near);
-    let slopes = steps.filter(|step| step.x > 6.0 * capital).map(|step| step.y / step.x);
+    let slopes = steps.filter(|step| step.x > SHORTEST_SLOPE * capital).map(|step| step.y / step.x);
     let slope = median(slopes).unwrap_or_default();
     let Bounds { left, right, bottom, .. } = Bounds::around(stretch.iter().copied());
-    // Descenders hang below the baseline, and nothing floats above it, so it lies above the median.
     let levels = feet.iter().map(|foot| foot.y - slope * (foot.x - left));
-    let baseline = quantile(levels.collect(), 0.4).unwrap_or(bottom);
+    let baseline = quantile(levels.collect(), ABOVE_BASELINE).unwrap_or(bottom);
     Quad::rectangle(left, baseline - capital, right, baseline)
         .map(|corner| Point::new(corner.x, corner.y + slope * (corner.x - left)))
 }
@@ -188,7 +216,8 @@ fn append(line: &mut TextLine, read: &PrintedLine, window: &Quad) {
         line.symbols.push(Symbol {
             symbol: *symbol,
             style: Style { weight, ..Style::default() },
-            place: Quad::rectangle(left, 0.12, right, 0.9).map(|at| window.at(at.x, at.y)),
+            place: Quad::rectangle(left, CHARACTER_TOP, right, CHARACTER_BOTTOM)
+                .map(|at| window.at(at.x, at.y)),
         });
     }
 }
