@@ -1,13 +1,12 @@
 """Scoresheet forms of many designs, filled in by a generated hand."""
 
 from dataclasses import dataclass, field
-from functools import cache
 from pathlib import Path
 
 import cv2
 import numpy as np
 
-from . import boards, scribbles, typefaces
+from . import boards, fillings, typefaces
 from .common import Array, Dice, flat, resize, stamp
 from .glyphs import EMPTY
 from .hands import Hand
@@ -31,19 +30,6 @@ class Form:
     written: list[Box] = field(default_factory=list)
 
 
-@cache
-def _ink_bank(material: Path, writer: int) -> tuple[list[Array], list[Array], Array]:
-    """One writer's moves, header values and signature, with capitals 20 pixels tall."""
-    dice = Dice(writer)
-    hand = Hand(dice, material)
-    pen = dice.choice([1, 1, 1, 1, 2])
-    moves = [hand.ink(hand.strokes(scribbles.move(dice)), 20, pen) for _ in range(14)]
-    texts = [" ".join(scribbles.header_value(dice) for _ in range(1 + n % 2)) for n in range(4)]
-    texts += [str(dice.randint(1, 9)), str(dice.randint(10, 60)), dice.choice(["1-0", "0-1"])]
-    values = [hand.ink(hand.strokes(text), 20, pen) for text in texts]
-    return moves, values, hand.ink(hand.signature(), 50, pen)
-
-
 NUMBER, MOVE, CLOCK = "nmc"
 """The kinds of column. A block's order of columns is a string of them."""
 
@@ -53,7 +39,7 @@ class _Look:
 
     def __init__(self, dice: Dice, pitch: int) -> None:
         self.shade = dice.choice([1, 1, 0.85, 0.7, dice.uniform(0.1, 0.9)])
-        self.stripe = dice.uniform(0.75, 0.95)
+        self.stripe = dice.uniform(0.6, 0.95)
         self.stripes = dice.choice(["", "", "", "", "rows", "columns"])
         self.heading = dice.choice([0, 1, 1, 1, 1.5, 0.7]) * pitch
         self.heading_tone = dice.choice([1, 1, 0.8, 0.1])
@@ -62,6 +48,8 @@ class _Look:
         self.after_number = dice.choice(["", "", "."])
         self.dot_step = dice.randint(1, 4)
         self.dot_tone = dice.uniform(0.4, 0.92)
+        self.comb_tone = dice.uniform(0, 0.8)
+        self.comb_start = dice.choice([0, 0, pitch * 2 // 3])
 
 
 class Printer:
@@ -75,10 +63,12 @@ class Printer:
         self.size = int(pitch * dice.uniform(0.38, 0.7))
         self.rule = dice.choice([0, dice.uniform(0, 0.8)])
         self.thick = dice.choice([1, 1, 1, 1, 2])
-        self.style = dice.choices(
-            ["boxed", "underlined", "apart", "notebook", "dotted"], [11, 3, 2, 2, 4]
-        )[0]
-        self.moves, self.values, self.signature = _ink_bank(material, dice.randrange(250))
+        styles = ["boxed", "underlined", "apart", "notebook", "dotted", "combed"]
+        self.style = dice.choices(styles, [11, 4, 2, 2, 4, 1.5])[0]
+        self.boxes_in_a_cell = dice.randint(4, 7)
+        """In a combed form, which has a box for each character."""
+        self.writing = fillings.writing(material, dice.randrange(fillings.WRITERS))
+        self.stretch = dice.choice([1, 1, 1, dice.uniform(1, 2.2)])
         self.ink = dice.uniform(0, 0.72)
         self.hand_size = dice.uniform(0.35, 1) * pitch / 20
         self._lay_out()
@@ -90,11 +80,13 @@ class Printer:
         blocks = dice.choice([1, 2, 2, 2, 3, 3, 4])
         self.rows = dice.choice([15, 20, 20, 20, 20, 25, 25, 30, 30, 40])
         cell = int(pitch * dice.scale(*{1: (3, 7), 2: (2.4, 6), 3: (1.8, 4), 4: (1.6, 3)}[blocks]))
+        if self.style == "combed":
+            cell = int(pitch * self.boxes_in_a_cell * dice.uniform(0.7, 1.05))
         number = int(pitch * dice.uniform(0.6, 1.5))
         clock = int(cell * dice.uniform(0.3, 0.6))
         number = min(number, int(cell * 0.6))
         gap = dice.choice([0, 0, int(pitch * dice.random())])
-        order = dice.choices(["nmm", "mnm", "mm", "nmcmc", "nmmc", "nmnm"], [24, 5, 1, 2, 2, 1])[0]
+        order = dice.choices(["nmm", "mnm", "mm", "nmcmc", "nmmc", "nmnm"], [24, 8, 3, 2, 2, 1])[0]
         widths = {NUMBER: number, MOVE: cell, CLOCK: clock}
         self.side = int(pitch * dice.uniform(0.5, 2.5))
         self.strips: list[tuple[str, int, int, int]] = []
@@ -116,7 +108,8 @@ class Printer:
 
     def _write(self, mask: Array, x: float, baseline: float, room: float) -> Box:
         size = self.hand_size
-        mask = resize(mask, min(room, mask.shape[1] * 48 * size / len(mask)), 48 * size)
+        width = mask.shape[1] * self.stretch * 48 * size / len(mask)
+        mask = resize(mask, min(room, width), 48 * size)
         stamp(self.form.page, mask, x, baseline - 30 * size, self.ink)
         return x, baseline - 20 * size, x + mask.shape[1], baseline
 
@@ -162,7 +155,7 @@ class Printer:
                 self._frame(left if boxed else box[2], bottom if boxed else y, end - apart, y)
                 x = box[2] + dice.uniform(0.2, 2) * self.pitch
                 if dice.chance(0.7) and end - x > self.pitch:
-                    value = dice.choice(self.values)
+                    value = dice.choice(self.writing.header_values)
                     baseline = y - pitch * dice.uniform(0.05, 0.25)
                     self.form.written.append(self._write(value, x, baseline, end - x))
 
@@ -181,6 +174,14 @@ class Printer:
         bottom = top + self.pitch
         if self.style == "boxed":
             self._frame(left, top, right, bottom)
+        elif self.style == "combed":
+            edges = np.linspace(left, right, self.boxes_in_a_cell + 1).astype(int)
+            if kind == MOVE:
+                self.form.page[top + look.comb_start : bottom, edges] = max(
+                    self.rule, look.comb_tone
+                )
+            self._frame(left, top, right, bottom)
+            self.form.page[top:bottom, left - 1 : left + 2] = self.rule
         elif self.style == "apart":
             self._frame(left + 2, top + 2, right - 2, bottom - 2)
         elif self.style == "dotted":
@@ -258,7 +259,14 @@ class Printer:
             for row in range(rows if kind == NUMBER else 0):
                 mask = hand.ink(hand.strokes(f"{block * self.rows + row + 1}{dot}"), 20, 1)
                 self._write(mask, left, form.top + (row + 0.9) * pitch, right - left)
-        form.written.append(self._write(dice.choice(self.values), self.side, form.top - pitch, 300))
+        title = dice.choice(self.writing.header_values)
+        form.written.append(self._write(title, self.side, form.top - pitch, 300))
+
+    def _write_in_boxes(self, left: int, right: int, baseline: float) -> None:
+        box = (right - left) / self.boxes_in_a_cell
+        for at in range(self.dice.choice([2, 3, 3, 4])):
+            x = left + (at + self.dice.uniform(0.1, 0.3)) * box
+            self._write(self.dice.choice(self.writing.characters), x, baseline, box * 0.7)
 
     def filled(self, cells: list[Array] | None = None) -> Form:
         """The form with `cells` (masks from `Hand.ink`) or any moves."""
@@ -278,11 +286,22 @@ class Printer:
             base = 0.9
         pairs = zip(form.columns[::2], form.columns[1::2], strict=True)
         places = [(c, row) for pair in pairs for row in range(pair[0][2]) for c in pair]
+        timed_share = dice.choice([0] * 7 + [0.5, 0.9, 1])
+        is_time_before = dice.chance(0.5)
+        if timed_share:
+            habit = 0.04
         for ply, ((left, right, _), row) in enumerate(places[:plies]):
             x = left + (right - left) * (habit + dice.around(0.06))
             y = form.top + (row + base + dice.around(0.07)) * pitch
-            self._write(cells[ply] if cells else dice.choice(self.moves), x, y, right - x + 2)
+            if self.style == "combed" and not cells:
+                self._write_in_boxes(left, right, y)
+                continue
+            move = cells[ply] if cells else dice.choice(self.writing.moves)
+            if not cells and dice.chance(timed_share):
+                time = dice.choice(self.writing.clock_times)
+                move = fillings.with_clock_time(dice, move, time, is_time_before)
+            self._write(move, x, y, right - x + 2)
         for _ in range(0 if cells else dice.choice([0, 0, 1, 2])):
             where = dice.randrange(form.page.shape[1]), dice.randrange(form.top, len(form.page))
-            stamp(form.page, self.signature, *where, self.ink)
+            stamp(form.page, self.writing.signature, *where, self.ink)
         return form

@@ -13,6 +13,8 @@ STRIDE = 4
 CORE = 0.72
 """The share of a column's width that counts as its core, as in `src/read/sheet/columns.rs`."""
 SMALLEST = 288
+CLOSE_CROP, THRESHOLDED = 0.08, 0.08
+"""Shares of the samples."""
 
 
 def _inside(boxes: list[Box], x: Array, y: Array, shape: tuple[int, ...]) -> Array:
@@ -37,8 +39,25 @@ def _maps(form: Form, x: Array, y: Array) -> Array:
     return np.stack([cell, core, np.cos(phase), np.sin(phase), *header]).astype(np.float16)
 
 
+def _close_crop(dice: Dice, form: Form) -> Form:
+    """The first rows of a form's first block, with nothing around them."""
+    (left, _, rows), (_, right, _) = form.columns[:2]
+    rows = min(rows, dice.randint(6, 16))
+    top = form.top - dice.randint(0, form.pitch // 4)
+    start = max(0, left + dice.randint(-6, 4))
+    bottom = form.top + rows * form.pitch + dice.randint(0, form.pitch // 3)
+    page = form.page[top:bottom, start : right + dice.randint(-10, 10)]
+    margin = dice.choice([0, dice.randint(0, 200)])
+    page = np.pad(page, margin, constant_values=1)
+    columns = [(a - start + margin, b - start + margin, rows) for a, b, _ in form.columns[:2]]
+    return Form(page, form.pitch, form.top - top + margin, columns)
+
+
 def photographed(dice: Dice, page: Array, zoom: float) -> tuple[Array, Array]:
     """The page on a table, and for every `STRIDE`th pixel its place on the page."""
+    if dice.chance(THRESHOLDED):  # a black-and-white scan, which breaks pale lines up
+        grainy = page + dice.noise(*page.shape) * dice.uniform(0.02, 0.15)
+        page = (grainy > dice.uniform(0.65, 0.8)).astype(np.float32)
     small = resize(page, page.shape[1] * zoom, len(page) * zoom)
     rows, columns = small.shape
     height, width = (max(SMALLEST, int(n * dice.uniform(1, 1.2))) // 16 * 16 for n in small.shape)
@@ -74,5 +93,7 @@ def sample(dice: Dice, material: Path) -> tuple[Array, Array]:
             stamp(form.page, np.ones_like(board), dice.randrange(99), dice.randrange(200), board)
     else:
         form = Printer(dice, material, 24).filled()
+        if dice.chance(CLOSE_CROP):
+            form = _close_crop(dice, form)
     scene, where = photographed(dice, form.page, dice.scale(10, 30) / form.pitch)
     return to_bytes(scene), _maps(form, where[..., 0].copy(), where[..., 1].copy())

@@ -25,6 +25,10 @@ const SKEW_SIDE: f32 = 400.0;
 /// The longer sides at which a grid is looked for. The larger costs three times as much, and is
 /// needed only where the sheet is small in the picture.
 const SEARCH_SIDES: [f32; 2] = [608.0, 1088.0];
+/// A close crop has eight to sixteen rows, which this side brings near the best height.
+const CROP_SIDE: f32 = 224.0;
+/// Smaller rows show the model more of the columns around, and larger ones more of their rules.
+const OTHER_PITCHES: [f32; 2] = [12.5, 22.0];
 /// Fewer cells than this are not a scoresheet.
 const FEWEST_CELLS: usize = 10;
 /// With this many cells no larger size is tried, and with that many no other turn either.
@@ -84,7 +88,31 @@ struct Sighting {
 
 /// The grid on `page`, upright or upside down. `rotation` is in quarter turns, if it is known.
 pub(super) fn find(model: &Network, page: &Pyramid, rotation: Option<u8>) -> Result<Option<Grid>> {
-    let Sighting { mut grid, angle, zoom } = search(model, page, rotation)?;
+    focused(model, page, search(model, page, rotation, &SEARCH_SIDES)?)
+}
+
+/// The same for a close crop, whose few rows fill the picture.
+pub(super) fn find_large(
+    model: &Network,
+    page: &Pyramid,
+    rotation: Option<u8>,
+) -> Result<Option<Grid>> {
+    focused(model, page, search(model, page, rotation, &[CROP_SIDE])?)
+}
+
+/// What the model makes of the place of `grid` at other scales.
+pub(super) fn at_other_scales(model: &Network, page: &Pyramid, grid: &Grid) -> Result<Vec<Grid>> {
+    let rows = grid.cells().map(|cell| cell.at(1.0, 0.5) - cell.at(0.0, 0.5));
+    let across = rows.fold(Point::new(0.0, 0.0), |sum, row| sum + row);
+    let Some(pitch) = median(grid.cells().map(Quad::height)) else { return Ok(Vec::new()) };
+    let area = surroundings(grid, SURROUNDING_ROWS * pitch, page.size());
+    let view = |wanted: f32| View::around(area.clone(), across.y.atan2(across.x), wanted / pitch);
+    OTHER_PITCHES.into_iter().map(|wanted| look(model, page, &view(wanted))).collect()
+}
+
+/// The grid of a sighting, looked at again if its rows were seen too small or too large.
+fn focused(model: &Network, page: &Pyramid, sighting: Sighting) -> Result<Option<Grid>> {
+    let Sighting { mut grid, angle, zoom } = sighting;
     let Some(pitch) = median(grid.cells().map(Quad::height)) else { return Ok(None) };
     if !GOOD_PITCH.contains(&(pitch * zoom / BEST_PITCH)) {
         let area = surroundings(&grid, SURROUNDING_ROWS * pitch, page.size());
@@ -98,12 +126,17 @@ pub(super) fn find(model: &Network, page: &Pyramid, rotation: Option<u8>) -> Res
 }
 
 /// Looks at the whole page, straight and on its side, for the grid with the most cells.
-fn search(model: &Network, page: &Pyramid, rotation: Option<u8>) -> Result<Sighting> {
+fn search(
+    model: &Network,
+    page: &Pyramid,
+    rotation: Option<u8>,
+    sides: &[f32],
+) -> Result<Sighting> {
     let size = page.size();
     let skew = dominant_angle(&page.view(&View::whole(size, 0.0, SKEW_SIDE)));
     let quarter_turns = rotation.map_or(vec![0, 1], |turns| vec![turns]);
     let mut best = Sighting::default();
-    for side in SEARCH_SIDES {
+    for &side in sides {
         for &turns in &quarter_turns {
             let angle = skew - f32::from(turns) * FRAC_PI_2;
             let grid = look(model, page, &View::whole(size, angle, side))?;

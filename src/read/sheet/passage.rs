@@ -65,6 +65,11 @@ impl Passage {
     }
 }
 
+/// The log-odds that all of a page's cells are a game from the initial position, against none.
+pub(super) fn odds_as_game(page: &SheetPage) -> f32 {
+    Passage::opening(page.lattices.clone()).odds_with(&[])
+}
+
 /// Finds out whether `page` starts a game. Its printed numbers alone cannot tell, since a second
 /// form restarts at 1.
 pub(super) fn try_as_opening(page: &mut SheetPage) {

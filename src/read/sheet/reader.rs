@@ -26,6 +26,13 @@ const BLANK: f64 = 0.5;
 /// A grid with fewer moves than this is no scoresheet.
 const FEWEST_MOVES: usize = 2;
 
+/// If fewer of a grid's cells look like moves than this share, other grids are tried too. That
+/// triples the time of such a page, so it must have that many moves.
+const GOOD_SHARE: f32 = 0.7;
+const WORTH_MORE_LOOKS: usize = 4;
+/// The log-odds by which another grid's game must be better. Less would choose by chance.
+const FIRST_GRID_LEAD: f32 = 25.0;
+
 /// This many cells are read to tell which way up a page is.
 const SAMPLE_CELLS: usize = 16;
 /// If this share of them are clear moves, the other way up is not tried.
@@ -59,21 +66,68 @@ pub(crate) fn read(
     page: &Page,
     corners: Option<Quad>,
 ) -> Result<Option<SheetPage>> {
-    let found = match corners {
-        Some(corners) => grid::find_within(&networks.grid, &page.grey, &corners)?,
-        None => grid::find(&networks.grid, &page.grey, options.rotation)?,
-    };
-    let Some(mut grid) = found else { return Ok(None) };
     let mut reader = cells::Reader::new(&networks.ink, &page.grey);
-    if options.rotation.is_none() && corners.is_none() {
-        grid = upright(&mut reader, grid)?;
+    if let Some(corners) = corners {
+        let grid = grid::find_within(&networks.grid, &page.grey, &corners)?;
+        return grid.map_or(Ok(None), |grid| read_grid(networks, page, &mut reader, &grid));
     }
+    let mut read = |mut grid: Grid| -> Result<Option<(SheetPage, Grid)>> {
+        if options.rotation.is_none() {
+            grid = upright(&mut reader, grid)?;
+        }
+        Ok(read_grid(networks, page, &mut reader, &grid)?.map(|sheet| (sheet, grid)))
+    };
+    let found = grid::find(&networks.grid, &page.grey, options.rotation)?;
+    let first = found.map_or(Ok(None), &mut read)?;
+    if first.as_ref().is_some_and(|(sheet, _)| is_good(sheet)) {
+        return Ok(first.map(|(sheet, _)| sheet));
+    }
+
+    // Other grids are tried, and the one whose cells make the best game wins.
+    let mut others =
+        Vec::from_iter(grid::find_large(&networks.grid, &page.grey, options.rotation)?);
+    if let Some((_, grid)) =
+        first.as_ref().filter(|(sheet, _)| sheet.move_count() >= WORTH_MORE_LOOKS)
+    {
+        others.extend(grid::at_other_scales(&networks.grid, &page.grey, grid)?);
+    }
+    let mut best = first.map(|(sheet, _)| sheet);
+    let mut odds_to_beat = None;
+    for grid in others {
+        let Some((sheet, _)) = read(grid)?.filter(|(sheet, _)| sheet.opens_game) else { continue };
+        let odds = passage::odds_as_game(&sheet);
+        let to_beat = odds_to_beat.get_or_insert_with(|| {
+            best.as_ref().map_or(0.0, passage::odds_as_game) + FIRST_GRID_LEAD
+        });
+        if odds > *to_beat {
+            log::debug!("{}: another grid gives a better game", page.source());
+            *to_beat = odds;
+            best = Some(sheet);
+        }
+    }
+    Ok(best)
+}
+
+/// Whether a page plainly starts or continues a game, and nearly all its cells are moves.
+fn is_good(sheet: &SheetPage) -> bool {
+    let has_place =
+        sheet.opens_game && sheet.weak_opening.is_none() || sheet.later_number().is_some();
+    has_place && sheet.move_count() as f32 >= GOOD_SHARE * sheet.lattices.len() as f32
+}
+
+/// The ink in the cells and the header of `grid`, if that holds any moves.
+fn read_grid(
+    networks: &Networks,
+    page: &Page,
+    reader: &mut cells::Reader,
+    grid: &Grid,
+) -> Result<Option<SheetPage>> {
     let blocks = numbers::in_order(networks, &page.grey, &grid.blocks)?;
 
     let mut cells: Vec<Cell> = Vec::new();
     let mut is_full = false;
     for block in &blocks {
-        let mut rows = written_rows(&mut reader, block.rows)?;
+        let mut rows = written_rows(reader, block.rows)?;
         is_full = rows.len() + SPARE_ROWS >= block.rows.len();
         if cells.is_empty() {
             let headings = rows.iter().take_while(|row| row.move_count() == 0).count();
@@ -89,7 +143,7 @@ pub(crate) fn read(
     let lattices: Vec<Lattice> = cells.into_iter().map(|cell| cell.ink).collect();
     let mut sheet = SheetPage {
         source: page.source().clone(),
-        header: header::read(networks, page, &grid, &lattices)?,
+        header: header::read(networks, page, grid, &lattices)?,
         lattices,
         corners,
         first_number: blocks.first().and_then(|block| block.first_number),
