@@ -5,12 +5,12 @@ use std::sync::Arc;
 
 use image::GrayImage;
 
+#[cfg(not(target_family = "wasm"))]
+use crate::batch::runtime::backend;
 use crate::edit::scoresheet::Scoresheet;
 use crate::finding::error::{Error, Result};
 use crate::finding::{Corners, Diagram, Finding, Game};
 use crate::input::Page;
-use crate::nn::engine::BuiltIn;
-use crate::nn::model::Backend;
 use crate::read::book::{self, PrintedPage};
 use crate::read::networks::Networks;
 use crate::read::options::Options;
@@ -35,13 +35,9 @@ pub struct Scanner {
     pub(crate) options: Options,
 }
 
-/// ONNX Runtime if `SCANMATE_ORT` names its shared library, and else the built-in engine.
-fn backend() -> Arc<dyn Backend> {
-    #[cfg(all(feature = "ort", not(target_family = "wasm")))]
-    if let Some(library) = std::env::var_os("SCANMATE_ORT").filter(|path| !path.is_empty()) {
-        return Arc::new(crate::nn::onnx_runtime::OnnxRuntime::new(library.into()));
-    }
-    Arc::new(BuiltIn)
+#[cfg(target_family = "wasm")]
+fn backend() -> Arc<dyn crate::nn::model::Backend> {
+    Arc::new(crate::nn::engine::BuiltIn)
 }
 
 impl Default for Scanner {
@@ -54,28 +50,6 @@ impl Scanner {
     /// A scanner with the built-in models, each loaded when it is first needed.
     pub fn new() -> Self {
         Self { networks: Arc::new(Networks::built_in(backend())), options: Options::default() }
-    }
-
-    /// A scanner that takes each model from `folder` if it is there, such as `squares.onnx`.
-    ///
-    /// # Errors
-    ///
-    /// If the folder holds no model, or one whose input or output differs from the built-in one's.
-    #[cfg(not(target_family = "wasm"))]
-    pub fn from_models(folder: &std::path::Path) -> Result<Self> {
-        let mut networks = Networks::built_in(backend());
-        let mut all = networks.all_mut();
-        let names: Vec<String> = all.iter().map(|network| network.file_name()).collect();
-        all.retain(|network| folder.join(network.file_name()).exists());
-        if all.is_empty() {
-            let message = format!("{} holds none of {}", folder.display(), names.join(", "));
-            return Err(Error::Invalid(message));
-        }
-        for network in all {
-            let onnx = std::fs::read(folder.join(network.file_name()));
-            network.replace(onnx.map_err(|error| network.error(error))?)?;
-        }
-        Ok(Self { networks: Arc::new(networks), options: Options::default() })
     }
 
     /// The same scanner with other options.

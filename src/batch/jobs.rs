@@ -16,7 +16,8 @@ use crate::store::{Location, Lookup, NewFile, PageId};
 
 /// In a folder, files with these endings are most likely earlier results.
 const POSITION_LISTS: &str = "fen epd";
-const OTHER_RESULTS: &str = "json jsonl csv tsv partial";
+const OTHER_RESULTS: &str = "json jsonl partial";
+const TABLES: &str = "csv tsv";
 /// These are more often pairings than games.
 const SPREADSHEETS: &str = "xls xlsx xlsm ods numbers";
 /// Any other text in a folder is read if it begins with a game of this many sure plies. Fewer would
@@ -167,10 +168,14 @@ fn plan_for_unknown(settings: &Settings, name: &str, head: &[u8]) -> Plan {
         || settings.scanner.text_file(head).is_ok_and(|games| games.iter().any(is_telling));
     if has_ending(name, POSITION_LISTS) {
         Plan::Report(Outcome::Skipped("it is a list of positions already; name it to have it read"))
-    } else if !has_ending(name, OTHER_RESULTS) && begins_with_a_game() {
-        Plan::Text
-    } else {
+    } else if has_ending(name, OTHER_RESULTS) || !begins_with_a_game() {
         Plan::Report(Outcome::Ignored)
+    } else if has_ending(name, TABLES) {
+        Plan::Report(Outcome::Skipped(
+            "the table may be an earlier result; name it to have it read",
+        ))
+    } else {
+        Plan::Text
     }
 }
 

@@ -57,7 +57,16 @@ fn first_number(game: &Game) -> Option<MoveNumber> {
     if game.moves.is_empty() {
         return of_later_page.or_else(|| split_number(unread_text(game)?).0);
     }
-    game.start.is_some().then(|| MoveNumber::of(&game.position_before(0)))
+    let own = game.start.is_some().then(|| MoveNumber::of(&game.position_before(0)));
+    own.or_else(|| late_number(game))
+}
+
+/// The first move's number, if the moves were played from the initial position for want of another.
+fn late_number(game: &Game) -> Option<MoveNumber> {
+    game.reasons.iter().find_map(|reason| match *reason {
+        Reason::LateFirstNumber { ply } => Some(ply),
+        _ => None,
+    })
 }
 
 /// `fen` as the start of `game`. A diagram knows no move number, and only guesses who is to move.
@@ -136,8 +145,15 @@ impl MainLine<'_> {
 
     /// Adds a `fragment` where its start is the game's position, or else at the game's end.
     pub(super) fn join(&mut self, fragment: &Game) -> Result<()> {
-        let misfit = || Error::Invalid("its moves cannot be played anywhere in this game".into());
         let length = self.game.moves.len();
+        let next = MoveNumber::of(&self.game.position_before(length));
+        let misfit = match first_number(fragment).filter(|&first| first > next) {
+            Some(first) => {
+                format!("the moves from {next} up to {first} are missing; type them first")
+            }
+            None => "its moves cannot be played anywhere in this game".into(),
+        };
+        let misfit = || Error::Invalid(misfit.clone());
         if fragment.moves.is_empty() {
             let read = unread_text(fragment).and_then(|text| continuation(self.game, text));
             self.append(&read.ok_or_else(misfit)?, 0);
@@ -186,6 +202,9 @@ impl MainLine<'_> {
 
 /// The last ply of `game` before which it has the position that `fragment` starts from.
 fn fork(game: &Game, fragment: &Game) -> Option<usize> {
+    if late_number(fragment).is_some() {
+        return None;
+    }
     let start = fragment.position_before(0);
     let is_start = |own: &Chess| own.board() == start.board() && own.turn() == start.turn();
     game.positions().enumerate().filter(|(_, own)| is_start(own)).map(|(index, _)| index).last()
@@ -197,5 +216,8 @@ pub(super) fn follows(game: &Game, other: &Game) -> bool {
         return !other.moves.is_empty();
     }
     let starts_later = first_number(game) > first_number(other);
+    if late_number(game).or(late_number(other)).is_some() {
+        return starts_later;
+    }
     fork(game, other).is_none() && (fork(other, game).is_some() || starts_later)
 }

@@ -378,11 +378,11 @@ pub(super) fn settle_pairing(game: &mut Game, work: &Work) {
 /// Gives a tag the `value` that a person has set.
 pub(super) fn set_tag(game: &mut Game, name: &str, value: &str) {
     game.unsure_tags.shift_remove(name);
+    game.reasons
+        .retain(|reason| !matches!(reason, Reason::PairingDiffers { tag, .. } if tag == name));
     if name == "Result" {
         game.result = value.into();
-        game.reasons.retain(|reason| {
-            !matches!(reason, Reason::DisputedResult { .. } | Reason::ResultDiffers { .. })
-        });
+        game.reasons.retain(|reason| !matches!(reason, Reason::DisputedResult { .. }));
     } else if value.is_empty() {
         game.tags.shift_remove(name);
     } else {

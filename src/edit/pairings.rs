@@ -58,8 +58,9 @@ fn matched(
         let fields = pages.iter().flat_map(|page| &page.header);
         let is_open = |tag: &str| matches!(tag, "White" | "Black") && !given.contains_key(tag);
         tags::add(game, fields.filter(|field| is_open(&field.tag)), &options.players);
-        if let Some(assigned) = assigned {
-            round::complete(game, &options.players, assigned, pages, &given);
+        match assigned {
+            Some(assigned) => round::complete(game, &options.players, assigned, pages, &given),
+            None => round::withdraw(game, &options.players, pages, &given),
         }
         // A doubt that a person has dismissed does not come back with the same pairing.
         if game.tags == before.tags && game.result == before.result {

@@ -77,9 +77,9 @@ pub enum Reason {
     /// it is not certain that this is the game {white} – {black}
     #[non_exhaustive]
     UnclearPairing { white: String, black: String },
-    /// the sheet has the result {sheet}, but the pairings have {pairings}
+    /// {tag} is {sheet} on the sheet, but {pairings} in the pairings
     #[non_exhaustive]
-    ResultDiffers { sheet: String, pairings: String },
+    PairingDiffers { tag: String, sheet: String, pairings: String },
 
     // Typed and printed scores.
     /// {ply} {written}: read as {san}
@@ -173,7 +173,7 @@ impl Reason {
     }
 
     pub(crate) fn is_about_the_pairing(&self) -> bool {
-        matches!(self, Self::UnclearPairing { .. } | Self::ResultDiffers { .. })
+        matches!(self, Self::UnclearPairing { .. } | Self::PairingDiffers { .. })
     }
 
     /// Whether it only sums up what other fields of its finding say.

@@ -18,7 +18,7 @@ use super::reason::Reason;
 use super::status::Status;
 
 /// The least probability that all 64 squares are right.
-pub(crate) const BOARD: f32 = 0.9;
+pub(crate) const BOARD: f32 = 0.94;
 /// The least probability of a ply that was read from pixels.
 pub(crate) const PLY_IN_PIXELS: f32 = 0.985;
 /// The least probability of the text of a word in a variation, which no search weighs.

@@ -295,3 +295,15 @@ fn a_photo_of_a_real_board_is_said_to_be_one() {
     assert_eq!((run.code, run.out.as_str()), (1, ""));
     assert!(run.err.contains("a photo of a real board"), "{}", run.err);
 }
+
+#[test]
+fn a_box_that_is_drawn_too_large_snaps_to_its_board() {
+    let page = scanmate::Document::open(fixture("book.png")).unwrap().page(1).unwrap();
+    let scanner = scanmate::Scanner::new();
+    let found = scanner.diagrams(&page).unwrap().remove(0);
+    let [[left, top], _, [right, bottom], _] = found.corners;
+    let half = (right - left) / 16;
+    let (left, top, right, bottom) = (left - half, top - half, right + half, bottom + half);
+    let corners = [[left, top], [right, top], [right, bottom], [left, bottom]];
+    assert_eq!(scanner.diagram_at(&page, &corners).unwrap().board(), found.board());
+}

@@ -252,3 +252,13 @@ fn clean_pgn_has_no_remark_of_ours_and_counts_what_is_unchecked() {
     assert!(run.err.contains("unchecked games: 1 of 2"), "{}", run.err);
     assert_eq!(desk.run("a.txt --clean -f json").code, 2);
 }
+
+#[test]
+fn a_later_fragment_goes_to_the_end_though_it_is_legal_from_the_start() {
+    for (one, other) in [(1, 2), (2, 1)] {
+        let review = Review::of_text("1. d4 d5 2. Nf3 Nf6 3. Nbd2 e6");
+        review.import(vec![scanmate::Input::bytes("b.txt", "4. e3 c5 5. c3 Nc6".into())]);
+        review.act(Action::Join(one.into(), other.into()));
+        assert_eq!(review.movetext(1), "1. d4 d5 2. Nf3 Nf6 3. Nbd2 e6 4. e3 c5 5. c3 Nc6 *");
+    }
+}

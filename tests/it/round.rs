@@ -39,7 +39,7 @@ fn pairings_and_tags_may_come_at_the_export_and_a_differing_result_is_a_doubt() 
         desk.run("export s.db -f json --players pairings.csv --tag Event=Cup").json().remove(0);
     assert_eq!((&game["tags"]["White"], &game["tags"]["Event"]), (&"Morphy".into(), &"Cup".into()));
     assert_eq!((&game["status"], &game["result"]), (&"check".into(), &"1-0".into()));
-    assert!(game["reasons"].to_string().contains("result_differs"), "{game}");
+    assert!(game["reasons"].to_string().contains("pairing_differs"), "{game}");
     assert!(desk.run("export s.db -f json").json()[0]["tags"]["White"].is_null());
     assert_eq!(desk.run("export s.db --players pairings.csv -o pairings.csv").code, 2);
 }

@@ -29,9 +29,13 @@ use crate::finding::{Corners, Diagram};
 use crate::input::Page;
 use crate::read::networks::Networks;
 use crate::read::options::Options;
+use crate::vision::Quad;
 
 /// On a page with a board narrower than this share of it, an empty board is a blank to draw in.
 const SMALL_BOARD: f32 = 0.4;
+
+/// A box that a person draws may be too large or too small on each side by these shares of it.
+const MARKED_MARGINS: [f32; 3] = [0.05, -0.06, 0.1];
 
 /// The boards on a page.
 #[derive(Default)]
@@ -69,8 +73,17 @@ pub(crate) fn read_at(
     page: &Page,
     corners: &Corners,
 ) -> Result<Diagram> {
-    let rough = Frame::from_corners(&page.quad(corners))
+    let marked = page.quad(corners);
+    let frame_at = |margin: f32| {
+        let inner = Quad::rectangle(margin, margin, 1.0 - margin, 1.0 - margin);
+        Frame::from_corners(&inner.map(|at| marked.at(at.x, at.y)))
+    };
+    let rough = Frame::from_corners(&marked)
         .ok_or_else(|| Error::Invalid("the corners enclose nothing".into()))?;
-    let fit = detect::refined(&networks.junctions, &page.grey, rough)?;
-    board::read_given(networks, options, page, fit.map_or(rough, |fit| fit.frame))
+    for guess in [rough].into_iter().chain(MARKED_MARGINS.into_iter().filter_map(frame_at)) {
+        if let Some(fit) = detect::refined(&networks.junctions, &page.grey, guess)? {
+            return board::read_given(networks, options, page, fit.frame);
+        }
+    }
+    board::read_given(networks, options, page, rough)
 }

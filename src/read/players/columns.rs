@@ -42,7 +42,7 @@ const HEADINGS: [(Content, &str); 13] = [
     (
         Content::Board,
         "board boardno bo bd br table tbl brett tisch mesa m tablero taula tauler bord ech éch \
-        échiquier sc scacchiera tavolo tab tabuleiro szach доска стол",
+        échiquier sc scacchiera tavolo tab tabuleiro szach до доска стол",
     ),
     (
         Content::Result,

@@ -125,6 +125,8 @@ fn read(bytes: &[u8]) -> Result<Roll> {
         Err(unread("a web page"))
     } else if let Some(rows) = rows::of_table(&text) {
         table::read(&rows?)
+    } else if let Some(rows) = rows::of_games(&text) {
+        table::read(&rows)
     } else {
         from_list(&text)
     }

@@ -1,6 +1,6 @@
 //! The names and pairings that a file has given so far.
 
-use super::values::Outcome;
+use super::values::{self, Outcome};
 use crate::finding::{Tags, tags};
 
 #[derive(Default)]
@@ -14,7 +14,9 @@ impl Roll {
     pub fn add_pairing(&mut self, mut tags: Tags, outcome: Outcome) {
         tags.retain(|name, value| {
             let is_unknown = value.is_empty() || value.starts_with('?') || value == "-";
-            !is_unknown && name != "Result" && tags::checked(name, value).is_ok()
+            let is_bye =
+                matches!(name.as_str(), "White" | "Black") && values::person(value).is_none();
+            !is_unknown && !is_bye && name != "Result" && tags::checked(name, value).is_ok()
         });
         self.names.extend(["White", "Black"].iter().filter_map(|side| tags.get(*side)).cloned());
         // The round 3.12 is the twelfth board of the third round.

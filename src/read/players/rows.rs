@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::columns;
 use crate::finding::error::{Error, Result};
 
+const VERSUS: [&str; 6] = [" - ", " – ", " — ", " vs ", " vs. ", " v "];
 const DELIMITERS: [u8; 4] = [b',', b';', b'\t', b'|'];
 /// A name may be broken once. A longer cell has swallowed the rows after it.
 const MOST_LINES_IN_A_CELL: usize = 2;
@@ -31,6 +32,26 @@ pub(super) fn of_table(text: &str) -> Option<Result<Vec<Row>>> {
         return Some(Ok(aligned(text)));
     }
     best.map(|_| delimited(text, delimiter))
+}
+
+/// The rows of a list of games such as `3. Tal - Euwe 1-0`, under a heading that is made for them.
+/// `None` if most lines are something else.
+pub(super) fn of_games(text: &str) -> Option<Vec<Row>> {
+    let mut rows = vec![["Board", "White", "Black", "Result"].map(String::from).to_vec()];
+    let lines = text.lines().map(str::trim).filter(|line| !line.is_empty());
+    rows.extend(lines.map(|line| game_in(line).unwrap_or_else(|| vec![line.into()])));
+    let games = rows[1..].iter().filter(|row| row.len() > 1).count();
+    (2 * games >= rows.len() - 1 && games > 0).then_some(rows)
+}
+
+fn game_in(line: &str) -> Option<Row> {
+    let first_letter = line.find(char::is_alphabetic)?;
+    let board = line[..first_letter].trim_matches(|symbol: char| !symbol.is_ascii_digit());
+    let rest = line[first_letter..]
+        .trim_end_matches(|symbol: char| !symbol.is_alphabetic() && !matches!(symbol, ')' | '.'));
+    let result = &line[first_letter + rest.len()..];
+    let (white, black) = VERSUS.into_iter().find_map(|versus| rest.split_once(versus))?;
+    Some([board, white, black, result].map(String::from).to_vec())
 }
 
 /// Each row with the number of its line.

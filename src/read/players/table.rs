@@ -99,9 +99,16 @@ impl Cells<'_> {
         Some(person)
     }
 
-    /// A result may be spread over the cells that follow its own and have no heading.
+    /// A result may be spread over the cells that follow its own, or over a column for each side.
     fn outcome(&self) -> Outcome {
         let Some(first) = self.index(Content::Result, None) else { return Outcome::Unknown };
+        let is_result =
+            |column: &Option<Column>| column.is_some_and(|own| own.content == Content::Result);
+        if let Some(second) = self.columns.iter().rposition(is_result).filter(|&last| last > first)
+        {
+            let cell = |index: usize| self.row.get(index).map_or("", String::as_str);
+            return values::outcome(&format!("{}-{}", cell(first), cell(second)));
+        }
         let joined = |count| self.row.iter().skip(first).take(count).cloned().collect::<String>();
         match values::outcome(&joined(1)) {
             Outcome::Unknown => values::outcome(&joined(3)),

@@ -81,6 +81,18 @@ fn a_table_may_be_lined_up_with_spaces() {
 }
 
 #[test]
+fn games_may_be_typed_one_a_line() {
+    let text = "Round 3\n1. Tal, Mikhail - Lasker, Emanuel 1 - 0\n2) Euwe vs Fine\n3. Keres - BYE";
+    assert_eq!(
+        pairings(text),
+        [
+            "Black=Lasker, Emanuel|Board=1|Result=1-0|Round=3|White=Tal, Mikhail",
+            "Black=Fine|Board=2|Round=3|White=Euwe"
+        ]
+    );
+}
+
+#[test]
 fn workbooks_give_what_their_csv_gives() {
     let (mut strings, mut xlsx, mut ods) = (String::new(), String::new(), String::new());
     let mut count = 0;
@@ -143,7 +155,6 @@ fn a_round_in_pgn_may_hold_the_board() {
 fn a_file_that_yields_nothing_names_the_cause() {
     for (file, cause) in [
         (&b"1;Tal;Lasker"[..], "line 1 has several columns"),
-        (b"Tal - Lasker", "line 1 has several columns"),
         (b"White,Black\n\"Tal,Lasker\nEuwe,Keres\nFine,Flohr", "line 2 is never closed"),
         (b"White,Black\n", "no names"),
         (b"\xd0\xcf\x11\xe0", "save it as XLSX"),

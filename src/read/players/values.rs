@@ -32,7 +32,10 @@ pub(super) fn count(text: &str) -> String {
 
 /// A rating or an ID. Programs write 0 for none.
 pub(super) fn positive_number(text: &str) -> Option<String> {
-    let number = count(text.trim_matches(['(', ')', ' ']));
+    let text = tidy(text.trim_matches(['(', ')', ' ']));
+    let groups: Vec<&str> = text.split([',', '.', '\'', ' ']).collect();
+    let has_thousands = groups[1..].iter().all(|group| group.len() == 3);
+    let number = count(&if has_thousands { groups.concat() } else { text });
     number.parse::<u64>().is_ok_and(|number| number > 0).then_some(number)
 }
 
@@ -57,9 +60,10 @@ pub(super) fn person(text: &str) -> Option<Person> {
     let mut rating = None;
     // In brackets stand a rating, points or a starting number.
     while let Some((before, inside)) = name.strip_suffix(')').and_then(|rest| rest.rsplit_once('('))
-        && !inside.contains(char::is_alphabetic)
+        && inside.contains(|symbol: char| symbol.is_ascii_digit())
     {
-        rating = rating.or(positive_number(inside).filter(|number| number.len() == 4));
+        let first = inside.split_whitespace().next().and_then(positive_number);
+        rating = rating.or(first.filter(|number| number.len() == 4));
         name = before.trim_end();
     }
     let bare = name.trim_matches(|symbol: char| !symbol.is_alphabetic()).to_lowercase();
@@ -81,7 +85,7 @@ pub(super) fn outcome(text: &str) -> Outcome {
     match text.replace("1/2", "½").replace("0.5", "½").replace("0,5", "½").as_str() {
         "1-0" => Outcome::Played("1-0"),
         "0-1" => Outcome::Played("0-1"),
-        "½-½" | "½" | "=" | "=-=" | "draw" | "remis" | "remise" | "tablas" => {
+        "½-½" | "½" | "=" | "=-=" | "x-x" | "draw" | "remis" | "remise" | "tablas" => {
             Outcome::Played("1/2-1/2")
         }
         "+--" | "--+" | "+-" | "-+" | "+/-" | "-/+" | "1f-0f" | "0f-1f" | "0f-0f" | "1-0f"

@@ -174,6 +174,9 @@ impl<'a> Destination<'a> {
 /// Saves the draft, if there is one, and says where it went if that is not where it was meant to.
 fn save(draft: Option<&Draft>, ending: Ending) -> io::Result<()> {
     let saved = draft.map(|draft| draft.save(ending)).transpose()?.flatten();
+    if let Some(stale) = saved.as_ref().and_then(|saved| saved.stale.as_ref()) {
+        say(format!("{} and any later parts are from an earlier run", stale.display()));
+    }
     let elsewhere = saved.filter(|saved| saved.is_partial).map(|saved| match &saved.paths[..] {
         [first, .., last] => format!("{} to {}", first.display(), last.display()),
         paths => paths[0].display().to_string(),

@@ -39,6 +39,8 @@ pub struct Saved {
     pub paths: Vec<PathBuf>,
     /// Whether they stand beside their targets, with `.partial` added.
     pub is_partial: bool,
+    /// The next numbered file, if an earlier run has left one.
+    pub stale: Option<PathBuf>,
 }
 
 impl Draft {
@@ -131,7 +133,8 @@ impl State {
             let length = self.starts.get(index + 1).unwrap_or(&end) - start;
             replace(path, &mut (&self.file).take(length))?;
         }
-        Ok(Saved { paths, is_partial })
+        let stale = Some(self.target_of(paths.len())).filter(|next| self.is_split && next.exists());
+        Ok(Saved { paths, is_partial, stale })
     }
 }
 

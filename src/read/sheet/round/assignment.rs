@@ -11,6 +11,8 @@ const FEWEST_STRAYS: f64 = 0.1;
 /// A pairing that is less likely than this is not given. It is under a half, because two copies
 /// that were not joined share their board's probability.
 const LIKELY: f64 = 0.4;
+/// Nor is one against which the game's own clues have these log-odds, though no other is left.
+const CONTRADICTED: f32 = -1.0;
 /// Log-odds that differ by less than this are equal but for rounding.
 const SAME_ODDS: f64 = 1e-6;
 
@@ -131,7 +133,8 @@ impl<'a> Matching<'a> {
     }
 
     fn assigned(&self, game: usize, fallbacks: &[Fallback]) -> Option<Assigned> {
-        let pairing = self.pairing_of[game]?;
+        let pairing =
+            self.pairing_of[game].filter(|&own| self.log_odds[game][own] > CONTRADICTED)?;
         let mut against: f64 = self.changes(game, fallbacks).map(|change| change.odds).sum();
         // A game without a pairing may also take this one's place.
         for other in (0..self.pairing_of.len()).filter(|&at| self.pairing_of[at].is_none()) {

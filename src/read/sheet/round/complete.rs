@@ -3,7 +3,7 @@
 use shakmaty::Position;
 
 use crate::finding::{Game, Reason, Tags};
-use crate::read::players::{Assigned, Players};
+use crate::read::players::{Assigned, IDENTIFYING, Players, identifying};
 use crate::read::sheet::page::SheetPage;
 use crate::read::sheet::tags;
 
@@ -40,21 +40,47 @@ pub(crate) fn complete(
         let [white, black] = ["White", "Black"].map(|side| pairing[side].clone());
         game.reasons.push(Reason::UnclearPairing { white, black });
     }
+    let own = on_sheet(game, players, pages);
+    // The pairings' result is the official one. Only a mate or a stalemate overrules it.
     if let Some(listed) = pairing.get("Result").filter(|_| !given.contains_key("Result")) {
-        set_result(game, listed, pages);
+        game.result = on_board(game).unwrap_or_else(|| listed.clone());
+    }
+    for tag in IDENTIFYING.into_iter().chain(["Result"]).filter(|&tag| !given.contains_key(tag)) {
+        if let Some((sheet, listed)) = identifying(&own, tag).zip(identifying(pairing, tag))
+            && sheet != listed
+        {
+            let (tag, sheet, pairings) = (tag.into(), sheet.into(), listed.into());
+            game.reasons.push(Reason::PairingDiffers { tag, sheet, pairings });
+        }
     }
 }
 
-/// The pairings' result is the official one. Only a mate or a stalemate on the board overrules it.
-fn set_result(game: &mut Game, listed: &str, pages: &[&SheetPage]) {
-    let on_board = game.position_before(game.moves.len()).outcome().to_string();
-    let own = if on_board == "*" {
-        game.result = listed.into();
-        tags::written_result(pages.iter().flat_map(|page| &page.header))
-    } else {
-        on_board
-    };
-    if own != "*" && own != listed {
-        game.reasons.push(Reason::ResultDiffers { sheet: own, pairings: listed.into() });
+/// Takes back what a pairing has given, if that was not sure.
+pub(crate) fn withdraw(game: &mut Game, players: &Players, pages: &[&SheetPage], given: &Tags) {
+    if !game.reasons.iter().any(|reason| matches!(reason, Reason::UnclearPairing { .. })) {
+        return;
     }
+    game.reasons.retain(|reason| !reason.is_about_the_pairing());
+    game.tags.retain(|name, _| given.contains_key(name) || DEFAULTS.contains(&name.as_str()));
+    let mut own = on_sheet(game, players, pages);
+    let result = own.shift_remove("Result").unwrap_or("*".into());
+    if !given.contains_key("Result") {
+        game.result = result;
+    }
+    game.tags.extend(own.into_iter().filter(|(name, _)| !given.contains_key(name)));
+}
+
+/// The tags and the result that the sheet itself plainly gives.
+fn on_sheet(game: &Game, players: &Players, pages: &[&SheetPage]) -> Tags {
+    let mut own = Game { result: on_board(game).unwrap_or("*".into()), ..Game::default() };
+    tags::add(&mut own, pages.iter().flat_map(|page| &page.header), players);
+    if own.result != "*" {
+        own.tags.insert("Result".into(), own.result);
+    }
+    own.tags
+}
+
+fn on_board(game: &Game) -> Option<String> {
+    let result = game.position_before(game.moves.len()).outcome().to_string();
+    (result != "*").then_some(result)
 }

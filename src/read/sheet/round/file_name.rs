@@ -21,9 +21,13 @@ impl FileName {
         let file = components.next().unwrap_or_default();
         let own = runs(file.rsplit_once('.').map_or(file, |(stem, _)| stem));
         let folder = runs(components.next().unwrap_or_default());
+        // In `scan_7b1` a lone letter means nothing.
+        let begins_with_label = own
+            .first()
+            .is_some_and(|run| matches!(&**run, "r" | "b") || Content::of(run).is_some());
         let number_after = |content: Content, initial: &str| {
             let names_it = |word: &str| match word.chars().count() {
-                1 => word == initial,
+                1 => word == initial && begins_with_label,
                 _ => Content::of(word) == Some(content),
             };
             let pairs = own.windows(2).chain(folder.windows(2));
@@ -62,6 +66,7 @@ mod tests {
             ("Runde 3/Brett_012.png", Some(3), Some(12), &[]),
             ("3.12.jpg", None, None, &[3, 12]),
             ("IMG_0012.jpg", None, None, &[]),
+            ("d001b1.jpg", None, None, &[]),
         ] {
             let name = FileName::read(path);
             assert_eq!((name.round, name.board, &name.bare_numbers[..]), (round, board, bare));

@@ -7,4 +7,4 @@ mod file_name;
 
 pub(crate) use self::assignment::assign;
 pub(crate) use self::clues::log_odds;
-pub(crate) use self::complete::complete;
+pub(crate) use self::complete::{complete, withdraw};
