@@ -7,7 +7,7 @@ use crate::nn::ctc::{Alphabet, Class, Lattice};
 use crate::nn::probability::{argmax, softmax};
 use crate::read::look_alikes;
 use crate::read::networks::Network;
-use crate::vision::{Pyramid, Quad};
+use crate::vision::{Plane, Pyramid, Quad};
 
 /// In pixels of the model's input: its height, that of a capital, and where capitals stand.
 const HEIGHT: usize = 32;
@@ -21,6 +21,11 @@ const FRAME: usize = 4;
 const STRETCH: f32 = 1.1;
 const NARROWEST: usize = 16;
 const WIDEST: usize = 4096;
+/// Where an underline lies, and the share of the paper's tone that even a hairline stays under.
+const UNDERLINE_ROWS: Range<usize> = 25..30;
+const UNDERLINE_TONE: f32 = 0.82;
+/// In frames: three letters.
+const SHORTEST_UNDERLINE: usize = 10;
 const IMPOSSIBLE: f32 = -100.0;
 
 /// The window in which the model expects a line whose capitals fill `capitals`.
@@ -37,12 +42,15 @@ pub(crate) struct PrintedLine {
     frames: Vec<Vec<f32>>,
     /// The likeliest characters, and the frames on which each was seen.
     pub symbols: Vec<(char, Range<usize>)>,
+    /// For each frame, whether ink runs all across it, just under the baseline.
+    has_ink_below: Vec<bool>,
 }
 
 pub(crate) fn read_line(model: &Network, page: &Pyramid, window: &Quad) -> Result<PrintedLine> {
     let width = (HEIGHT as f32 * STRETCH * window.width() / window.height()) as usize;
     let width = width.clamp(NARROWEST, WIDEST).next_multiple_of(FRAME);
-    let output = model.run(&page.cut(window, width, HEIGHT))?;
+    let picture = page.cut(window, width, HEIGHT);
+    let output = model.run(&picture)?;
     let frames: Vec<Vec<f32>> = output.values.chunks(output.shape[2]).map(completed).collect();
     let path: Vec<usize> = frames.iter().map(|frame| argmax(&frame[..frame.len() - 1])).collect();
     let mut text = Vec::new();
@@ -56,7 +64,21 @@ pub(crate) fn read_line(model: &Network, page: &Pyramid, window: &Quad) -> Resul
         at += run.len();
     }
     look_alikes::restore(&mut text);
-    Ok(PrintedLine { frames, symbols: text.into_iter().zip(spans).collect() })
+    Ok(PrintedLine {
+        frames,
+        symbols: text.into_iter().zip(spans).collect(),
+        has_ink_below: ink_below(&picture),
+    })
+}
+
+fn ink_below(picture: &Plane) -> Vec<bool> {
+    let tones =
+        |x: usize, rows: Range<usize>| rows.map(move |y| picture.values[y * picture.width + x]);
+    let has_ink = |x: usize| {
+        let paper = tones(x, 0..HEIGHT).fold(0.0, f32::max);
+        tones(x, UNDERLINE_ROWS).any(|tone| tone < UNDERLINE_TONE * paper)
+    };
+    (0..picture.width).step_by(FRAME).map(|left| (left..left + FRAME).all(has_ink)).collect()
 }
 
 /// Gives a model that lacks the alphabet's last classes a logit for each.
@@ -93,6 +115,14 @@ impl PrintedLine {
 
     pub fn is_bold(&self, frame: usize) -> bool {
         self.frames[frame].last().is_some_and(|&logit| logit > 0.0)
+    }
+
+    /// Whether a line runs under `frame` for longer than any descenders do.
+    pub fn is_underlined(&self, frame: usize) -> bool {
+        let (before, after) = self.has_ink_below.split_at(frame.min(self.has_ink_below.len()));
+        let length = before.iter().rev().take_while(|&&ink| ink).count()
+            + after.iter().take_while(|&&ink| ink).count();
+        length >= SHORTEST_UNDERLINE
     }
 
     /// The lattice of some frames, in which a space counts as nothing.

@@ -129,6 +129,17 @@ fn lessons_that_open_alike_are_games_of_their_own() {
 }
 
 #[test]
+fn a_game_under_a_heading_is_never_a_variation_of_the_one_before() {
+    let games = book(&[
+        "Euwe – Tartakower",
+        "<b>1.e4 b6 2.d4 Bb7 3.Nc3 g6 4.Nf3 Bg7 5.Bd3 d6</b>",
+        "Tartakower – Colle",
+        "1.e4 e5 2.Nf3 Nc6 3.Bb5 a6 4.Bxc6 bxc6 5.d3 Rb8 6.Nc3 Bd6 <b>7.O-O Nf6 8.b3 O-O 9.Bg5 c5</b>",
+    ]);
+    assert_eq!(games.iter().map(|game| game.moves.len()).collect::<Vec<_>>(), [10, 18]);
+}
+
+#[test]
 fn a_title_in_capitals_may_name_a_move() {
     let games = book(&[
         "SCOTCH GAME",

@@ -93,6 +93,10 @@ impl Assembler<'_> {
         for (index, word) in words.iter().enumerate() {
             for hypothesis in &mut hypotheses {
                 self.hear_diagrams(hypothesis, word);
+                // Or else the next game could pass for a variation, and then for the main line.
+                if word.follows_heading && word.number == Some(0) && hypothesis.diagram.is_none() {
+                    hypothesis.close_game();
+                }
                 hypothesis.move_to_depth(word.shared_depth, word.depth);
             }
             let offers = self.offers(&hypotheses, word, main_odds[index]);

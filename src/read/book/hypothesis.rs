@@ -88,6 +88,14 @@ impl Hypothesis {
         self.cursors.resize(depth + 1, Cursor { is_skipping: false, ..self.cursor().clone() });
     }
 
+    /// Lets no further word belong to the current game.
+    pub fn close_game(&mut self) {
+        self.main = None;
+        self.recent.clear();
+        self.fresh = 0;
+        self.cursors.fill(Cursor { node: None, part: Part::Prose, is_skipping: false });
+    }
+
     pub fn skip(&mut self, is_meant_as_move: bool) {
         self.cursor_mut().is_skipping |= is_meant_as_move;
     }

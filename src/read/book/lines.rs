@@ -124,7 +124,7 @@ impl Marks {
             append(&mut text, &read, &window);
         }
         for symbol in &mut text.symbols {
-            symbol.style.is_underlined = self.is_underlined(&symbol.place);
+            symbol.style.is_underlined |= self.is_underlined(&symbol.place);
         }
         Ok(Item::Line(text))
     }
@@ -215,7 +215,11 @@ fn append(line: &mut TextLine, read: &PrintedLine, window: &Quad) {
         let weight = if read.is_bold(frames.start) { Style::BOLD } else { Style::REGULAR };
         line.symbols.push(Symbol {
             symbol: *symbol,
-            style: Style { weight, ..Style::default() },
+            style: Style {
+                weight,
+                is_underlined: read.is_underlined(frames.start),
+                ..Style::default()
+            },
             place: Quad::rectangle(left, CHARACTER_TOP, right, CHARACTER_BOTTOM)
                 .map(|at| window.at(at.x, at.y)),
         });

@@ -274,8 +274,9 @@ fn leading_player(text: &str) -> Option<(String, &str)> {
         word.ends_with('.') && word.split('.').all(|letter| letter.chars().count() <= 1)
     };
     let initials = whole.split(' ').take_while(|word| is_initials(word)).count();
+    let has_joined_initial = whole.chars().nth(1) == Some('.');
     let is_followed = year_in(text).is_some();
-    if initials > 0 && is_followed {
+    if (initials > 0 || has_joined_initial) && is_followed {
         let player = whole.split(' ').take(initials + 1).collect::<Vec<_>>().join(" ");
         return Some((player.clone(), text.split_once(&player).map_or(rest, |(_, rest)| rest)));
     }
