@@ -71,7 +71,11 @@ class Artist:
         seed = self.dice.random()
         channels = []
         for white, black in zip(*paints, strict=True):
-            glyphs = [shape * np.float32([tone, 1]) for tone in (white, black) for shape in shapes]
+            glyphs = [
+                shape * np.array([tone, 1], np.float32)
+                for tone in (white, black)
+                for shape in shapes
+            ]
             board = ground * self.dice.uniform(0.75, 1)
             boards.place(Dice(seed), board, self.pieces, glyphs, self.side, False)
             channels.append(boards.framed(Dice(seed), board, self.side, False, labels=False))

@@ -34,7 +34,7 @@ pub enum Event {
     /// How far the reading has come.
     #[non_exhaustive]
     Progress {
-        /// The files that are done, of those that [`Input::expand`] lists; a document's pages count as fractions.
+        /// The files that are done, of those that [`crate::Input::expand`] lists; a document's pages count as fractions.
         files: f64,
         /// The file or page that was read last.
         source: Source,
