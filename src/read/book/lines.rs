@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::layout::{self, Group};
 use super::line::{Item, Style, Symbol, TextLine};
+use crate::chess::notation::symbols::is_figurine;
 use crate::finding::error::Result;
 use crate::read::networks::Network;
 use crate::read::print::{self, PrintedLine};
@@ -25,6 +26,8 @@ const BELOW_CAPITALS_IN_LINE: f32 = 0.7;
 /// In capitals: a lower mark is punctuation, and a lone one must be higher than that to be print.
 const LOWEST_SMALL_LETTER: f32 = 0.4;
 const LOWEST_LONE_LETTER: f32 = 0.7;
+/// In capitals. More would reach into the column before.
+const FIGURINE_WIDTH: f32 = 1.2;
 /// An underline is this many times as long as high, and at least as long as so many half capitals.
 const RULE_ASPECT: f32 = 6.0;
 /// In capitals: how far it may lie from a character's foot. More reaches the rules of a table.
@@ -117,9 +120,7 @@ impl Marks {
         let mut text =
             TextLine { bounds, symbols: Vec::new(), lattices: Vec::new(), certainty: 0.0 };
         for stretch in stretches {
-            let band = capitals(stretch, &marks, capital).map(|corner| self.view.place(corner));
-            let window = print::window(&band);
-            let read = print::read_line(model, page, &window)?;
+            let (read, window) = self.read_band(model, page, capitals(stretch, &marks, capital))?;
             text.certainty += read.certainty() * stretch.len() as f32 / mark_count as f32;
             append(&mut text, &read, &window);
         }
@@ -127,6 +128,29 @@ impl Marks {
             symbol.style.is_underlined |= self.is_underlined(&symbol.place);
         }
         Ok(Item::Line(text))
+    }
+
+    /// What is printed in `band`, and the window that it was read in. A figurine in thin outline may
+    /// be too faint for a mark, so one is looked for before what seems a pawn's move.
+    fn read_band(
+        &self,
+        model: &Network,
+        page: &Pyramid,
+        band: Quad,
+    ) -> Result<(PrintedLine, Quad)> {
+        let read = |band: Quad| -> Result<(PrintedLine, Quad)> {
+            let window = print::window(&band.map(|corner| self.view.place(corner)));
+            Ok((print::read_line(model, page, &window)?, window))
+        };
+        let plain = read(band)?;
+        let text = plain.0.text();
+        if !matches!(text.as_bytes(), [b'a'..=b'h', b'1'..=b'8', ..] | [b'x', b'a'..=b'h', ..]) {
+            return Ok(plain);
+        }
+        let room = FIGURINE_WIDTH * band.height() / band.width();
+        let wider = read(Quad::rectangle(-room, 0.0, 1.0, 1.0).map(|at| band.at(at.x, at.y)))?;
+        let has_figurine = wider.0.text().trim_start().starts_with(is_figurine);
+        Ok(if has_figurine { wider } else { plain })
     }
 
     /// Whether a rule passes under the character at `place`.
