@@ -7,6 +7,7 @@ mod scorer;
 mod script;
 mod slot;
 mod solve;
+mod stray;
 mod style;
 mod trie;
 

@@ -4,6 +4,7 @@ use rustc_hash::FxHashMap;
 use shakmaty::{File, Role};
 
 use super::glance::Glance;
+use super::stray::StrayInk;
 use super::style::Style;
 use super::trie::{Endings, Suffixes, Trie};
 use crate::chess::notation::{Letters, Played, destination};
@@ -57,7 +58,9 @@ pub(crate) struct CellScorer<'a> {
 
 impl<'a> CellScorer<'a> {
     pub fn new(lattices: &'a [Lattice], alphabet: &'static Alphabet, style: Style<'a>) -> Self {
-        let cell = |lattice| Cell { trie: Trie::new(lattice), glance: None, fits: Vec::new() };
+        let stray = StrayInk::of(lattices, alphabet);
+        let cell =
+            |lattice| Cell { trie: Trie::new(lattice, stray), glance: None, fits: Vec::new() };
         Self {
             style,
             alphabet,

@@ -2,15 +2,13 @@
 
 use rustc_hash::FxHashMap;
 
+use super::stray::StrayInk;
 use crate::nn::ctc::{Alphabet, Class, Lattice, Prefix};
 
 /// A beginning that is less likely than this is not continued. Lower is slower, and finds no more.
 const NEGLIGIBLE: f64 = 3e-8;
 /// Below this, only the usual ending of a spelling is scored, and none of the rarer ones.
 const FAINT: f64 = 1e-4;
-/// The chance of stray ink, such as a false start or a clock time, before and after the move.
-const STRAY_BEFORE: f64 = 3e-4;
-const STRAY_AFTER: f64 = 2e-3;
 
 /// What may follow a move that gives no check, with its weight. The usual ending comes first.
 const AFTER_A_QUIET_MOVE: [(&str, f64); 8] = [
@@ -78,6 +76,7 @@ struct Node {
 
 pub(super) struct Trie<'a> {
     lattice: &'a Lattice,
+    stray: StrayInk,
     occurrences: Box<[f32; 256]>,
     nodes: Vec<Node>,
     /// `None` where a continuation was tried and is negligible.
@@ -85,11 +84,12 @@ pub(super) struct Trie<'a> {
 }
 
 impl<'a> Trie<'a> {
-    pub fn new(lattice: &'a Lattice) -> Self {
+    pub fn new(lattice: &'a Lattice, stray: StrayInk) -> Self {
         Self {
             lattice,
+            stray,
             occurrences: lattice.occurrences(),
-            nodes: vec![Node { prefix: lattice.start(STRAY_BEFORE), endings: None }],
+            nodes: vec![Node { prefix: lattice.start(stray.before), endings: None }],
             children: FxHashMap::default(),
         }
     }
@@ -137,7 +137,7 @@ impl<'a> Trie<'a> {
         }
         let beginning = self.prefix(node).as_beginning();
         let endings = Endings {
-            plain: (self.ends_with(node, &suffixes.plain) + STRAY_AFTER * beginning) as f32,
+            plain: (self.ends_with(node, &suffixes.plain) + self.stray.after * beginning) as f32,
             check: self.ends_with(node, &suffixes.check) as f32,
         };
         self.nodes[node as usize].endings = Some(endings);
