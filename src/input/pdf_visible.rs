@@ -11,6 +11,8 @@ const ALIKE: u8 = 24;
 /// A letter is lost in its background if this share of the space around it has the letter's own
 /// colour. A solid figurine fills less than half of its space.
 const LOST_SHARE: f32 = 0.62;
+/// The same for a white letter, which may lie under black print that darkens much of its space.
+const WHITE_LOST_SHARE: f32 = 0.45;
 /// In heights of a capital: how far a second print of a letter may stand from the first. Two narrow
 /// letters in a row stand a quarter apart.
 const OVERPRINT_REACH: f32 = 0.15;
@@ -65,8 +67,11 @@ fn stands_out(Painted { letter, colour }: &Painted, page: &RgbImage) -> bool {
     // A font that the PDF lacks may leave a letter without an outline, though other viewers show it.
     let has_outline = letter.stroke > 0.0;
     let is_blank = pixels.first().is_none_or(|&first| count_like(first) == pixels.len());
-    let is_lost =
-        colour.is_some_and(|colour| count_like(colour) as f32 > LOST_SHARE * pixels.len() as f32);
+    let is_lost = colour.is_some_and(|colour| {
+        let is_white = colour.iter().all(|&channel| channel >= u8::MAX - ALIKE);
+        let share = if is_white { WHITE_LOST_SHARE } else { LOST_SHARE };
+        count_like(colour) as f32 > share * pixels.len() as f32
+    });
     !(has_outline && is_blank || is_lost)
 }
 

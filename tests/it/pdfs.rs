@@ -67,6 +67,15 @@ fn covered_text_is_not_read_but_white_on_black_is() {
 }
 
 #[test]
+fn white_text_right_under_the_print_is_not_read() {
+    let words = "The game went on as follows for both players";
+    let line = |x: f32| format!("BT /F 11 Tf {x} 600 Td ({words}) Tj ET");
+    for shift in [0.4, 0.875, 1.5] {
+        assert_eq!(text_of(&format!("1 g {} 0 g {}", line(10.0 + shift), line(10.0))), words);
+    }
+}
+
+#[test]
 fn text_that_is_stroked_or_printed_twice_is_read_once_as_bold() {
     let line = |x: f32, y: u32, text: &str| format!("BT /F 11 Tf {x} {y} Td ({text}) Tj ET ");
     let stroked = |y, text| format!("q 2 Tr 0.3 w {} Q ", line(40.0, y, text));
