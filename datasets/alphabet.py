@@ -25,6 +25,7 @@ def unaccented(text: str) -> str:
 def encode(model: str, text: str, length: int) -> Array:
     """`text` as classes, padded with zeros. What has no class, such as a space, is left out."""
     known = classes(model)
+    text = text.replace("½", "1/2") if "½" not in known else text
     symbols = "".join(symbol if symbol in known else unaccented(symbol) for symbol in text)
     encoded = [known[symbol] for symbol in symbols if symbol in known][:length]
     return np.array(encoded + [0] * (length - len(encoded)))

@@ -5,8 +5,8 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from . import degrade, scribbles, typefaces
-from .common import Array, Dice, blur, flat, resize, stamp, to_bytes, to_floats
+from . import degrade, headers, scribbles, typefaces
+from .common import Array, Dice, blur, flat, remap, resize, stamp, to_bytes, to_floats
 from .hands import Hand
 
 HEIGHT, WIDTH = 48, 144
@@ -36,7 +36,25 @@ def _ruled(dice: Dice, width: int) -> Array:
             cv2.line(paper, (0, int(y - slope)), (width, int(y + slope)), tone, thick)
     if dice.chance(0.8):
         paper[:, left : left + thick] = paper[:, right : right + thick] = tone
+    if dice.chance(0.04):  # a box for each character
+        paper[:, left : right : int(ROW * dice.uniform(0.8, 1.2))] = max(tone, 0.4)
+    if dice.chance(0.06):  # a watermark
+        paper *= 1 - np.clip(dice.clouds_over(paper, 60) * 9, 0, 1) * dice.uniform(0.1, 0.4)
     return paper
+
+
+def _timed(dice: Dice, hand: Hand, move: str) -> tuple[list[Array], str]:
+    """A move with the time on the clock before or after it, which is often written smaller."""
+    time = scribbles.clock_time(dice)
+    is_before = dice.chance(0.5)
+    if dice.chance(0.12):
+        time = "-" if is_before else f"({time})"
+    size = dice.uniform(0.55, 1)
+    parts = [hand.strokes(move), [stroke * size for stroke in hand.strokes(time)]]
+    first, second = parts[::-1] if is_before else parts
+    start = max(float(stroke[:, 0].max()) for stroke in first) + dice.uniform(0.15, 1)
+    strokes = first + [stroke + (start, 0) for stroke in second]
+    return strokes, time + move if is_before else move + time
 
 
 def _content(dice: Dice, hand: Hand) -> tuple[list[Array], str]:
@@ -48,12 +66,12 @@ def _content(dice: Dice, hand: Hand) -> tuple[list[Array], str]:
         return hand.crossed_out(text) if dice.chance(0.7) else hand.signature(), ""
     if kind < 0.11:
         return hand.corrected(scribbles.move(dice)[: dice.randint(1, 3)], text), text
-    if kind < 0.2:
-        text = scribbles.header_value(dice)
-    elif kind < 0.21:
+    if kind < 0.135:
+        text = dice.choice(scribbles.RESULTS + scribbles.ENDINGS)
+    elif kind < 0.145:
         text = dice.choice("-/v")
-    elif kind < 0.225:
-        text += dice.choice([" {}", " ({})", " 1:{}"]).format(dice.randint(10, 59))
+    elif kind < 0.23:
+        return _timed(dice, hand, text)
     strokes = hand.strokes(text)
     if dice.chance(0.04):  # written twice over itself
         strokes += [
@@ -104,6 +122,37 @@ def composed(dice: Dice, material: Path, blanks: list[Array], held_out: bool) ->
     return _photographed(dice, cell_picture), text
 
 
+def header_field(dice: Dice, material: Path, held_out: bool) -> tuple[Array, str]:
+    """A value in a form's header, cut out as `src/read/sheet/header/lines.rs` does."""
+    hand = Hand(dice, material, held_out)
+    pen = dice.choice([1, 2, 2, 2, 3])
+    text = scribbles.header_value(dice)
+    value = headers.handwritten(hand, text, pen)
+    pitch = 56
+    page = flat(5 * pitch, 11 * pitch, 1)
+    form = headers.Header(dice, page, pitch, lambda _: value)
+    while not form.written:
+        page[:] = 1
+        kind = dice.choice(list(headers.labels()))
+        form.field(kind, 0.5 * pitch, 2 * pitch, 10 * pitch, pitch * dice.uniform(3, 3.5))
+        form.hand_size *= 0.9
+    line = form.written[0]
+    if dice.chance(0.5):
+        other = headers.handwritten(hand, scribbles.header_value(dice), pen)
+        form.writer = lambda _: other
+        away = max(1.3 * line.height, pitch * dice.uniform(0.9, 1.4)) * dice.choice([-1, 1])
+        form.write("Other", line.left + dice.around(pitch), line.baseline + away, 6 * pitch)
+    height = line.height * dice.scale(2.1, 3.4)
+    top = line.baseline - line.height / 2 - height * (0.5 + dice.around(0.07))
+    left = line.left - line.height * dice.uniform(0.1, 0.7)
+    width = line.right + line.height * dice.uniform(0.1, 0.7) - left
+    size = int(min(2 * WIDTH, 2 * HEIGHT * width / height * dice.uniform(1.05, 1.45))), 2 * HEIGHT
+    window = np.array([[width / size[0], 0, left], [0, height / size[1], top]])
+    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+    cut = cv2.warpAffine(page, window, size, None, flags, cv2.BORDER_REPLICATE)
+    return _photographed(dice, cut), text
+
+
 def varied(dice: Dice, cell: Array, others: list[Array]) -> Array:
     """A real cell, cut at twice the final size, as another pen and camera might have given it."""
     picture = to_floats(cell)
@@ -117,9 +166,9 @@ def varied(dice: Dice, cell: Array, others: list[Array]) -> Array:
     down = y * stretch[1] + x * tilt + height / 2 + shift[1]
     where = np.dstack([across, down]).astype(np.float32)
     where += np.dstack([dice.clouds(8, 24, 2) for _ in "xy"]) * dice.uniform(0, 2.2)
-    width = int(width * min(1, dice.uniform(0.7, 1.6)))
+    width = min(2 * WIDTH, int(width * min(1, dice.uniform(0.65, 1.5))))
     where = cv2.resize(where, (width, height), interpolation=cv2.INTER_LINEAR)
-    picture = cv2.remap(picture, where, np.empty(0), cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)
+    picture = remap(picture, where, cv2.BORDER_REPLICATE)
     if dice.chance(0.3):
         picture = cv2.erode(picture, np.ones((2, dice.randint(1, 3)), np.uint8))
     elif dice.chance(0.1):
@@ -127,6 +176,9 @@ def varied(dice: Dice, cell: Array, others: list[Array]) -> Array:
     if dice.chance(0.12):  # a carbon copy's ghost of other writing
         ghost = resize(to_floats(dice.choice(others)), width, height)[:: dice.choice([1, -1])]
         picture = picture * (ghost / ghost.max()) ** dice.uniform(0.1, 0.3)
+    if dice.chance(0.15):  # a small picture
+        factor = dice.uniform(0.2, 0.4)
+        picture = resize(resize(picture, width * factor, height * factor), width, height)
     if dice.chance(0.3):  # paler ink, under the rules of another form
         picture = picture ** dice.choice([1, dice.uniform(0.3, 0.8)]) * _ruled(dice, width)
     return _photographed(dice, picture)

@@ -63,6 +63,13 @@ def resize(picture: Array, width: float, height: float) -> Array:
     return cv2.resize(picture, size, interpolation=cv2.INTER_AREA if shrinks else cv2.INTER_LINEAR)
 
 
+def remap(picture: Array, where: Array, border: int = cv2.BORDER_CONSTANT) -> Array:
+    """For each pixel of `where`, which holds x and y, the tone at that place in `picture`."""
+    # Given both in one array, OpenCV 5.1 returns garbage for a grey picture of floats.
+    x, y = cv2.split(where)
+    return cv2.remap(picture, x, y, cv2.INTER_LINEAR, None, border)
+
+
 def to_bytes(picture: Array) -> Array:
     return (np.clip(picture, 0, 1) * 255 + 0.5).astype(np.uint8)
 

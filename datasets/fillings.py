@@ -24,11 +24,6 @@ class Writing:
     signature: Array
 
 
-def _clock_time(dice: Dice) -> str:
-    minutes = dice.randint(1, 59)
-    return dice.choice(["-", str(minutes), str(minutes), f"1:{minutes:02}", f"1.{minutes:02}"])
-
-
 @cache
 def writing(material: Path, writer: int) -> Writing:
     dice = Dice(writer)
@@ -47,7 +42,7 @@ def writing(material: Path, writer: int) -> Writing:
     values += [str(dice.randint(1, 9)), str(dice.randint(10, 60)), dice.choice(["1-0", "0-1"])]
     return Writing(
         moves=inks([move(dice) for _ in range(14)]),
-        clock_times=inks([_clock_time(dice) for _ in range(6)]),
+        clock_times=inks(["-", *(scribbles.clock_time(dice) for _ in range(5))]),
         characters=inks(dice.choices("KQRBNabcdefgh12345678x+", k=12)),
         header_values=inks(values),
         signature=hand.ink(hand.signature(), 50, pen),

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from . import boards, degrade, scenes
-from .common import Array, Dice, resize, stamp, to_bytes
+from .common import Array, Dice, remap, resize, stamp, to_bytes
 from .forms import Box, Form, Printer
 
 STRIDE = 4
@@ -74,7 +74,7 @@ def photographed(dice: Dice, page: Array, zoom: float) -> tuple[Array, Array]:
     full = cv2.resize(where, (width, height), interpolation=cv2.INTER_LINEAR) - 0.5
     # OpenCV 5 leaves garbage where BORDER_TRANSPARENT should keep the table.
     opaque = np.dstack([small, np.ones_like(small)])
-    sheet, cover = cv2.split(cv2.remap(opaque, full, np.empty(0), cv2.INTER_LINEAR))
+    sheet, cover = cv2.split(remap(opaque, full))
     scene = sheet + scene * (1 - cover)
     if dice.chance(0.25):  # a fold
         fold = np.abs(dice.clouds(height, width, 400))

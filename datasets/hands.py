@@ -94,6 +94,24 @@ def writers(material: Path, held_out: bool) -> tuple[list[Shapes], Shapes]:
     return latin, dict(pooled)
 
 
+def _ligature(before: Array, after: Array, sag: float) -> Array:
+    """The curve along which a pen that is not lifted runs from one stroke to the next."""
+    start, end = before[-1], after[0]
+    bend = (start + end) / 2 + (0.1, sag * np.abs(end - start).sum())
+    t = np.linspace(0, 1, 7)[1:-1, None]
+    return np.concatenate([before, (1 - t) ** 2 * start + 2 * t * (1 - t) * bend + t**2 * end, after])
+
+
+def _hurried(points: Array, haste: float) -> Array:
+    """A quick pen cuts corners and flattens loops."""
+    if len(points) < 6:
+        return points
+    for _ in range(2):
+        middle = (points[:-2] + points[2:]) / 2
+        points[1:-1] += haste * (middle - points[1:-1])
+    return points
+
+
 class Hand:
     """One writer with one pen. Lengths are in capital heights, with y downwards."""
 
@@ -107,12 +125,25 @@ class Hand:
         self.width = dice.scale(0.7, 1.35)
         self.gap = dice.uniform(0, 0.32)
         self.short = dice.uniform(0.45, 0.8)
-        self.joins = dice.choice([0, 0, 0, 0.3, 0.8])
+        self.joins = dice.choice([0, 0, 0.3, 0.6, 0.95])
         self.mess = dice.uniform(0.3, 1.5)
-        self.continental = dice.chance(0.35)
+        self.continental = dice.chance(0.4)
+        self.sag = dice.uniform(-0.1, 0.4)
+        self.haste = dice.choice([0, 0, dice.uniform(0.2, 0.7)])
+
+    def _half(self) -> Strokes:
+        """`½`, with a slanted or a level bar."""
+        is_level = self.dice.chance(0.2)
+        one, two = ((0.15, 0), (0.05, 0.58)) if is_level else ((0, 0), (0.5, 0.55))
+        bar = [(0, 0.5), (0.55, 0.5)] if is_level else [(0.7, 0.05), (0.1, 0.95)]
+        strokes = [stroke * 0.43 + one for stroke in self._shape("1")]
+        strokes.append(np.linspace(*np.array(bar), 4))
+        return strokes + [stroke * 0.43 + two for stroke in self._shape("2")]
 
     def _shape(self, symbol: str) -> Strokes:
         dice = self.dice
+        if symbol == "½":
+            return self._half()
         if self.face and symbol in typefaces.characters(self.face):
             return _font_shape(self.face, symbol)
         if symbol == "1" and self.continental:
@@ -139,6 +170,8 @@ class Hand:
             return -self.dice.choice([0, 0, 0.35]), 1
         if symbol == "-":
             return 0, 0.5
+        if symbol in "½/":
+            return -0.15, 1.1
         return SIGNS.get(symbol, (0, self.short if symbol in SHORT else 1))
 
     def strokes(self, text: str) -> Strokes:
@@ -160,10 +193,12 @@ class Hand:
             form = np.array([[wide, 0], [-lean, tall]])
             origin = (x + lean / 2, -top + dice.gauss(0, 0.055) * self.mess)
             placed = [stroke @ form + origin for stroke in shape]
+            if self.haste:
+                placed = [_hurried(stroke, self.haste) for stroke in placed]
             if not self.face and len(placed) > 1 and dice.chance(self.joins * 0.4):
                 placed = [np.concatenate(placed)]
             if joinable and not self.face and dice.chance(self.joins):
-                placed[0] = np.concatenate([word.pop(), placed[0]])
+                placed[0] = _ligature(word.pop(), placed[0], self.sag)
             word += placed
             x += natural * wide + self.gap + dice.gauss(0, 0.05) * self.mess
             joinable = symbol.isalpha()

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from . import finishes, staunton, typefaces
-from .common import Array, Dice, flat, resize, stamp, to_floats
+from .common import Array, Dice, flat, remap, resize, stamp, to_floats
 from .glyphs import SIDE, PieceSet, from_ink
 
 FANCIFUL = 0.3
@@ -112,7 +112,7 @@ def _warped(dice: Dice, glyphs: list[Array], wildness: float) -> list[Array]:
         where = np.dstack([across, np.broadcast_to(down[:, None], across.shape)]) + 31.5
         where = where + dice.choice(_bends()) * bend
         for index in (role, role + 6):
-            warped[index] = cv2.remap(glyphs[index], where, np.empty(0), cv2.INTER_LINEAR)
+            warped[index] = remap(glyphs[index], where)
     if face_each_other:
         warped[10] = warped[10][:, ::-1]
     return warped

@@ -5,7 +5,10 @@ from .common import Dice
 
 LATIN_PIECES = [*"KQRBN" * 4, *"KDTLS" * 2, *"RDTACFP", *"EGZVJHWMOI", "Kt", "Sp"]
 CYRILLIC_PIECES = ["Кр", *"ФЛСК" * 2, *"ЦДТОБМНАВ", "Вз", "Лд"]
-RESULTS = ["1-0", "0-1", "1/2", "1/2-1/2", "1:0", "0:1", "Resigns", "Draw", "Remis", "mate"]
+RESULTS = ["1-0", "0-1", "1 - 0", "0 - 1", "1:0", "0:1", "1", "0", "1/2", "½", "½", "½-½", "½ : ½"]
+ENDINGS = ["Resigns", "resign", "Ab.", "aufg.", "Draw", "Remis", "Tablas", "mate"]
+MONTHS = ["Jan", "Feb", "March", "April", "May", "June", "Juli", "Aug", "Sept", "October", "Nov"]
+MONTHS += ["Dec", "Enero", "mars", "Mai", "Agosto", "Okt", "Dez"]
 
 
 def descriptive(dice: Dice) -> str:
@@ -26,14 +29,14 @@ def move(dice: Dice) -> str:
     if dice.chance(0.1):
         pieces = CYRILLIC_PIECES
         files = dice.choice([files] * 4 + ["абвгдежз"])
-    elif dice.chance(0.06):
+    elif dice.chance(0.07):
         pieces = list("ΡΒΠΑΙ")
         files = "αβγδεζηθ"
     elif dice.chance(0.04):
         files = files.upper()
     if dice.chance(0.04):
         return dice.choice(["0-0", "0-0", "O-O", "0-0-0", "O-O-O", "00"])
-    if dice.chance(0.04):
+    if dice.chance(0.05):
         return descriptive(dice)
     file = dice.choice(files)
     rank = dice.choice("12345678")
@@ -52,19 +55,44 @@ def move(dice: Dice) -> str:
     return piece + origin + target + suffix
 
 
+def clock_time(dice: Dice) -> str:
+    minutes = dice.randint(1, 59)
+    hours = dice.choice("011")
+    return dice.choice([str(minutes)] * 3 + [f"{hours}{mark}{minutes:02}" for mark in ":."])
+
+
+def date(dice: Dice) -> str:
+    day, month = dice.randint(1, 31), dice.randint(1, 12)
+    year = dice.choice([dice.randint(2000, 2039)] * 5 + [dice.randint(1850, 1999)])
+    if dice.chance(0.15):
+        name = dice.choice(MONTHS)
+        return dice.choice([f"{day} {name}", f"{name} {day}", f"{name} {year}", f"{day} {year}"])
+    width = dice.choice([1, 2])
+    parts = [f"{day:0{width}}", f"{month:0{width}}"][:: dice.choice([1, -1])]
+    parts.append(dice.choice([str(year), str(year)[2:]]))
+    return dice.choice("..//-").join(parts[:: dice.choice([1] * 9 + [-1])])
+
+
+def name(dice: Dice) -> str:
+    """One part of a name."""
+    word = dice.choice(dice.choice([typefaces.proper_names(), typefaces.words("spanish")]))[:9]
+    return word.upper() if dice.chance(0.25) else word.capitalize()
+
+
+def full_name(dice: Dice) -> str:
+    first, last = name(dice), name(dice)
+    return dice.choice([f"{first} {last}"] * 3 + [f"{last}, {first}", f"{first[0]}. {last}", last])
+
+
 def header_value(dice: Dice) -> str:
-    """A name, a date, a number or a result."""
-    kind = dice.randrange(6)
-    if kind == 0:
-        parts = (
-            dice.randint(1, 31),
-            dice.randint(1, 12),
-            dice.randint(0, 30) + dice.choice([0, 2000]),
-        )
-        return dice.choice("./-").join(map(str, parts))
-    if kind == 1:
-        return str(int(dice.scale(1, 2800)))
-    if kind == 2:
-        return dice.choice(RESULTS)
-    word = dice.choice(typefaces.words(dice.choice(["american-english", "spanish", "french"])))[:9]
-    return word.upper() if dice.chance(0.3) else word.capitalize()
+    """A name, a date, a number or a result, short enough for the model's narrowest input."""
+    kind = dice.random()
+    if kind < 0.22:
+        return date(dice)
+    if kind < 0.42:
+        return str(dice.choice([dice.randint(0, 12), int(dice.scale(1, 2800))]))
+    if kind < 0.55:
+        return dice.choice(RESULTS + ENDINGS)
+    if kind < 0.7:
+        return f"{name(dice)[-dice.randint(1, 4) :]}{dice.choice(' ,.')} {name(dice)[:6]}"
+    return name(dice)

@@ -63,6 +63,11 @@ def words(language: str) -> list[str]:
     return [word for word in listed if len(word) <= 11 and "'" not in word]
 
 
+@cache
+def proper_names() -> list[str]:
+    return [word for word in words("american-english") if word.istitle() and len(word) > 2]
+
+
 def any_word(dice: Dice) -> str:
     return dice.choice(words("american-english"))
 

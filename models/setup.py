@@ -13,7 +13,7 @@ from datasets.common import Dice
 
 from .recipe import Recipe, Sample
 
-NAMES = ("junctions", "squares", "margins", "facing", "grid", "ink", "print")
+NAMES = ("junctions", "squares", "margins", "facing", "grid", "fields", "ink", "print")
 MODELS = Path(__file__).parent
 HELD_OUT_BATCH = 32
 

@@ -3,13 +3,15 @@
 Some labels are shifted or wrong, and many tidy up what was written, so none is taken on trust.
 """
 
+from itertools import pairwise
+
 import numpy as np
 import torch
 from torch import Tensor, nn
 
 from datasets import alphabet, cells
 from datasets.common import Array
-from datasets.real_cells import RealSheet, spellings
+from datasets.real_cells import RealSheet, Written, spellings
 
 from . import ctc
 from .layers import pictures
@@ -17,6 +19,8 @@ from .layers import pictures
 SHIFTS = np.arange(-4, 7)
 """How many cells from its own ply a label may belong."""
 SHIFT_COST, RESPELLING_COST = 14.0, 3.0
+FRAME = 8
+"""The columns of a cut cell for each frame of its lattice."""
 WORST_COST = 13.0
 """A label that costs the model more than this is dropped."""
 
@@ -40,8 +44,20 @@ def _places(lattices: Tensor, labels: dict[int, str]) -> list[int]:
     return paths[int(totals.argmin())]
 
 
+def _seams(cell: Array, lattice: Tensor, text: str) -> list[int]:
+    """The columns of least ink between the characters, if the model sees just those of `text`."""
+    path = lattice.argmax(1).numpy()
+    starts = np.flatnonzero((path > 0) & (path != np.r_[0, path[:-1]]))
+    classes = alphabet.encode("ink", text, 14)
+    if len(starts) != len(text) or not np.array_equal(path[starts], classes[: len(text)]):
+        return []
+    lightness = cell[len(cell) // 4 : 3 * len(cell) // 4].mean(0)
+    centres = np.minimum((starts + 0.5) * FRAME, len(lightness) - 1).astype(int)
+    return [int(a + lightness[a : b + 1].argmax()) for a, b in pairwise(centres)]
+
+
 @torch.no_grad()
-def vetted(net: nn.Module, sheet: RealSheet) -> tuple[list[tuple[Array, str]], list[Array]]:
+def vetted(net: nn.Module, sheet: RealSheet) -> tuple[list[Written], list[Array]]:
     """The written cells, each spelled as it was written, and some blank ones."""
     shown = sheet.cells[: max(sheet.labels) + 24]
     lattices = net(pictures(torch.from_numpy(np.stack([cells.plain(c) for c in shown]))))
@@ -51,7 +67,8 @@ def vetted(net: nn.Module, sheet: RealSheet) -> tuple[list[tuple[Array, str]], l
         costs = _costs(lattices[place].expand(len(texts), -1, -1), texts)
         best = int((costs + [RESPELLING_COST * (text != label) for text in texts]).argmin())
         if sheet.held_out or costs[best] < WORST_COST:
-            written.append((shown[place], texts[best]))
+            seams = _seams(shown[place], lattices[place], texts[best])
+            written.append(Written(shown[place], texts[best], seams, float(costs[best])))
     emptiness = _costs(lattices, [""] * len(shown))
     return written, [
         shown[at] for at in range(max(sheet.labels) + 8, len(shown)) if emptiness[at] < 1

@@ -15,7 +15,7 @@ CROP = grids.SMALLEST
 
 
 class Network(nn.Module):
-    def __init__(self) -> None:
+    def __init__(self, maps: int = 6) -> None:
         super().__init__()
         self.down4 = nn.Sequential(LocalContrast(), conv(1, 16, 2, 4), conv(16, 32, 2, 4))
         self.down8 = nn.Sequential(conv(32, 48, 2), Residual(conv(48, 48)))
@@ -28,7 +28,7 @@ class Network(nn.Module):
         self.up16 = conv(64, 48)
         self.up8 = conv(48, 32)
         self.up4 = conv(32, 16)
-        self.head = nn.Conv2d(16, 6, 1)
+        self.head = nn.Conv2d(16, maps, 1)
 
     def forward(self, x: Tensor) -> Tensor:
         at4 = self.down4(x)

@@ -1,18 +1,26 @@
 """The handwriting reader: a cell in, a CTC lattice out."""
 
+from itertools import accumulate
 from pathlib import Path
 
 from torch import Tensor, nn
 
 from datasets import alphabet, cells, real_cells
 from datasets.common import Array, Dice
+from datasets.real_cells import Written
 
 from .. import ctc, vetting
 from ..layers import Residual, Standardise, conv, pictures
 from ..recipe import Recipe, Sample
 
 LONGEST = 14
-REAL_SHARE = 0.42
+REAL_SHARE = 0.45
+RECOMBINED_SHARE = 0.3
+"""Of the real samples."""
+HEADER_SHARE = 0.35
+"""Of the generated samples."""
+MOST_EXTRA = 2.0
+"""A real cell that the model finds hard is drawn up to this many more times than an easy one."""
 
 
 class Network(nn.Module):
@@ -48,7 +56,12 @@ class Ink(Recipe):
 
     def __init__(self, material: Path, work: Path) -> None:
         super().__init__(material, work)
-        self.written: dict[bool, list[tuple[Array, str]]] = {False: [], True: []}
+        self.held_out: list[Written] = []
+        self.written: list[Written] = []
+        self.weights: list[float] = []
+        """The running sum of the written cells' chances to be drawn."""
+        self.hands: list[list[Written]] = []
+        """For each sheet, the cells that can be cut into characters."""
         self.blanks: list[Array] = []
         self.ghosts: list[Array] = []
 
@@ -59,23 +72,37 @@ class Ink(Recipe):
         labelled = 0
         for sheet in real_cells.load(self.material, self.work):
             written, blank = vetting.vetted(net, sheet)
-            self.written[sheet.held_out] += written
-            if not sheet.held_out:
-                self.blanks += blank
-                labelled += len(sheet.labels)
-        self.ghosts = [picture for picture, _ in self.written[False]]
-        print(
-            f"{len(self.ghosts)} of {labelled} real cells kept, and {len(self.blanks)} blank ones"
-        )
+            if sheet.held_out:
+                self.held_out += written
+                continue
+            self.written += written
+            self.blanks += blank
+            labelled += len(sheet.labels)
+            if divisible := [cell for cell in written if cell.seams and "-" not in cell.text]:
+                self.hands.append(divisible)
+        self.ghosts = [cell.picture for cell in self.written]
+        self.weights = list(accumulate(1 + min(cell.cost, MOST_EXTRA) for cell in self.written))
+        print(f"{len(self.written)} of {labelled} real cells kept, and {len(self.blanks)} blanks")
 
     def sample(self, dice: Dice, held_out: bool) -> Sample:
-        real = self.written[held_out]
-        if real and (held_out or dice.chance(REAL_SHARE)):
-            cell, text = dice.choice(real)
-            picture = cells.plain(cell) if held_out else cells.varied(dice, cell, self.ghosts)
+        if held_out and self.held_out:
+            cell = dice.choice(self.held_out)
+            picture, text = cells.plain(cell.picture), cell.text
+        elif not held_out and self.hands and dice.chance(REAL_SHARE):
+            picture, text = self._real(dice)
+        elif dice.chance(HEADER_SHARE):
+            picture, text = cells.header_field(dice, self.material, held_out)
         else:
             picture, text = cells.composed(dice, self.material, self.blanks, held_out)
         return picture, alphabet.encode("ink", text, LONGEST)
+
+    def _real(self, dice: Dice) -> tuple[Array, str]:
+        if dice.chance(RECOMBINED_SHARE):
+            picture, text = real_cells.recombined(dice, dice.choice(self.hands))
+        else:
+            cell = dice.choices(self.written, cum_weights=self.weights)[0]
+            picture, text = cell.picture, cell.text
+        return cells.varied(dice, picture, self.ghosts), text
 
     def loss(self, net: nn.Module, batch: list[Tensor]) -> tuple[Tensor, float]:
         logits = net(pictures(batch[0]))

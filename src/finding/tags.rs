@@ -125,7 +125,7 @@ pub(crate) fn year_only(text: &str) -> String {
 }
 
 /// The day as `YYYY.MM.DD`, if the calendar has it.
-fn calendar_date(year: u16, month: u16, day: u16) -> Option<String> {
+pub(crate) fn calendar_date(year: u16, month: u16, day: u16) -> Option<String> {
     let named_month = Month::try_from(u8::try_from(month).ok()?).ok()?;
     Date::from_calendar_date(year.into(), named_month, day.try_into().ok()?).ok()?;
     Some(format!("{year:04}.{month:02}.{day:02}"))

@@ -168,6 +168,12 @@ impl Lattice {
         Self::from_logits(&logits, classes)
     }
 
+    /// The lattice of several, side by side.
+    pub fn joined(parts: &[&Self]) -> Self {
+        let levels = parts.iter().flat_map(|part| part.levels.iter().copied()).collect();
+        Self { classes: parts[0].classes, levels }
+    }
+
     /// Frame by frame, the negative natural log of each class's probability, in tenths.
     pub fn levels(&self) -> &[u8] {
         &self.levels

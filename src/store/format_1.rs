@@ -134,7 +134,8 @@ struct OldField {
 impl From<OldSheet> for SheetRecord {
     fn from(old: OldSheet) -> Self {
         let cell = |(corners, (_, ink))| CellRecord { corners, ink };
-        let field = |OldField { tag, ink: (_, ink) }| FieldRecord { tag, ink, corners: None };
+        let field =
+            |OldField { tag, ink: (_, ink) }| FieldRecord { tag, ink, ..FieldRecord::default() };
         Self {
             alphabet: ALPHABET.into(),
             cells: old.corners.into_iter().zip(old.lattices).map(cell).collect(),

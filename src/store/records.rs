@@ -53,10 +53,15 @@ pub(super) struct CellRecord {
     pub ink: String,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 pub(super) struct FieldRecord {
     pub tag: String,
     pub ink: String,
+    /// The same ink, as read at other sizes.
+    #[serde(default)]
+    pub other_views: Vec<String>,
+    #[serde(default)]
+    pub is_day_first: bool,
     #[serde(default)]
     pub corners: Option<Corners>,
 }
@@ -67,10 +72,15 @@ impl SheetRecord {
             corners,
             ink: hex::encode(ink.levels()),
         };
-        let field = |Field { tag, ink, corners }: &Field| FieldRecord {
-            tag: tag.clone(),
-            corners: *corners,
-            ink: hex::encode(ink.levels()),
+        let field = |field: &Field| {
+            let mut views = field.views.iter().map(|ink| hex::encode(ink.levels()));
+            FieldRecord {
+                tag: field.tag.clone(),
+                ink: views.next().unwrap_or_default(),
+                other_views: views.collect(),
+                is_day_first: field.is_day_first,
+                corners: field.corners,
+            }
         };
         Self {
             alphabet: Alphabet::ink().table().into(),
@@ -93,8 +103,10 @@ impl SheetRecord {
                 .and_then(|levels| Lattice::from_levels(levels, &alphabet, Alphabet::ink()))
                 .ok_or_else(|| Error::Store("the ink of a scoresheet is damaged".into()))
         };
-        let field =
-            |FieldRecord { tag, ink, corners }| Ok(Field { tag, ink: lattice(&ink)?, corners });
+        let field = |FieldRecord { tag, ink, other_views, is_day_first, corners }| {
+            let views = [ink].into_iter().chain(other_views).map(|view| lattice(&view));
+            Ok(Field { tag, views: views.collect::<Result<_>>()?, is_day_first, corners })
+        };
         Ok(SheetPage {
             source,
             lattices: self.cells.iter().map(|cell| lattice(&cell.ink)).collect::<Result<_>>()?,

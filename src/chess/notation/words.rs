@@ -22,7 +22,7 @@ const CHECK: &[&str] = &[
     "ch", "check", "dblch", "disch", "dbl", "dis", "double", "schach", "échec", "jaque", "scacco",
     "xeque", "schaak", "шах", "szach", "šach", "šah", "sakk", "skak", "sjakk", "schack",
 ];
-const RESIGNS: &[&str] = &[
+pub(crate) const RESIGNS: &[&str] = &[
     "resigns",
     "resigned",
     "abandoned",
@@ -57,7 +57,7 @@ const RESIGNS: &[&str] = &[
     "luovutti",
     "terk",
 ];
-const DRAWN: &[&str] = &[
+pub(crate) const DRAWN: &[&str] = &[
     "draw",
     "drawn",
     "remis",
@@ -174,6 +174,10 @@ pub(crate) fn sign(word: &str) -> Option<Sign> {
     } else {
         None
     }
+}
+
+pub(crate) fn of_side(side: Color) -> &'static [&'static str] {
+    side.fold_wb(WHITE, BLACK)
 }
 
 pub(crate) fn side(word: &str) -> Option<Color> {

@@ -23,16 +23,17 @@ const STRETCH: f32 = 1.25;
 /// A text of more characters than this is a name or a remark, and no move.
 const LONGEST_MOVE: usize = 8;
 
-/// A cell with its margins, at `zoom` times the model's size and at most `widest` wide.
-fn cut_within(page: &Pyramid, cell: &Quad, zoom: usize, widest: usize) -> Plane {
-    let window =
-        Quad::rectangle(-BESIDE, -ABOVE, 1.0 + BESIDE, 1.0 + BELOW).map(|at| cell.at(at.x, at.y));
+/// A window at `zoom` times the model's size, and at most `widest` wide.
+fn cut_window(page: &Pyramid, window: &Quad, zoom: usize, widest: usize) -> Plane {
     let width = (HEIGHT as f32 * STRETCH * window.width() / window.height()) as usize;
-    page.cut(&window, width.clamp(NARROWEST, widest) * zoom, HEIGHT * zoom)
+    page.cut(window, width.clamp(NARROWEST, widest) * zoom, HEIGHT * zoom)
 }
 
+/// A cell with its margins.
 pub(super) fn cut(page: &Pyramid, cell: &Quad, zoom: usize) -> Plane {
-    cut_within(page, cell, zoom, WIDTH)
+    let window =
+        Quad::rectangle(-BESIDE, -ABOVE, 1.0 + BESIDE, 1.0 + BELOW).map(|at| cell.at(at.x, at.y));
+    cut_window(page, &window, zoom, WIDTH)
 }
 
 /// Reads the cells of one page, each only once.
@@ -58,9 +59,9 @@ impl<'a> Reader<'a> {
     }
 }
 
-/// What the handwriting model makes of a field of any length, such as a name.
-pub(super) fn read_field(model: &Network, page: &Pyramid, field: &Quad) -> Result<Lattice> {
-    lattice(model, &cut_within(page, field, 1, WIDEST_FIELD))
+/// What the handwriting model makes of a window of any length, such as one around a name.
+pub(super) fn read_window(model: &Network, page: &Pyramid, window: &Quad) -> Result<Lattice> {
+    lattice(model, &cut_window(page, window, 1, WIDEST_FIELD))
 }
 
 fn lattice(model: &Network, picture: &Plane) -> Result<Lattice> {

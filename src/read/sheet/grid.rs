@@ -17,7 +17,7 @@ const INPUT_STEP: usize = 32;
 const BEST_PITCH: f32 = 17.0;
 /// Rows within these multiples of that height are seen well enough to spare a second look.
 const GOOD_PITCH: Range<f32> = 0.88..1.3;
-/// A second look takes in this many rows around the grid, for the header and for missed rows.
+/// A second look takes in this many rows around the grid, for those that the first missed.
 const SURROUNDING_ROWS: f32 = 12.0;
 
 /// The longer side at which a page's skew is measured.
@@ -41,18 +41,13 @@ const MARKED_WIDTHS: Range<usize> = 96..1600;
 /// The pixels around it that the model sees too.
 const MARKED_MARGIN: f32 = 24.0;
 
-/// A word is a blob of at least this area above this logit. A faint word costs only a reading.
-const WORD_LOGIT: f32 = -0.5;
-const SMALLEST_WORD: u32 = 3;
+/// The share of a cell's width that a move number takes before it.
+const NUMBER_WIDTH: f32 = 0.35;
 
 #[derive(Clone, Default)]
 pub(super) struct Grid {
     /// Left to right.
     pub blocks: Vec<Block>,
-    /// Printed words outside the blocks.
-    pub printed: Vec<Quad>,
-    /// Handwritten words outside the blocks.
-    pub written: Vec<Quad>,
 }
 
 impl Grid {
@@ -65,16 +60,32 @@ impl Grid {
         self.cells().count()
     }
 
+    /// Whether a point lies in one of its rows, whose numbers count too.
+    pub fn covers(&self, point: Point) -> bool {
+        let mut rows = self.blocks.iter().flat_map(|block| &block[1..block.len() - 1]);
+        rows.any(|[white, black]| {
+            let before = white.at(0.0, 0.0).lerp(white.at(1.0, 0.0), -NUMBER_WIDTH) - white.0[0];
+            Quad([white.0[0] + before, black.0[1], black.0[2], white.0[3] + before]).contains(point)
+        })
+    }
+
+    /// Points that enclose everything within `reach` of the grid, on a page of the given `size`.
+    pub fn surroundings(&self, reach: f32, size: Point) -> Vec<Point> {
+        let mut points = Vec::new();
+        for &corner in self.cells().flat_map(|cell| &cell.0) {
+            for direction in Quad::rectangle(-1.0, -1.0, 1.0, 1.0).0 {
+                let point = corner + direction * reach;
+                points.push(Point::new(point.x.clamp(0.0, size.x), point.y.clamp(0.0, size.y)));
+            }
+        }
+        points
+    }
+
     /// The same grid, on a page that is the other way up.
     pub fn upside_down(&self) -> Self {
         let row = |[white, black]: &[Quad; 2]| [black.upside_down(), white.upside_down()];
         let block = |rows: &Block| rows.iter().rev().map(row).collect();
-        let words = |quads: &[Quad]| quads.iter().map(|quad| quad.upside_down()).collect();
-        Self {
-            blocks: self.blocks.iter().rev().map(block).collect(),
-            printed: words(&self.printed),
-            written: words(&self.written),
-        }
+        Self { blocks: self.blocks.iter().rev().map(block).collect() }
     }
 }
 
@@ -105,7 +116,7 @@ pub(super) fn at_other_scales(model: &Network, page: &Pyramid, grid: &Grid) -> R
     let rows = grid.cells().map(|cell| cell.at(1.0, 0.5) - cell.at(0.0, 0.5));
     let across = rows.fold(Point::new(0.0, 0.0), |sum, row| sum + row);
     let Some(pitch) = median(grid.cells().map(Quad::height)) else { return Ok(Vec::new()) };
-    let area = surroundings(grid, SURROUNDING_ROWS * pitch, page.size());
+    let area = grid.surroundings(SURROUNDING_ROWS * pitch, page.size());
     let view = |wanted: f32| View::around(area.clone(), across.y.atan2(across.x), wanted / pitch);
     OTHER_PITCHES.into_iter().map(|wanted| look(model, page, &view(wanted))).collect()
 }
@@ -115,7 +126,7 @@ fn focused(model: &Network, page: &Pyramid, sighting: Sighting) -> Result<Option
     let Sighting { mut grid, angle, zoom } = sighting;
     let Some(pitch) = median(grid.cells().map(Quad::height)) else { return Ok(None) };
     if !GOOD_PITCH.contains(&(pitch * zoom / BEST_PITCH)) {
-        let area = surroundings(&grid, SURROUNDING_ROWS * pitch, page.size());
+        let area = grid.surroundings(SURROUNDING_ROWS * pitch, page.size());
         let closer = look(model, page, &View::around(area, angle, BEST_PITCH / pitch))?;
         // The closer look is more exact, so it wins unless it loses a third of the cells.
         if 3 * closer.cell_count() >= 2 * grid.cell_count() {
@@ -154,18 +165,6 @@ fn search(
     Ok(best)
 }
 
-/// Points that enclose everything within `reach` of the grid, on a page of the given `size`.
-fn surroundings(grid: &Grid, reach: f32, size: Point) -> Vec<Point> {
-    let mut points = Vec::new();
-    for &corner in grid.cells().flat_map(|cell| &cell.0) {
-        for direction in Quad::rectangle(-1.0, -1.0, 1.0, 1.0).0 {
-            let point = corner + direction * reach;
-            points.push(Point::new(point.x.clamp(0.0, size.x), point.y.clamp(0.0, size.y)));
-        }
-    }
-    points
-}
-
 /// The grid that lies upright within `corners`.
 pub(super) fn find_within(model: &Network, page: &Pyramid, corners: &Quad) -> Result<Option<Grid>> {
     let mut best = Grid::default();
@@ -193,7 +192,7 @@ fn look(model: &Network, page: &Pyramid, view: &View) -> Result<Grid> {
 /// The grid in `picture`, whose points `to_page` takes to the page.
 fn read_maps(model: &Network, picture: &Plane, to_page: impl Fn(Point) -> Point) -> Result<Grid> {
     let maps = model.run(picture)?.planes();
-    let [_, core, cosine, sine, printed, written] = &maps[..] else {
+    let [_, core, cosine, sine, _, _] = &maps[..] else {
         return Err(model.error("it must give six maps"));
     };
     let on_page = |quad: Quad| quad.map(|point| to_page(point * STRIDE));
@@ -201,9 +200,5 @@ fn read_maps(model: &Network, picture: &Plane, to_page: impl Fn(Point) -> Point)
     for cell in blocks.iter_mut().flatten().flatten() {
         *cell = on_page(*cell);
     }
-    let words = |map: &Plane| {
-        let blobs = map.blobs(WORD_LOGIT).into_iter().filter(|blob| blob.area >= SMALLEST_WORD);
-        blobs.map(|blob| on_page(blob.bounds().quad())).collect()
-    };
-    Ok(Grid { blocks, printed: words(printed), written: words(written) })
+    Ok(Grid { blocks })
 }

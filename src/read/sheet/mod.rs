@@ -7,6 +7,7 @@ mod cells;
 mod chain;
 mod columns;
 mod copies;
+mod dates;
 mod describe;
 mod grid;
 mod group;

@@ -1,6 +1,7 @@
 //! Scores known names against the ink of a field, as legal moves are against a cell.
 
-use crate::nn::ctc::{Alphabet, Lattice};
+use super::page::Field;
+use crate::nn::ctc::Alphabet;
 
 /// What a letter of an unknown name costs on average. A listed name that costs less explains the
 /// ink better than chance would.
@@ -12,13 +13,14 @@ const SHORTEST_PART: usize = 4;
 /// Of a longer name, only these first parts are tried.
 const MOST_PARTS: usize = 5;
 
-/// The log-odds that `ink` is `name` and not some other, in the form that explains it best.
-pub(super) fn log_odds(ink: &Lattice, name: &str) -> f64 {
+/// The log-odds that `field` is `name` and not some other, in the form that explains it best.
+pub(super) fn log_odds(field: &Field, name: &str) -> f64 {
     let alphabet = Alphabet::ink();
     let forms = written_forms(name).into_iter().flat_map(|form| [form.to_uppercase(), form]);
     let odds =
         forms.map(|form| alphabet.encode(&form)).filter(|form| !form.is_empty()).map(|form| {
-            ink.probability_amid(&form, OTHER_INK).ln() + COST_OF_ANY_LETTER * form.len() as f64
+            field.mean(|ink| ink.probability_amid(&form, OTHER_INK)).ln()
+                + COST_OF_ANY_LETTER * form.len() as f64
         });
     odds.fold(f64::NEG_INFINITY, f64::max)
 }
@@ -47,11 +49,12 @@ fn written_forms(name: &str) -> Vec<String> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::nn::ctc::Lattice;
 
     #[test]
     fn a_name_is_known_in_any_order_and_among_other_ink() {
         for written in ["MikhailTal", "TALMIKHAIL", "Mikhail", "e:TalMikhail27"] {
-            let ink = Lattice::of_text(written, Alphabet::ink());
+            let ink = Field::new("White", vec![Lattice::of_text(written, Alphabet::ink())], None);
             assert!(log_odds(&ink, "TAL, Mikhail") > 10.0, "{written}");
             assert!(log_odds(&ink, "Lasker, Emanuel") < 0.0, "{written}");
         }

@@ -5,7 +5,19 @@ use shakmaty::Color;
 
 use super::cells::looks_like_a_move;
 use crate::finding::{Corners, Source};
-use crate::nn::ctc::Lattice;
+use crate::nn::ctc::{Alphabet, Lattice};
+
+/// Each result, and how people write it.
+pub(super) const RESULTS: [(&str, &[&str]); 3] = [
+    ("1-0", &["1-0", "1:0"]),
+    ("0-1", &["0-1", "0:1"]),
+    (
+        "1/2-1/2",
+        &["1/2", "1/2-1/2", "1/2:1/2", "1/21/2", "Draw", "draw", "Remis", "Remise", "Tablas"],
+    ),
+];
+/// Ink that spells no result with this probability is something else.
+const POSSIBLE_RESULT: f64 = 0.02;
 
 /// A first row with a higher number than this belongs to a later page. Misread numbers are smaller.
 const HIGHEST_FIRST_NUMBER: usize = 10;
@@ -43,7 +55,10 @@ pub struct SheetPage {
 pub(crate) struct Field {
     /// The name of the PGN tag that its label stands for.
     pub tag: String,
-    pub ink: Lattice,
+    /// Its ink, as read at one or more sizes.
+    pub views: Vec<Lattice>,
+    /// Whether the form's language puts a day before its month.
+    pub is_day_first: bool,
     /// Where it is written, unless it stands among the moves.
     #[serde(default)]
     pub corners: Option<Corners>,
@@ -52,6 +67,28 @@ pub(crate) struct Field {
 impl Field {
     /// The tag of ink whose label is not known, such as "Opponent". It may be a player's name.
     pub const UNLABELLED: &str = "";
+
+    pub fn new(tag: &str, views: Vec<Lattice>, corners: Option<Corners>) -> Self {
+        Self { tag: tag.into(), views, is_day_first: false, corners }
+    }
+
+    pub fn is_labelled(&self) -> bool {
+        self.tag != Self::UNLABELLED
+    }
+
+    /// The mean of a `probability` over the views, so that those that disagree leave a doubt.
+    pub fn mean(&self, probability: impl Fn(&Lattice) -> f64) -> f64 {
+        self.views.iter().map(probability).sum::<f64>() / self.views.len() as f64
+    }
+
+    /// The probability that it is one of `spellings`.
+    pub fn probability(&self, spellings: &[&str]) -> f64 {
+        self.mean(|ink| spellings.iter().map(|text| ink.probability(text, Alphabet::ink())).sum())
+    }
+
+    pub fn may_be_a_result(&self) -> bool {
+        RESULTS.iter().any(|(_, spellings)| self.probability(spellings) > POSSIBLE_RESULT)
+    }
 }
 
 impl SheetPage {

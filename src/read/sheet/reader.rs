@@ -66,24 +66,38 @@ pub(crate) fn read(
     page: &Page,
     corners: Option<Quad>,
 ) -> Result<Option<SheetPage>> {
+    let found = match corners {
+        Some(corners) => {
+            let mut reader = cells::Reader::new(&networks.ink, &page.grey);
+            let grid = grid::find_within(&networks.grid, &page.grey, &corners)?;
+            grid.map_or(Ok(None), |grid| read_grid(networks, page, &mut reader, grid))?
+        }
+        None => best_grid(networks, options, page)?,
+    };
+    let Some((mut sheet, grid)) = found else { return Ok(None) };
+    sheet.header = header::read(networks, page, &grid, &sheet)?;
+    Ok(Some(sheet))
+}
+
+/// The grid whose cells make the best game, and their ink.
+fn best_grid(
+    networks: &Networks,
+    options: &Options,
+    page: &Page,
+) -> Result<Option<(SheetPage, Grid)>> {
     let mut reader = cells::Reader::new(&networks.ink, &page.grey);
-    if let Some(corners) = corners {
-        let grid = grid::find_within(&networks.grid, &page.grey, &corners)?;
-        return grid.map_or(Ok(None), |grid| read_grid(networks, page, &mut reader, &grid));
-    }
     let mut read = |mut grid: Grid| -> Result<Option<(SheetPage, Grid)>> {
         if options.rotation.is_none() {
             grid = upright(&mut reader, grid)?;
         }
-        Ok(read_grid(networks, page, &mut reader, &grid)?.map(|sheet| (sheet, grid)))
+        read_grid(networks, page, &mut reader, grid)
     };
     let found = grid::find(&networks.grid, &page.grey, options.rotation)?;
     let first = found.map_or(Ok(None), &mut read)?;
     if first.as_ref().is_some_and(|(sheet, _)| is_good(sheet)) {
-        return Ok(first.map(|(sheet, _)| sheet));
+        return Ok(first);
     }
 
-    // Other grids are tried, and the one whose cells make the best game wins.
     let mut others =
         Vec::from_iter(grid::find_large(&networks.grid, &page.grey, options.rotation)?);
     if let Some((_, grid)) =
@@ -91,18 +105,20 @@ pub(crate) fn read(
     {
         others.extend(grid::at_other_scales(&networks.grid, &page.grey, grid)?);
     }
-    let mut best = first.map(|(sheet, _)| sheet);
+    let mut best = first;
     let mut odds_to_beat = None;
     for grid in others {
-        let Some((sheet, _)) = read(grid)?.filter(|(sheet, _)| sheet.opens_game) else { continue };
+        let Some((sheet, grid)) = read(grid)?.filter(|(sheet, _)| sheet.opens_game) else {
+            continue;
+        };
         let odds = passage::odds_as_game(&sheet);
         let to_beat = odds_to_beat.get_or_insert_with(|| {
-            best.as_ref().map_or(0.0, passage::odds_as_game) + FIRST_GRID_LEAD
+            best.as_ref().map_or(0.0, |(sheet, _)| passage::odds_as_game(sheet)) + FIRST_GRID_LEAD
         });
         if odds > *to_beat {
             log::debug!("{}: another grid gives a better game", page.source());
             *to_beat = odds;
-            best = Some(sheet);
+            best = Some((sheet, grid));
         }
     }
     Ok(best)
@@ -115,13 +131,13 @@ fn is_good(sheet: &SheetPage) -> bool {
     has_place && sheet.move_count() as f32 >= GOOD_SHARE * sheet.lattices.len() as f32
 }
 
-/// The ink in the cells and the header of `grid`, if that holds any moves.
+/// The ink in the cells of `grid`, if that holds any moves.
 fn read_grid(
     networks: &Networks,
     page: &Page,
     reader: &mut cells::Reader,
-    grid: &Grid,
-) -> Result<Option<SheetPage>> {
+    grid: Grid,
+) -> Result<Option<(SheetPage, Grid)>> {
     let blocks = numbers::in_order(networks, &page.grey, &grid.blocks)?;
 
     let mut cells: Vec<Cell> = Vec::new();
@@ -143,7 +159,7 @@ fn read_grid(
     let lattices: Vec<Lattice> = cells.into_iter().map(|cell| cell.ink).collect();
     let mut sheet = SheetPage {
         source: page.source().clone(),
-        header: header::read(networks, page, grid, &lattices)?,
+        header: Vec::new(),
         lattices,
         corners,
         first_number: blocks.first().and_then(|block| block.first_number),
@@ -156,12 +172,15 @@ fn read_grid(
         return Ok(None);
     }
     passage::try_as_opening(&mut sheet);
-    Ok(Some(sheet))
+    Ok(Some((sheet, grid)))
 }
 
 /// Every cell of the grid in move order, at twice the size that the handwriting model sees.
 pub(crate) fn cut_cells(networks: &Networks, page: &Page) -> Result<Vec<GrayImage>> {
-    let grid = grid::find(&networks.grid, &page.grey, None)?.unwrap_or_default();
+    let grid = match best_grid(networks, &Options::default(), page)? {
+        Some((_, grid)) => grid,
+        None => grid::find(&networks.grid, &page.grey, None)?.unwrap_or_default(),
+    };
     Ok(grid.cells().map(|cell| cells::cut(&page.grey, cell, 2).to_image()).collect())
 }
 

@@ -1,24 +1,24 @@
 //! Turns the ink of header fields into PGN tags. An unsure value is kept apart from the known ones.
 
-use super::names;
-use super::page::Field;
-use crate::finding::tags::date;
+use super::page::{Field, RESULTS};
+use super::{dates, names};
 use crate::finding::{Game, sure};
 use crate::nn::ctc::{Alphabet, Lattice};
 use crate::read::players::Players;
 
-pub(super) const RESULTS: [(&str, &[&str]); 3] = [
-    ("1-0", &["1-0", "1:0"]),
-    ("0-1", &["0-1", "0:1"]),
-    ("1/2-1/2", &["1/2", "1/2-1/2", "1/2:1/2", "Draw", "draw", "Remis", "Remise", "Tablas"]),
-];
-/// A result or a number that is less likely than this is not even offered as unsure.
-const PLAUSIBLE_RESULT: f64 = 0.3;
-const PLAUSIBLE_NUMBER: f64 = 0.02;
-/// Nor is a word or a date whose characters are less clear than this on average.
+/// How well ink that is no result, number or date at all would spell one. A value must beat this.
+const NO_RESULT: f64 = 0.03;
+const NO_NUMBER: f64 = 0.02;
+const NO_DATE: f64 = 1e-4;
+/// A value that is less likely than this is not even offered as unsure.
+const PLAUSIBLE: f64 = 0.4;
+/// Nor is a word whose characters are less clear than this on average.
 const LEGIBLE: f64 = 0.85;
 /// Rounds and boards are numbered below this.
-pub(super) const NUMBER_LIMIT: u32 = 1000;
+const NUMBER_LIMIT: u32 = 1000;
+/// Few events have more rounds than this, and how much rarer each higher number is.
+const USUAL_ROUNDS: usize = 14;
+const LATE_ROUND: f64 = 0.02;
 /// The log-odds from which a listed name is offered, and taken. Less would match unlisted players.
 const PLAUSIBLE_NAME: f64 = 0.0;
 const RIGHT_NAME: f64 = 4.5;
@@ -62,80 +62,75 @@ pub(super) fn written_result<'a>(fields: impl Iterator<Item = &'a Field>) -> Str
     game.result
 }
 
-fn value(Field { tag, ink, .. }: &Field, players: &Players) -> Option<Value> {
-    match tag.as_str() {
-        "Result" => result(ink),
-        "Round" | "Board" => number(ink),
-        "Date" => day(ink),
-        "White" | "Black" => listed_name(ink, players).or_else(|| word(ink)),
-        "Event" => word(ink),
+fn value(field: &Field, players: &Players) -> Option<Value> {
+    match field.tag.as_str() {
+        "Result" => {
+            let results =
+                RESULTS.map(|(result, spelled)| (result.into(), field.probability(spelled)));
+            likeliest(results, NO_RESULT)
+        }
+        "Round" | "Board" => {
+            let numbers = probabilities_of_numbers(field).into_iter().enumerate();
+            likeliest(numbers.map(|(number, own)| (number.to_string(), own)), NO_NUMBER)
+        }
+        "Date" => day(field),
+        "White" | "Black" => listed_name(field, players).or_else(|| word(field)),
+        "Event" => word(field),
         _ => None,
     }
 }
 
-pub(super) fn probability_of_any(ink: &Lattice, spellings: &[&str]) -> f64 {
-    spellings.iter().map(|spelling| ink.probability(spelling, Alphabet::ink())).sum()
+/// The likeliest of some values, against each other and against ink that is `none` of them.
+fn likeliest(values: impl IntoIterator<Item = (String, f64)>, none: f64) -> Option<Value> {
+    let values: Vec<(String, f64)> = values.into_iter().collect();
+    let total = none + values.iter().map(|(_, probability)| probability).sum::<f64>();
+    let (text, probability) = values.into_iter().max_by(|a, b| a.1.total_cmp(&b.1))?;
+    let share = probability / total;
+    (share > PLAUSIBLE).then_some(Value { text, is_sure: share >= sure::HEADER_FIELD })
 }
 
-fn result(ink: &Lattice) -> Option<Value> {
-    for (result, spellings) in RESULTS {
-        let probability = probability_of_any(ink, spellings);
-        if probability > PLAUSIBLE_RESULT {
-            return Some(Value { text: result.into(), is_sure: probability >= sure::HEADER_FIELD });
+/// The probability of each number from 0 on, with or without a leading zero. Only numbers compete,
+/// since a `1` is easily taken for a stroke or a letter.
+pub(super) fn probabilities_of_numbers(field: &Field) -> Vec<f64> {
+    let spelled = |number| field.probability(&[&format!("{number}"), &format!("0{number}")]);
+    let mut probabilities: Vec<f64> = (0..NUMBER_LIMIT).map(spelled).collect();
+    if field.tag == "Round" {
+        for probability in &mut probabilities[USUAL_ROUNDS + 1..] {
+            *probability *= LATE_ROUND;
         }
     }
-    None
+    probabilities
 }
 
-/// The probability that `ink` spells each number from 1 on, with or without a leading zero.
-pub(super) fn probabilities_of_numbers(ink: &Lattice) -> Vec<f64> {
-    let spelled = |number| probability_of_any(ink, &[&format!("{number}"), &format!("0{number}")]);
-    (1..NUMBER_LIMIT).map(spelled).collect()
-}
-
-/// The likeliest number. Only numbers compete, since a `1` is easily taken for a stroke or a letter.
-fn number(ink: &Lattice) -> Option<Value> {
-    let probabilities = probabilities_of_numbers(ink);
-    let total: f64 = probabilities.iter().sum();
-    let (probability, best) =
-        probabilities.into_iter().zip(1..).max_by(|a, b| a.0.total_cmp(&b.0))?;
-    let is_sure = probability / (total + PLAUSIBLE_NUMBER) >= sure::HEADER_FIELD;
-    (probability > PLAUSIBLE_NUMBER).then(|| Value { text: u32::to_string(&best), is_sure })
-}
-
-/// The likeliest text, unless it is a mere guess.
-fn legible_text(ink: &Lattice) -> Option<String> {
-    let text = ink.text(Alphabet::ink());
-    let length = text.chars().count() as i32;
-    (length > 1 && ink.clarity(Alphabet::ink()) >= LEGIBLE.powi(length)).then_some(text)
-}
-
-fn day(ink: &Lattice) -> Option<Value> {
-    let text = legible_text(ink)?;
-    if let Some(date) = date(&text) {
-        return Some(Value {
-            text: date,
-            is_sure: ink.clarity(Alphabet::ink()) >= sure::HEADER_FIELD,
-        });
+/// The date. If its day and month could be either way round, only its year is known.
+fn day(field: &Field) -> Option<Value> {
+    let mut days = dates::probabilities(field);
+    let best = likeliest(days.clone(), NO_DATE)?;
+    let [year, month, day] = best.text.split('.').collect::<Vec<_>>()[..] else { return None };
+    let swapped = format!("{year}.{day}.{month}");
+    if swapped == best.text || days.get(&swapped).is_none_or(|&own| 2.0 * own < days[&best.text]) {
+        return Some(best);
     }
-    let numbers: Option<Vec<u8>> =
-        text.split(['.', '/', '-']).map(|part| part.parse().ok()).collect();
-    // A year of two digits leaves the century open.
-    (numbers?.len() == 3).then_some(Value { text, is_sure: false })
+    let both = [&best.text, &swapped].into_iter().filter_map(|date| days.remove(date)).sum();
+    days.insert(format!("{year}.??.??"), both);
+    likeliest(days, NO_DATE)
 }
 
-/// The model has one class for `0` and `o`, and one for each letter whose cases look alike.
-fn word(ink: &Lattice) -> Option<Value> {
-    let text = names::capitalised(&legible_text(ink)?.replace('0', "o"));
-    text.chars()
-        .all(|symbol| symbol.is_ascii_alphabetic())
-        .then_some(Value { text, is_sure: false })
+/// The clearest reading, unless it is a mere guess. The model has one class for `0` and `o`, and
+/// one for each letter whose cases look alike.
+fn word(field: &Field) -> Option<Value> {
+    let clarity = |ink: &&Lattice| ink.clarity(Alphabet::ink());
+    let ink = field.views.iter().max_by(|a, b| clarity(a).total_cmp(&clarity(b)))?;
+    let text = names::capitalised(&ink.text(Alphabet::ink()).replace('0', "o"));
+    let is_legible = text.len() > 1 && clarity(&ink) >= LEGIBLE.powi(text.len() as i32);
+    let is_a_word = text.chars().all(|symbol| symbol.is_ascii_alphabetic());
+    (is_legible && is_a_word).then_some(Value { text, is_sure: false })
 }
 
 /// The listed player whose name explains the ink best. It is sure if no other comes near.
-fn listed_name(ink: &Lattice, players: &Players) -> Option<Value> {
+fn listed_name(field: &Field, players: &Players) -> Option<Value> {
     let mut fits: Vec<(f64, &String)> =
-        players.names().iter().map(|name| (names::log_odds(ink, name), name)).collect();
+        players.names().iter().map(|name| (names::log_odds(field, name), name)).collect();
     fits.sort_by(|a, b| b.0.total_cmp(&a.0));
     let &(odds, name) = fits.first()?;
     let leads = fits.get(1).is_none_or(|&(next, _)| odds - next > NAME_LEAD);
@@ -147,16 +142,30 @@ fn listed_name(ink: &Lattice, players: &Players) -> Option<Value> {
 mod tests {
     use super::*;
 
+    fn field(tag: &str, text: &str) -> Field {
+        Field::new(tag, vec![Lattice::of_text(text, Alphabet::ink())], None)
+    }
+
+    fn offered(field: &Field) -> Option<String> {
+        value(field, &Players::default()).map(|value| value.text)
+    }
+
     #[test]
     fn an_unreadable_guess_is_not_offered() {
-        let offered = |tag: &str, text: &str| {
-            let ink = Lattice::of_text(text, Alphabet::ink());
-            let field = Field { tag: tag.into(), ink, corners: None };
-            value(&field, &Players::default()).map(|value| value.text)
-        };
-        assert_eq!(offered("Date", "ea1202.22P"), None);
-        assert_eq!(offered("White", "Ma4c:S"), None);
-        assert_eq!(offered("Date", "3-3-24").as_deref(), Some("3-3-24"));
-        assert_eq!(offered("White", "M0rphy").as_deref(), Some("Morphy"));
+        assert_eq!(offered(&field("Date", "ea1202.22P")), None);
+        assert_eq!(offered(&field("White", "Ma4c:S")), None);
+        assert_eq!(offered(&field("White", "M0rphy")).unwrap(), "Morphy");
+    }
+
+    #[test]
+    fn a_date_is_read_as_people_write_it() {
+        for text in
+            ["28.3.26", "3/28/2026", "28-03-2026", "2026-03-28", "March28th2026", "28mars26"]
+        {
+            assert_eq!(offered(&field("Date", text)).unwrap(), "2026.03.28", "{text}");
+        }
+        let either_way = field("Date", "3/4/2026");
+        assert_eq!(offered(&either_way).unwrap(), "2026.??.??");
+        assert_eq!(offered(&Field { is_day_first: true, ..either_way }).unwrap(), "2026.04.03");
     }
 }

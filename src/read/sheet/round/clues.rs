@@ -7,9 +7,8 @@ use rustc_hash::FxHashMap;
 use super::file_name::{FileName, plain};
 use crate::chess::notation::words;
 use crate::finding::{Source, Tags};
-use crate::nn::ctc::Lattice;
 use crate::read::players::{IDENTIFYING, Players, identifying};
-use crate::read::sheet::page::{Field, SheetPage};
+use crate::read::sheet::page::{Field, RESULTS, SheetPage};
 use crate::read::sheet::{names, tags};
 
 /// How often a clue says nothing about the game: it is miswritten, misread, or another field's.
@@ -82,34 +81,32 @@ impl Odds<'_> {
     }
 
     fn add_header(&mut self, header: &[Field]) {
-        for Field { tag, ink, .. } in header {
-            if matches!(tag.as_str(), "Round" | "Board") {
-                self.add_number(tag, ink);
+        for field in header {
+            if matches!(field.tag.as_str(), "Round" | "Board") {
+                self.add_number(field);
             }
         }
         self.add_result(header);
         self.add_names(header);
     }
 
-    fn add_number(&mut self, name: &str, ink: &Lattice) {
-        let probabilities = tags::probabilities_of_numbers(ink).into_iter();
+    fn add_number(&mut self, field: &Field) {
+        let name = &field.tag;
+        let probabilities = tags::probabilities_of_numbers(field).into_iter();
         let weights: Vec<f64> = probabilities.map(|own| own.powf(TRUST_IN_DIGITS)).collect();
         let other = SOMETHING_ELSE.powf(TRUST_IN_DIGITS);
         let (total, choices) = (other + weights.iter().sum::<f64>(), self.choices(name));
         self.add(|pairing| {
-            let weight = weights.get(number(pairing, name)?.checked_sub(1)? as usize)?;
+            let weight = weights.get(number(pairing, name)? as usize)?;
             Some(unless_wrong(WRONG_NUMBER, (other + choices * weight) / total))
         });
     }
 
     /// Several cells may hold a result, so they count as one clue.
     fn add_result(&mut self, header: &[Field]) {
-        let weights = tags::RESULTS.map(|(result, spellings)| {
+        let weights = RESULTS.map(|(result, spellings)| {
             let fields = header.iter().filter(|field| field.tag == "Result");
-            (
-                result,
-                fields.map(|field| tags::probability_of_any(&field.ink, spellings)).sum::<f64>(),
-            )
+            (result, fields.map(|field| field.probability(spellings)).sum::<f64>())
         });
         let total = SOMETHING_ELSE + weights.iter().map(|(_, weight)| weight).sum::<f64>();
         self.add(|pairing| {
@@ -133,7 +130,7 @@ impl Odds<'_> {
                         Field::UNLABELLED => UNLABELLED_NAME,
                         _ => return 0.0,
                     };
-                    share * names::log_odds(&field.ink, name).exp().min(STRONGEST_NAME)
+                    share * names::log_odds(field, name).exp().min(STRONGEST_NAME)
                 };
                 absent + header.iter().map(in_field).sum::<f64>()
             };

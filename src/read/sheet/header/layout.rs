@@ -1,0 +1,161 @@
+//! Which handwriting belongs to which printed label. Lengths are in rows of the grid.
+
+use std::ops::Range;
+
+use shakmaty::Color;
+
+use super::labels::{Kind, Label};
+use super::lines::Line;
+
+/// Words that are nearer than this, along the line and across it, are one value.
+const WORD_GAP: f32 = 1.2;
+const WORD_OFFSET: f32 = 0.35;
+/// Narrower writing is a number, which may stand close to that of another field.
+const NARROWEST_WORD: f32 = 1.2;
+
+/// Beside its label, a value begins after the label does, and within this distance of its end.
+const FARTHEST_BESIDE: f32 = 7.0;
+/// It is lower than the label by this much: a label may be in the upper corner of a box.
+const LEVEL: Range<f32> = -0.3..0.45;
+/// The cost of each row of gap, and of each row by which it is higher or lower than that.
+const GAP_COST: f32 = 0.3;
+const OFF_LEVEL_COST: f32 = 5.0;
+/// A value may also stand under its label, or on a line whose label is under it. Both cost more.
+const UNDER: Range<f32> = 0.3..1.7;
+const UNDER_COST: f32 = 0.5;
+const OVER: Range<f32> = -1.0..-0.3;
+const OVER_COST: f32 = 2.0;
+/// A label that is no known word is likelier a title, or part of an advertisement.
+const UNKNOWN_LABEL_COST: f32 = 0.5;
+const HIGHEST_COST: f32 = 3.5;
+
+/// Joins the words of each value, unless print stands between them.
+pub(super) fn joined(mut words: Vec<Line>, labels: &[Label]) -> Vec<Line> {
+    words.sort_by(|a, b| a.start.x.total_cmp(&b.start.x));
+    let mut values: Vec<Line> = Vec::new();
+    for word in words {
+        let is_continued = |value: &&mut Line| {
+            let step = word.start - value.end;
+            let gap = value.end.lerp(word.start, 0.5);
+            let parts_them = |label: &Label| {
+                let line = label.line;
+                label.kind.is_some()
+                    && (value.centre().x..word.start.x).contains(&line.start.x)
+                    && (line.start.y - gap.y).abs() < LEVEL.end + WORD_OFFSET
+            };
+            step.x.abs() < WORD_GAP
+                && step.y.abs() < WORD_OFFSET
+                && value.width().max(word.width()) > NARROWEST_WORD
+                && !labels.iter().any(parts_them)
+        };
+        match values.iter_mut().find(is_continued) {
+            Some(value) => {
+                let share = word.width() / (word.width() + value.width());
+                value.height += share * (word.height - value.height);
+                value.end = word.end;
+            }
+            None => values.push(word),
+        }
+    }
+    values
+}
+
+/// For each value, the index of its label. The plainest pairs are made first, and a label has one value.
+pub(super) fn assign(values: &[Line], labels: &[Label]) -> Vec<Option<usize>> {
+    let mut pairs = Vec::new();
+    for (value, line) in values.iter().enumerate() {
+        for (index, label) in labels.iter().enumerate() {
+            let unknown = if label.kind.is_none() { UNKNOWN_LABEL_COST } else { 0.0 };
+            let cost = cost(&label.line, line, labels) + unknown;
+            if cost < HIGHEST_COST {
+                pairs.push((cost, value, index));
+            }
+        }
+    }
+    pairs.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let mut assigned = vec![None; values.len()];
+    for (_, value, label) in pairs {
+        if assigned[value].is_none() && !assigned.contains(&Some(label)) {
+            assigned[value] = Some(label);
+        }
+    }
+    assigned
+}
+
+/// How unusual it would be for `value` to belong to `label`.
+fn cost(label: &Line, value: &Line, labels: &[Label]) -> f32 {
+    let down = value.start.y - label.end.y;
+    let gap = value.start.x - label.end.x;
+    let is_between = |other: &Label| {
+        let line = other.line;
+        other.kind.is_some()
+            && (label.end.x..value.start.x).contains(&line.start.x)
+            && (line.start.y - label.end.y).abs() < LEVEL.end
+    };
+    let mut least = f32::MAX;
+    if value.start.x > label.centre().x && gap < FARTHEST_BESIDE && !labels.iter().any(is_between) {
+        let off_level = (LEVEL.start - down).max(down - LEVEL.end).max(0.0);
+        least = GAP_COST * gap.max(0.0) + OFF_LEVEL_COST * off_level;
+    }
+    let aside = gap.max(label.start.x - value.end.x).max(0.0);
+    if UNDER.contains(&down) {
+        least = least.min(UNDER_COST + down - UNDER.start + OFF_LEVEL_COST * aside / 2.0);
+    } else if OVER.contains(&down) {
+        least = least.min(OVER_COST + OFF_LEVEL_COST * aside);
+    }
+    least
+}
+
+/// Two labels that only say "Name" are White's and then Black's, from the top or from the left.
+pub(super) fn give_sides_to_players(labels: &mut [Label]) {
+    if labels.iter().any(|label| label.kind == Some(Kind::Opponent)) {
+        return;
+    }
+    let mut players: Vec<&mut Label> =
+        labels.iter_mut().filter(|label| label.kind == Some(Kind::Player)).collect();
+    if let [first, second] = &mut players[..] {
+        let is_in_order = comes_first(&first.line, &second.line);
+        first.kind = Some(Kind::Side(Color::from_white(is_in_order)));
+        second.kind = Some(Kind::Side(Color::from_white(!is_in_order)));
+    }
+}
+
+/// Whether `one` is to the left of `other`, or above it if they are further apart that way.
+pub(super) fn comes_first(one: &Line, other: &Line) -> bool {
+    let step = other.centre() - one.centre();
+    if step.x.abs() > step.y.abs() { step.x > 0.0 } else { step.y > 0.0 }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::vision::Point;
+
+    fn line(left: f32, right: f32, y: f32) -> Line {
+        Line { start: Point::new(left, y), end: Point::new(right, y), height: 0.5 }
+    }
+
+    fn labels(places: &[(f32, f32, f32)]) -> Vec<Label> {
+        let label = |&(left, right, y)| Label {
+            line: line(left, right, y),
+            text: String::new(),
+            word: "",
+            kind: Some(Kind::Other),
+        };
+        places.iter().map(label).collect()
+    }
+
+    #[test]
+    fn a_value_takes_the_label_before_it_and_not_the_one_above() {
+        let labels = labels(&[(0.0, 2.0, 0.0), (4.0, 6.0, 0.0), (0.0, 2.0, 1.0)]);
+        let values = [line(6.5, 7.0, 0.0), line(4.0, 8.0, 1.0)];
+        assert_eq!(assign(&values, &labels), [Some(1), Some(2)]);
+    }
+
+    #[test]
+    fn a_value_under_a_heading_takes_that_heading() {
+        let labels = labels(&[(0.0, 2.0, 0.0), (2.5, 4.5, 0.0)]);
+        let values = [line(0.8, 1.2, 1.0), line(3.0, 4.0, 1.0)];
+        assert_eq!(assign(&values, &labels), [Some(0), Some(1)]);
+    }
+}

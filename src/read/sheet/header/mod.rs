@@ -1,0 +1,174 @@
+//! Reads what a scoresheet says besides its moves: the handwriting at each label, and the result.
+//!
+//! Lengths are in rows of the grid.
+
+mod labels;
+mod layout;
+mod lines;
+mod results;
+
+use std::f32::consts::FRAC_PI_2;
+
+use self::labels::{Kind, Label};
+use self::lines::{Form, Line};
+use super::cells::looks_like_a_move;
+use super::grid::Grid;
+use super::page::{Field, SheetPage};
+use crate::finding::error::Result;
+use crate::input::Page;
+use crate::nn::ctc::Alphabet;
+use crate::read::networks::Networks;
+use crate::vision::{Point, Quad, median};
+
+/// Fields are looked for this far around the grid. A scorebook has some on the facing page.
+const REACH: f32 = 14.0;
+/// Sideways fields are looked for in a margin of this width, if the page has at least that much.
+const MARGIN: f32 = 3.5;
+const NARROWEST_MARGIN: f32 = 1.0;
+/// The form's direction and size are those of this many first rows, which are next to the header.
+const FIRST_ROWS: usize = 6;
+/// More lines than this, nearest to the grid first, are something other than a form.
+const MOST_VALUES: usize = 32;
+const MOST_LABELS: usize = 64;
+/// A cell that is this clearly a move is part of the game, so no result is looked for before it.
+const CLEAR_MOVE: f64 = 0.6;
+/// Ink without a known label may be a name only if it is wider than this.
+const SHORTEST_NAME: f32 = 1.5;
+
+/// The fields on the `page` of a `sheet` whose moves have been read from `grid`.
+pub(super) fn read(
+    networks: &Networks,
+    page: &Page,
+    grid: &Grid,
+    sheet: &SheetPage,
+) -> Result<Vec<Field>> {
+    let first_rows = grid.blocks.iter().flat_map(|block| block.iter().take(FIRST_ROWS)).flatten();
+    let Some(row) = median(first_rows.clone().map(Quad::height)) else { return Ok(Vec::new()) };
+    let across =
+        first_rows.fold(Point::default(), |sum, cell| sum + cell.at(1.0, 0.5) - cell.at(0.0, 0.5));
+    let angle = across.y.atan2(across.x);
+    let area = grid.surroundings(REACH * row, page.grey.size());
+    let form = Form::find(networks, &page.grey, area, angle, row)?;
+
+    let reader = Reader { page, grid, sheet };
+    let mut fields = reader.fields(&form)?;
+    for margin in margins(grid, across * (row / across.length()), page.grey.size()) {
+        for turn in [-FRAC_PI_2, FRAC_PI_2] {
+            let form = Form::find(networks, &page.grey, margin.clone(), angle + turn, row)?;
+            for field in reader.fields(&form)? {
+                if field.is_labelled() && fields.iter().all(|known| known.tag != field.tag) {
+                    fields.push(field);
+                }
+            }
+        }
+    }
+    fields.extend(results::after_the_moves(&sheet.lattices));
+    fields.retain(|field| field.tag != "Result" || field.may_be_a_result());
+    Ok(fields)
+}
+
+/// The strips to the left and the right of the grid. `across` is one row's height along a row.
+fn margins(grid: &Grid, across: Point, size: Point) -> Vec<Vec<Point>> {
+    let picture = Quad::rectangle(0.0, 0.0, size.x, size.y);
+    let mut strips = Vec::new();
+    for (block, side) in [(grid.blocks.first(), 0), (grid.blocks.last(), 1)] {
+        let outwards = if side == 0 { across * -1.0 } else { across };
+        let rows = block.into_iter().flatten();
+        let edge: Vec<Point> = rows.map(|row| row[side].at(side as f32, 0.5)).collect();
+        if edge.iter().any(|&point| picture.contains(point + outwards * NARROWEST_MARGIN)) {
+            strips.push(edge.iter().flat_map(|&at| [at, at + outwards * MARGIN]).collect());
+        }
+    }
+    strips
+}
+
+struct Reader<'a> {
+    page: &'a Page,
+    grid: &'a Grid,
+    sheet: &'a SheetPage,
+}
+
+impl Reader<'_> {
+    fn fields(&self, form: &Form) -> Result<Vec<Field>> {
+        let (in_table, around) = self.by_place(form, &form.written);
+        if in_table.is_empty() && around.is_empty() && form.marks.is_empty() {
+            return Ok(Vec::new());
+        }
+        let printed = self.by_place(form, &form.printed).1;
+        let labels = printed.iter().take(MOST_LABELS).map(|line| Label::read(form, line));
+        let mut labels = labels.collect::<Result<Vec<_>>>()?;
+        layout::give_sides_to_players(&mut labels);
+        let is_day_first = labels::is_day_first(&labels);
+        let has_colours = labels.iter().all(|label| label.kind != Some(Kind::Opponent));
+
+        let lines = layout::joined(around.into_iter().take(MOST_VALUES).collect(), &labels);
+        let mut values = Vec::new();
+        for (line, label) in lines.iter().zip(layout::assign(&lines, &labels)) {
+            let label = label.map(|index| &labels[index]);
+            let field = self.field(form, line, tag(label.and_then(|label| label.kind)))?;
+            log::trace!(
+                "{:?} at {:?}: {:?} {line:?}",
+                field.views[0].text(Alphabet::ink()),
+                label.map(|label| &label.text),
+                field.tag
+            );
+            values.push((*line, Field { is_day_first, ..field }));
+        }
+        for line in self.after_the_game(form, in_table).iter().take(MOST_VALUES) {
+            values.push((*line, self.field(form, line, "Result")?));
+        }
+
+        let may_be_points = |field: &Field| field.tag == "Result" || !field.is_labelled();
+        let points = values.iter().filter(|(_, field)| has_colours && may_be_points(field));
+        let points: Vec<_> = points.map(|(line, field)| (*line, field)).collect();
+        let mut fields = results::in_two_boxes(&points);
+        fields.extend(results::chosen(&form.marks, &labels));
+        for (line, mut field) in values {
+            if !field.is_labelled() && has_colours && field.may_be_a_result() {
+                field.tag = "Result".into();
+            }
+            if field.is_labelled() || line.width() > SHORTEST_NAME {
+                fields.push(field);
+            }
+        }
+        Ok(fields)
+    }
+
+    fn field(&self, form: &Form, line: &Line, tag: &str) -> Result<Field> {
+        Ok(Field::new(tag, form.read_ink(line)?, Some(self.page.corners(&form.place_of(line)))))
+    }
+
+    /// The `lines` within the table of moves, and the others from the nearest to the farthest.
+    fn by_place(&self, form: &Form, lines: &[Line]) -> (Vec<Line>, Vec<Line>) {
+        let (inside, mut outside): (Vec<Line>, Vec<Line>) =
+            lines.iter().partition(|line| self.grid.covers(form.on_page(line.centre())));
+        outside.sort_by_cached_key(|line| {
+            let centre = form.on_page(line.centre());
+            self.grid.cells().map(|cell| cell.centre().distance(centre) as u32).min()
+        });
+        (inside, outside)
+    }
+
+    /// Those `lines` of the table that are in none of the game's cells.
+    fn after_the_game(&self, form: &Form, mut lines: Vec<Line>) -> Vec<Line> {
+        let is_clear = |ink| looks_like_a_move(ink) && ink.clarity(Alphabet::ink()) > CLEAR_MOVE;
+        let moves = self.sheet.lattices.iter().rposition(is_clear).map_or(0, |last| last + 1);
+        let cells: Vec<Quad> =
+            self.sheet.corners[..moves].iter().map(|corners| self.page.quad(corners)).collect();
+        lines.retain(|line| !cells.iter().any(|cell| cell.contains(form.on_page(line.centre()))));
+        lines
+    }
+}
+
+/// The tag that a label asks for.
+fn tag(kind: Option<Kind>) -> &'static str {
+    match kind {
+        Some(Kind::Date) => "Date",
+        Some(Kind::Round) => "Round",
+        Some(Kind::Board) => "Board",
+        Some(Kind::Result) => "Result",
+        Some(Kind::Event) => "Event",
+        Some(Kind::Side(side)) => side.fold_wb("White", "Black"),
+        Some(Kind::Player | Kind::Opponent | Kind::Draw | Kind::Other) | None => Field::UNLABELLED,
+    }
+}
