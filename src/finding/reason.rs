@@ -42,6 +42,8 @@ pub enum Reason {
     TooMuchMaterial { side: String },
     /// the side that is not to move is in check
     OppositeCheck,
+    /// it is a problem of fairy chess, whose pieces or rules are not read
+    FairyChess,
 
     // Any game.
     /// {count} of the moves may be misread

@@ -211,3 +211,67 @@ fn columns_are_read_down_whatever_order_they_are_drawn_in() {
     }
     assert_eq!(sans(&only(games("columns.pdf", pdf(1, "", &content, &[]))).moves), OPERA);
 }
+
+#[test]
+fn games_under_their_own_headings_may_share_an_opening() {
+    let games = book(&[
+        "Euwe – Tartakower",
+        "<b>1.e4 e5 2.Nf3 Nc6 3.Bb5 a6 4.Ba4 Nf6 5.O-O Be7 6.Re1 b5 1-0</b>",
+        "A2. White: Keres. Black: Colle.",
+        "<b>3...Nf6 4.O-O Nxe4 5.d4 Nd6 6.Bxc6 dxc6 0-1</b>",
+    ]);
+    assert_eq!(games.iter().map(|game| game.moves.len()).collect::<Vec<_>>(), [12, 7]);
+    assert_eq!((games[1].tags["White"].as_str(), games[1].result.as_str()), ("Keres", "0-1"));
+    assert!(games[1].start.as_ref().unwrap().to_string().ends_with("b KQkq - 3 3"));
+}
+
+#[test]
+fn a_reply_that_is_left_open_is_a_null_move_unless_it_must_parry_a_check() {
+    let game = only(book(&[
+        "<b>1.e4 e5 2.Nf3 Nc6 3.Bc4 Nf6 4.Ng5 d5</b>",
+        "Not 4...h6 5.Nxf7 and 6.Nxh8, nor 4...a6 5.Bxf7+ K~ 6.Bb3.",
+        "<b>5.exd5 Na5</b>",
+    ]));
+    assert_eq!(variations(&game, 7), ["h6 Nxf7 -- Nxh8", "a6 Bxf7+ Ke7 Bb3"]);
+    assert_eq!(game.moves[7].variations[1].moves[2].status, Status::Check);
+}
+
+#[test]
+fn the_men_of_a_list_are_no_moves_of_the_game_before() {
+    let games = book(&[
+        "<b>1.e4 e5 2.Nf3 Nc6 3.Bb5 a6</b>",
+        "Compare this study:",
+        "Ke2 Ba4 / Ke7 Nf6 d6. After 1.Bb3 Nd7 it is drawn.",
+    ]);
+    let lines: Vec<String> = games.iter().map(|game| sans(&game.moves)).collect();
+    assert_eq!(lines, ["e4 e5 Nf3 Nc6 Bb5 a6", "Bb3 Nd7"]);
+    assert!(games[0].moves.iter().all(|ply| ply.variations.is_empty()));
+}
+
+#[test]
+fn a_short_solution_without_its_diagram_is_reported() {
+    let game = only(book(&["12) 1.Qb8+ Nxb8 2.Rd8#"]));
+    assert_eq!(
+        (game.status, game.comment.as_str()),
+        (Status::Check, "Not read: 1.Qb8+ Nxb8 2.Rd8#")
+    );
+}
+
+#[test]
+fn a_table_of_scores_is_no_castling() {
+    assert!(book(&["19,00 15,00 15,00 22,00 19,00 20,00 15,00 14,00"]).is_empty());
+}
+
+#[test]
+fn a_game_without_a_heading_is_named_by_the_title_over_it() {
+    let games = book(&[
+        "THE OPEN GAMES",
+        &"They are old. ".repeat(5),
+        "<b>Take a look at this one.</b>",
+        "<b>1.e4 e5 2.Nf3 Nc6 1-0</b>",
+        "<b>And here is yet another one.</b>",
+        "<b>1.e4 e5 2.f4 exf4 0-1</b>",
+    ]);
+    let names: Vec<&str> = games.iter().map(|game| game.tags["ChapterName"].as_str()).collect();
+    assert_eq!(names, ["THE OPEN GAMES", "THE OPEN GAMES: 1. e4 e5 2. f4 exf4"]);
+}

@@ -2,6 +2,7 @@
 
 mod accounting;
 mod batch;
+mod book_problems;
 mod book_structure;
 mod books;
 mod command;

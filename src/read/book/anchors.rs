@@ -5,7 +5,7 @@
 
 use std::rc::Rc;
 
-use shakmaty::Position;
+use shakmaty::{Move, Position, Role};
 
 use super::hypothesis::{Hypothesis, MOST_BRIDGED};
 use super::node::Node;
@@ -40,6 +40,8 @@ const MISSING_DOTS: f32 = 2.5;
 const WRONG_NUMBER: f32 = 4.5;
 /// Each ply of a line that its numbers show to be missing.
 const MISSING_PLY: f32 = 4.0;
+/// The same for a reply that the text leaves open.
+const ANY_REPLY: f32 = 1.0;
 /// A threat, which is a variation that starts with a null move.
 const THREAT: f32 = 2.0;
 /// The same with no word to say so, as problemists print it: `1.Bd6! [2.Ne7+]`.
@@ -178,7 +180,24 @@ fn continue_main(hypothesis: &Hypothesis, main: &Rc<Node>, word: &Word, anchors:
     let missing = word.number.and_then(|ply| ply.checked_sub(main.ply));
     if let Some(missing @ 1..=MOST_BRIDGED) = missing.filter(|_| word.depth == 0 && !word.is_threat)
     {
-        bridge(main, missing, Part::Main, cost, anchors);
+        if missing == 1 && is_in_run && word.follows_any_reply {
+            any_reply(main, Part::Main, cost, anchors);
+        } else {
+            bridge(main, missing, Part::Main, cost, anchors);
+        }
+    }
+}
+
+/// Anchors after each reply that the text may have left open. A king in check is meant to move.
+fn any_reply(node: &Rc<Node>, part: Part, cost: f32, anchors: &mut Vec<Anchor>) {
+    let mut replies = node.state.position.legal_moves();
+    let is_kings = |reply: &Move| reply.role() == Role::King;
+    if node.state.position.is_check() && replies.iter().any(is_kings) {
+        replies.retain(|reply| is_kings(reply));
+    }
+    let cost = cost + ANY_REPLY + (replies.len() as f32).ln();
+    for reply in replies {
+        anchors.push(Anchor { is_bridged: true, ..Anchor::new(&node.after(reply), part, cost) });
     }
 }
 
@@ -214,9 +233,15 @@ fn continue_cursor(
 ) {
     let cursor = hypothesis.cursor();
     let Some(node) = cursor.node.as_ref().filter(|_| cursor.part != Part::Main) else { return };
-    let follows_damage =
-        cursor.part == Part::Variation && word.depth == word.shared_depth && word.is_near;
-    if follows_damage && word.number == Some(node.ply + 1) && !word.is_threat {
+    let follows_damage = cursor.part == Part::Variation && word.is_near;
+    let skips_ply = word.number == Some(node.ply + 1) && word.depth == word.shared_depth;
+    if skips_ply && word.follows_any_reply {
+        // Only a check needs a real reply.
+        match node.after_null_move() {
+            Some(passed) => anchors.push(Anchor::new(&passed, Part::Variation, ANY_REPLY)),
+            None => any_reply(node, Part::Variation, 0.0, anchors),
+        }
+    } else if skips_ply && follows_damage && !word.is_threat {
         bridge(node, 1, Part::Variation, 0.0, anchors);
     }
     let Some(misnumbered) = number_cost(word, node.ply, word.is_adjacent) else { return };

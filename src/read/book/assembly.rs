@@ -14,7 +14,7 @@ use super::fits::{Fit, Language, WordFits};
 use super::hypothesis::Hypothesis;
 use super::node::Node;
 use super::placement::{Part, Placement};
-use super::starts::{Start, Starts};
+use super::starts::{Start, StartKind, Starts};
 use super::volume::Volume;
 use super::word::Word;
 use crate::chess::search::typed::CHEAPEST_REPAIR;
@@ -142,13 +142,16 @@ impl Assembler<'_> {
             let total =
                 hypothesis.cost + skip_cost(hypothesis, word) + offers.looks_cost(Part::Prose);
             offers.push(Offer { total, hypothesis: index, play: None });
-            for anchor in anchors::in_game(hypothesis, word) {
-                offers.play(index, hypothesis, &anchor, None);
+            if !word.is_listed {
+                for anchor in anchors::in_game(hypothesis, word) {
+                    offers.play(index, hypothesis, &anchor, None);
+                }
             }
         }
         let may_start =
             !word.is_adjacent || word.starts_line || word.number.is_some_and(|ply| ply < 2);
-        if may_start && word.depth == 0 && (word.number.is_some() || !word.is_malformed) {
+        let may_be_first = word.number.is_some() || !word.is_malformed && !word.is_listed;
+        if may_start && word.depth == 0 && may_be_first {
             self.offer_starts(hypotheses, word, &mut offers);
         }
         offers.list
@@ -159,13 +162,10 @@ impl Assembler<'_> {
         const STARTERS: usize = 4;
         let near = self.starts.at(word, self.language);
         for (index, hypothesis) in hypotheses.iter().enumerate().take(STARTERS) {
-            let mut extra = 0.0;
-            if !word.starts_line && !word.looks.is_bold {
-                extra += START_INLINE;
-            }
-            if word.follows_heading || hypothesis.is_over {
-                extra -= START_EXPECTED;
-            }
+            let is_expected = word.follows_heading || hypothesis.is_over;
+            let shared_opening = (hypothesis.main.as_ref())
+                .filter(|_| offers.main_odds >= 0.0)
+                .and_then(|main| Start::in_shared_opening(main, word));
             let next_puzzle = hypothesis.last_diagram.map(|last| self.starts.after(last, word));
             // A diagram that shows a position of the game starts no other, except under a heading.
             let is_new = |start: &&Start| {
@@ -173,18 +173,31 @@ impl Assembler<'_> {
                 let mut ends = hypothesis.main.iter().chain(&hypothesis.cursor().node);
                 let is_here = ends.any(|end| end.ply == root.ply && end.has_same_board(root));
                 let is_shown = is_here || !word.follows_heading && hypothesis.has_reached(root);
-                start.diagram.is_none() || start.diagram != hypothesis.diagram && !is_shown
+                let is_other = start.diagram != hypothesis.diagram
+                    || start.kind == StartKind::Twin && !hypothesis.has_reached(root);
+                start.diagram.is_none() || is_other && !is_shown
             };
-            for start in near.iter().chain(next_puzzle.iter().flatten()).filter(is_new) {
+            let starts = near.iter().chain(next_puzzle.iter().flatten()).chain(&shared_opening);
+            for start in starts.filter(is_new) {
                 let mut last_positions =
                     hypothesis.main.iter().flat_map(|main| main.ancestors().take(DIAGRAM_LAG + 1));
                 let is_of_last_game = start.diagram.is_some()
                     && last_positions.any(|node| node.has_same_board(&start.root));
-                let cost =
-                    start.cost + extra + if is_of_last_game { START_FROM_LAST_GAME } else { 0.0 };
-                let main = Anchor::new(&start.root, Part::Main, cost);
-                offers.play(index, hypothesis, &main, Some(start.diagram));
-                if start.diagram.is_some() {
+                let mut cost = start.cost;
+                if !word.starts_line && !word.looks.is_bold && start.kind != StartKind::Listed {
+                    cost += START_INLINE;
+                }
+                if is_expected {
+                    cost -= START_EXPECTED;
+                }
+                if is_of_last_game {
+                    cost += START_FROM_LAST_GAME;
+                }
+                if start.kind != StartKind::SetPlay {
+                    let main = Anchor::new(&start.root, Part::Main, cost);
+                    offers.play(index, hypothesis, &main, Some(start.diagram));
+                }
+                if start.kind != StartKind::Game {
                     let first_try =
                         Anchor::new(&start.root, Part::Variation, cost + START_WITH_VARIATION);
                     offers.play(index, hypothesis, &first_try, Some(start.diagram));

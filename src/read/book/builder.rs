@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::fits::Language;
+use super::problem::Problem;
 use super::section::Section;
 use super::tree::Tree;
 use super::volume::Volume;
@@ -34,7 +35,12 @@ pub(super) struct Builder<'a> {
     pub omitted: Vec<Range<usize>>,
 }
 
-impl Builder<'_> {
+impl<'a> Builder<'a> {
+    /// The composed problem that it solves.
+    pub fn problem(&self) -> Option<&'a Problem> {
+        self.book.volume.problems[self.section.placements[0].diagram?].as_ref()
+    }
+
     /// The indices of the pages that its moves stand on.
     pub fn pages(&self) -> Range<usize> {
         let Range { start, end } = self.section.moves;

@@ -9,11 +9,13 @@ use super::caption_words::{number, side_to_move};
 use super::layer;
 use super::line::{Item, Symbol, TextLine};
 use super::lines::Marks;
+use super::problem::Problem;
+use super::problem_caption::{self, Part};
 use crate::chess::notation::symbols::is_figurine;
 use crate::finding::error::Result;
-use crate::finding::{Clue, Diagram};
+use crate::finding::{Clue, Diagram, Reason};
 use crate::input::Page;
-use crate::read::diagram::fen;
+use crate::read::diagram::{faults, fen};
 use crate::read::networks::Networks;
 use crate::read::text::move_spans;
 use crate::vision::{Bounds, Point, Quad, View, blots};
@@ -49,6 +51,8 @@ struct Surroundings {
     board: Quad,
     above: Vec<Line>,
     below: Vec<Line>,
+    /// All that is printed near it, whether it reads as a caption or not.
+    parts: Vec<Part>,
     marker: Option<Color>,
 }
 
@@ -63,7 +67,13 @@ pub(crate) fn apply(networks: &Networks, page: &Page, diagrams: &mut [Diagram]) 
         layer.map(|blocks| blocks.into_iter().flatten().filter_map(Item::into_line).collect());
     let mut all = Vec::new();
     for &board in &boards {
-        let mut around = Surroundings { board, above: Vec::new(), below: Vec::new(), marker: None };
+        let mut around = Surroundings {
+            board,
+            above: Vec::new(),
+            below: Vec::new(),
+            parts: Vec::new(),
+            marker: None,
+        };
         match &layer {
             Some(lines) => around.add(lines),
             None => around.scan(networks, page, &boards)?,
@@ -71,6 +81,11 @@ pub(crate) fn apply(networks: &Networks, page: &Page, diagrams: &mut [Diagram]) 
         all.push(around);
     }
     for (index, diagram) in diagrams.iter_mut().enumerate() {
+        if let Some(lines) = problem_caption::lines(&all[index].parts) {
+            diagram.caption = Some(lines.join("\n"));
+            describe_problem(diagram);
+            continue;
+        }
         let lines: Vec<String> = [Kind::Number, Kind::Other, Kind::Side]
             .into_iter()
             .flat_map(|kind| own_lines(&all, index, kind))
@@ -96,6 +111,40 @@ pub(super) fn describe(diagram: &mut Diagram, lines: &[String], marker: Option<C
     };
     diagram.fen = fen(diagram.board(), side);
     diagram.turn_from = clue;
+}
+
+/// Applies the customs of composers to a diagram that has a problem's caption: White plays up the
+/// board, and the stipulation says who begins.
+fn describe_problem(diagram: &mut Diagram) {
+    let Some(problem) = Problem::of(diagram) else { return };
+    let label = problem.label.as_deref().unwrap_or_default();
+    diagram.number = label.trim_matches(char::is_alphabetic).parse().ok();
+    let mut board = diagram.board().clone();
+    let mut turn = diagram.fen.as_setup().turn;
+    let old_faults = faults(&board, turn);
+    if diagram.facing_from == Clue::Pieces {
+        if !diagram.white_at_bottom {
+            board.rotate_180();
+            for doubt in &mut diagram.doubts {
+                doubt.square = doubt.square.rotate_180();
+            }
+        }
+        (diagram.white_at_bottom, diagram.facing_from) = (true, Clue::Caption);
+        diagram.reasons.retain(|reason| *reason != Reason::UnclearFacing);
+    }
+    match (diagram.turn_from, problem.first_mover()) {
+        (Clue::Given, _) => {}
+        (_, Some(side)) => (turn, diagram.turn_from) = (side, Clue::Caption),
+        (Clue::Bottom, None) => turn = Color::from_white(diagram.white_at_bottom),
+        (_, None) => {}
+    }
+    diagram.reasons.retain(|reason| !old_faults.contains(reason));
+    diagram.reasons.extend(faults(&board, turn));
+    if problem.is_fairy {
+        diagram.reasons.push(Reason::FairyChess);
+    }
+    diagram.fen = fen(&board, turn);
+    *diagram = diagram.clone().assessed();
 }
 
 /// The lines of one `kind` that belong to the board at `index`.
@@ -157,8 +206,8 @@ impl Surroundings {
     /// Takes those parts of `lines` that may be captions. Wide gaps part the captions of a row.
     fn add(&mut self, lines: &[TextLine]) {
         for line in lines.iter().filter(|line| line.certainty > LEGIBLE) {
-            let parts = line.symbols.chunk_by(|a, b| a.symbol != ' ' || b.symbol != ' ');
-            for part in parts {
+            for part in line.parts() {
+                self.parts.extend(Part::near(&self.board, part));
                 self.add_part(part);
             }
         }

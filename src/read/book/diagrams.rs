@@ -6,8 +6,9 @@ use shakmaty::fen::Fen;
 use shakmaty::{Chess, EnPassantMode, Position};
 
 use super::placement::Part;
+use super::problem::Problem;
 use super::witness;
-use crate::finding::{Diagram, MoveNumber, Reason, Status};
+use crate::finding::{Diagram, MoveNumber, Reason, Tags};
 use crate::read::text::heading;
 
 use super::builder::Builder;
@@ -24,24 +25,55 @@ impl Builder<'_> {
         let Some(index) = self.section.placements[0].diagram else { return };
         let (at, diagram) = self.book.volume.diagrams[index];
         self.diagrams.push(index);
-        if diagram.board() != position.board() {
-            self.game.reasons.push(Reason::StartChanged);
-        } else if diagram.status == Status::Check {
-            self.game.reasons.push(Reason::DoubtfulStart { doubts: diagram.reasons().join("; ") });
-        }
+        let problem = self.problem();
+        self.doubt_start(diagram, problem);
         let caption = diagram.caption.iter().flat_map(|caption| caption.lines());
-        let lines: Vec<_> =
-            caption.map(|text| heading::Line { text: text.into(), stands_out: false }).collect();
-        if !self.game.tags.contains_key("White")
-            && let Some(heading) = heading::last(&lines)
-        {
-            self.game.tags.extend(heading.tags);
+        match problem {
+            Some(problem) => self.tag_problem(problem),
+            None if self.game.tags.contains_key("White") => {}
+            None => self.game.tags.extend(heading_tags(caption)),
         }
-        if !self.section.span.contains(&at) {
-            self.game.comment = diagram.caption.as_deref().unwrap_or_default().replace('\n', " ");
+        // A problem's caption is not in the book's text.
+        if problem.is_some() || !self.section.span.contains(&at) {
+            self.game.comment = diagram.caption_in_words().unwrap_or_default();
         }
         // A puzzle is seen from the solver's side.
         self.game.tags.insert("Orientation".into(), position.turn().to_string());
+    }
+
+    /// The letter of the problem's twin that the game starts from.
+    pub(super) fn twin(&self) -> Option<char> {
+        let start = self.tree.entries[0].node.state.position.board();
+        self.problem()?.twins.iter().find(|(_, board)| board == start).map(|&(letter, _)| letter)
+    }
+
+    /// Doubts the game if its diagram is in doubt. The printed material of a problem may settle that.
+    fn doubt_start(&mut self, diagram: &Diagram, problem: Option<&Problem>) {
+        let settled = problem.and_then(|problem| problem.settled.as_ref());
+        let board = settled.unwrap_or(diagram.board());
+        let mut doubts = if settled.is_some() { diagram.notes.clone() } else { diagram.reasons() };
+        let material = problem.and_then(|problem| problem.material.as_ref());
+        if material.is_some_and(|material| !material.fits(board)) {
+            doubts.push("the men differ from what its caption says".into());
+        }
+        if board != self.tree.entries[0].node.state.position.board() && self.twin().is_none() {
+            self.game.reasons.push(Reason::StartChanged);
+        } else if !doubts.is_empty() {
+            self.game.reasons.push(Reason::DoubtfulStart { doubts: doubts.join("; ") });
+        }
+    }
+
+    fn tag_problem(&mut self, problem: &Problem) {
+        let tags = &mut self.game.tags;
+        tags.extend(heading_tags(problem.source.iter().map(String::as_str)));
+        if let Some(composer) = &problem.composer {
+            tags.insert("Composer".into(), composer.clone());
+        }
+        if let Some(stipulation) = &problem.stipulation {
+            tags.insert("Stipulation".into(), stipulation.clone());
+            // Two names with a dash are a tourney's, or the composers'.
+            tags.retain(|name, _| !name.starts_with("White") && !name.starts_with("Black"));
+        }
     }
 
     /// Marks the move after which each diagram stands. The moves settle its doubtful squares.
@@ -84,6 +116,12 @@ impl Builder<'_> {
             self.omitted.push(line.span.clone());
         }
     }
+}
+
+fn heading_tags<'a>(lines: impl Iterator<Item = &'a str>) -> Tags {
+    let lines: Vec<_> =
+        lines.map(|text| heading::Line { text: text.into(), stands_out: false }).collect();
+    heading::last(&lines).unwrap_or_default().tags
 }
 
 /// Whether `diagram` shows `board`, either way up, but for squares that it is in doubt about.

@@ -25,8 +25,8 @@ const LONGEST_EXCERPT: usize = 30;
 const MOST_REPAIRS: usize = 10;
 
 impl Builder<'_> {
-    /// Whether the game is one unbroken run from a diagram to mate, which no sign condemns. That is the
-    /// solution, whatever type it is set in.
+    /// Whether the game is one unbroken run from a diagram to mate, or from a list of pieces, which no
+    /// sign condemns. That is the solution, whatever type it is set in.
     pub(super) fn is_lone_line(&self) -> bool {
         let placements = self.section.placements;
         let words = &self.book.notation.words;
@@ -36,11 +36,12 @@ impl Builder<'_> {
                 && pair[1].node.ply == pair[0].node.ply + 1
         };
         let first = &words[placements[0].word];
-        placements[0].diagram.is_some()
+        let ends_in_mate = placements[placements.len() - 1].node.state.position.is_checkmate();
+        let follows_list = words[..placements[0].word].last().is_some_and(|word| word.is_listed);
+        placements[0].diagram.map_or(follows_list, |_| ends_in_mate)
             && first.number.is_some()
             && !first.nags.iter().any(|nag| POOR_MOVE.contains(nag))
             && placements.windows(2).all(goes_on)
-            && placements[placements.len() - 1].node.state.position.is_checkmate()
     }
 
     /// A variation that goes on from the last move with no word between is taken for the rest of
@@ -158,6 +159,17 @@ impl Builder<'_> {
         };
         if is_damaged && !last.node.state.position.is_checkmate() {
             self.game.reasons.push(Reason::UnattachedMoves { written });
+        }
+    }
+
+    /// Doubts a problem's solution that has all its moves and is no mate: it is a try, or misread.
+    pub(super) fn report_missing_mate(&mut self) {
+        let main_line = self.tree.main_line();
+        let Some(&last) = main_line.last() else { return };
+        let is_full = self.problem().is_some_and(|problem| problem.is_full_length(main_line.len()));
+        let last = &mut self.tree.entries[last];
+        if is_full && !last.node.state.position.is_checkmate() {
+            last.ply.status = Status::Check;
         }
     }
 

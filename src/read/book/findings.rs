@@ -9,12 +9,17 @@ use super::game::BookGame;
 use super::placement::{Part, Placement};
 use super::section::{self, Section};
 use super::word::Word;
+use crate::chess::notation::Sign;
 use crate::finding::{Finding, Game, Reason, Tags, Verdict};
 
 /// From the initial position, a line in a sentence is a game only if it has this many plies.
 const FEWEST_PLIES_IN_PROSE: usize = 8;
 /// A run of this many moves that fits no position is reported, so that it does not vanish.
 const FEWEST_LOST_PLIES: usize = 6;
+/// So is a shorter one that is set out as a solution, if it has this many moves or ends in mate.
+const FEWEST_PLIES_OF_SOLUTION: usize = 3;
+/// A second game from one diagram has at least this many moves that need no repair.
+const FEWEST_PLIES_OF_RIVAL: usize = 4;
 /// Shorter lines with the same moves may be two lessons in one opening.
 const FEWEST_PLIES_OF_COPY: usize = 20;
 
@@ -30,9 +35,25 @@ pub(super) fn games<'a>(words: &[Word], placements: &'a [Placement]) -> Vec<&'a 
         game[0].diagram.is_some() && 2 * repairs < game.len()
             || plies >= FEWEST_PLIES_IN_PROSE
             || plies >= 2 && game.len() >= 2 * FEWEST_PLIES_IN_PROSE
-            || (stands_out || is_listed) && plies >= 2
+            || stands_out && plies >= 2 && !game[0].is_repair
+            || is_listed && game.len() >= 2 && 2 * repairs < game.len()
     };
-    placements.chunk_by(|_, next| !next.starts_game).filter(is_game).collect()
+    let games: Vec<&[Placement]> =
+        placements.chunk_by(|_, next| !next.starts_game).filter(is_game).collect();
+    games.iter().copied().filter(|game| !is_chance_fit(game, &games)).collect()
+}
+
+/// Whether `game` is a few moves that happen to be legal in a diagram which a longer one of `games`
+/// starts from.
+fn is_chance_fit(game: &[Placement], games: &[&[Placement]]) -> bool {
+    let root = |game: &[Placement]| game[0].node.ancestors().last().cloned();
+    let is_rival = |other: &&[Placement]| {
+        other[0].diagram == game[0].diagram
+            && other.len() > game.len()
+            && root(other).zip(root(game)).is_some_and(|(a, b)| a.has_same_board(&b))
+    };
+    let as_printed = game.iter().filter(|placement| !placement.is_repair).count();
+    game[0].diagram.is_some() && as_printed < FEWEST_PLIES_OF_RIVAL && games.iter().any(is_rival)
 }
 
 /// Whether `table` only lists the moves of the annotated `game` again.
@@ -138,8 +159,10 @@ pub(super) fn collect(book: &Book, games: &[&[Placement]], given_tags: &Tags) ->
     drop_copies(&mut found);
     // Puzzles may run across a page that is read down its columns.
     for page in found.chunk_by_mut(|a, b| volume.page_at(a.at) == volume.page_at(b.at)) {
-        if page.iter().all(|found| found.number.is_some()) {
-            page.sort_by_key(|found| found.number);
+        let is_lost =
+            |found: &Found| matches!(&found.finding, Finding::Game(game) if game.moves.is_empty());
+        if page.iter().all(|found| found.number.is_some() || is_lost(found)) {
+            page.sort_by_key(|found| found.number.unwrap_or(u32::MAX));
         }
     }
     found.into_iter().map(|found| found.finding).collect()
@@ -152,14 +175,32 @@ fn gaps(sections: &[Section], length: usize) -> Vec<Range<usize>> {
     starts.zip(ends).map(|(start, end)| start..end.max(start)).collect()
 }
 
-/// A game without moves that holds the runs in `gap` as its comment, if any is long.
+/// Whether a short run is set out as a puzzle's solution is, and is no mention in a sentence.
+fn is_solution(run: &[Word]) -> bool {
+    let first = &run[0];
+    let is_set_apart = first.starts_line || first.looks.is_bold;
+    let ends_in_mate = run.last().is_some_and(|last| last.sign == Some(Sign::Mate));
+    let is_labelled = !first.labels.is_empty() && first.number.is_some_and(|ply| ply < 2);
+    first.number.is_some()
+        && !first.is_malformed
+        && (is_set_apart && first.looks.is_displayed || is_labelled)
+        && (ends_in_mate || is_labelled && is_set_apart || run.len() >= FEWEST_PLIES_OF_SOLUTION)
+}
+
+/// A game without moves that holds the runs in `gap` as its comment, if any is long or is
+/// a solution.
 fn lost_moves(book: &Book, gap: Range<usize>) -> Option<Game> {
     let Book { volume, notation, is_placed, .. } = *book;
     let mut runs = notation.unplaced_runs(is_placed, gap);
     runs.retain(|run| notation.words[run.start].depth == 0);
-    if runs.iter().all(|run| run.len() < FEWEST_LOST_PLIES) {
+    let is_worth_reporting = |run: &Range<usize>| {
+        run.len() >= FEWEST_LOST_PLIES || is_solution(&notation.words[run.clone()])
+    };
+    if !runs.iter().any(is_worth_reporting) {
         return None;
     }
+    // Postcodes and the like.
+    runs.retain(|run| run.len() > 1 || !notation.words[run.start].is_malformed);
     let spans = runs
         .iter()
         .map(|run| notation.words[run.start].extent.start..notation.words[run.end - 1].extent.end);

@@ -56,6 +56,7 @@ impl Book<'_> {
         builder.place_diagrams(reach);
         builder.report_unread_moves();
         builder.report_damaged_end();
+        builder.report_missing_mate();
         builder.report_repaired_variations();
         builder.set_result();
         builder.finish()
@@ -116,6 +117,10 @@ impl Builder<'_> {
     /// A name that is fit for a chapter of a study.
     fn chapter_name(&self) -> String {
         let tags = &self.game.tags;
+        let problem = self.problem().filter(|_| !tags.contains_key("White"));
+        if let Some(name) = problem.and_then(|problem| problem.name(self.twin())) {
+            return name;
+        }
         let diagram =
             self.section.placements[0].diagram.map(|index| self.book.volume.diagrams[index].1);
         let number = diagram.and_then(|diagram| diagram.number);
@@ -135,21 +140,24 @@ impl Builder<'_> {
             }
             (_, Some(name)) => name,
             (Some(number), None) => format!("Diagram {number}"),
-            (None, None) => {
-                let page = self.book.volume.pages[self.pages().start].source.page.unwrap_or(1);
-                let first_ply = self.tree.entries[0].node.ply;
-                let mut name = format!("Page {page}:");
-                for (index, ply) in
-                    self.tree.main_line().into_iter().take(PLIES_IN_NAME).zip(first_ply..)
-                {
-                    if ply == first_ply || ply.is_multiple_of(2) {
-                        name += &format!(" {}", MoveNumber(ply));
-                    }
-                    name += &format!(" {}", self.tree.entries[index].ply.san);
-                }
-                name
-            }
+            (None, None) => self.name_by_moves(),
         }
+    }
+
+    /// The title that the game stands under, or else its page, and its first moves.
+    fn name_by_moves(&self) -> String {
+        let volume = self.book.volume;
+        let page = volume.pages[self.pages().start].source.page.unwrap_or(1);
+        let title = volume.title_over(self.section.moves.start);
+        let mut name = title.unwrap_or_else(|| format!("Page {page}")) + ":";
+        let first_ply = self.tree.entries[0].node.state.ply();
+        for (index, ply) in self.tree.main_line().into_iter().take(PLIES_IN_NAME).zip(first_ply..) {
+            if ply == first_ply || ply.is_multiple_of(2) {
+                name += &format!(" {}", MoveNumber(ply));
+            }
+            name += &format!(" {}", self.tree.entries[index].ply.san);
+        }
+        name
     }
 
     fn finish(mut self) -> BookGame {

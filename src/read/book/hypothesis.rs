@@ -96,6 +96,11 @@ impl Hypothesis {
         self.cursors.fill(Cursor { node: None, part: Part::Prose, is_skipping: false });
     }
 
+    /// Puts the cursor of every level at the end of the main line.
+    fn return_to_main(&mut self) {
+        self.cursors.fill(Cursor { node: self.main.clone(), part: Part::Main, is_skipping: false });
+    }
+
     pub fn skip(&mut self, is_meant_as_move: bool) {
         self.cursor_mut().is_skipping |= is_meant_as_move;
     }
@@ -103,17 +108,12 @@ impl Hypothesis {
     pub fn place(&mut self, placement: Placement, ends_game: bool) {
         let node = placement.node.clone();
         if placement.starts_game {
+            self.close_game();
             self.main = node.ancestors().last().cloned();
             self.is_over = false;
             self.diagram = placement.diagram;
             self.last_diagram = placement.diagram.or(self.last_diagram);
-            self.recent.clear();
-            self.fresh = 0;
-            self.cursors.fill(Cursor {
-                node: self.main.clone(),
-                part: Part::Main,
-                is_skipping: false,
-            });
+            self.return_to_main();
         }
         match placement.part {
             Part::Main => {
@@ -127,11 +127,7 @@ impl Hypothesis {
                 self.main = Some(node.clone());
                 self.is_over = ends_game;
                 // If the main line goes on inside a bracket, that bracket was misread.
-                self.cursors.fill(Cursor {
-                    node: Some(node.clone()),
-                    part: Part::Main,
-                    is_skipping: false,
-                });
+                self.return_to_main();
             }
             Part::Variation => {
                 let is_parent = |end: &Rc<Node>| {

@@ -1,6 +1,6 @@
 //! Takes a page's lines from a PDF's text layer.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use unicode_normalization::UnicodeNormalization;
 
 use super::glyphs;
@@ -15,6 +15,8 @@ const WORD_GAP: f32 = 0.2;
 const WIDE_GAP: f32 = 1.5;
 /// A figurine stands closer than this to the rest of its move.
 const FIGURINE_GAP: f32 = 0.5;
+/// In squares: a diagram font is set as large as one, and a caption in the same font far smaller.
+const LOWEST_FRAME: f32 = 0.62;
 /// The order in which a PDF draws its text is used unless its move numbers follow on less often
 /// than this, compared with the order that the layout suggests.
 const DRAWING_ORDER_TRUST: f32 = 0.9;
@@ -57,20 +59,17 @@ fn without_diagrams<'a>(letters: &'a [Letter], diagrams: &[Quad]) -> Vec<&'a Let
     let is_of_board = layout::of_boards(&marks, diagrams);
     let frame = |board: &Quad| Quad::rectangle(-0.2, -0.2, 1.2, 1.2).map(|at| board.at(at.x, at.y));
     let frames: Vec<Quad> = diagrams.iter().map(frame).collect();
-    // A diagram font is set as large as a square, and a caption far smaller.
+    let on_boards = letters.iter().filter(|letter| is_in(diagrams, letter));
+    let diagram_fonts: FxHashSet<usize> = on_boards.map(|letter| letter.font).collect();
     let is_frame = |letter: &Letter| {
         let is_around = |(frame, board): (&Quad, &Quad)| {
             let square = board.width() / 8.0;
-            frame.contains(letter.bounds.centre()) && letter.bounds.height() > 0.62 * square
+            frame.contains(letter.bounds.centre()) && letter.bounds.height() > LOWEST_FRAME * square
         };
-        frames.iter().zip(diagrams).any(is_around)
+        diagram_fonts.contains(&letter.font) && frames.iter().zip(diagrams).any(is_around)
     };
-    let has_diagram_font = letters.iter().any(|letter| is_in(diagrams, letter));
     let off_boards = letters.iter().zip(is_of_board).filter(|(_, is_of_board)| !is_of_board);
-    off_boards
-        .map(|(letter, _)| letter)
-        .filter(|letter| !(has_diagram_font && is_frame(letter)))
-        .collect()
+    off_boards.map(|(letter, _)| letter).filter(|letter| !is_frame(letter)).collect()
 }
 
 /// What a page shows of each of its fonts.
@@ -200,7 +199,8 @@ impl Line<'_> {
     /// Whether the letter is a figurine that starts a move.
     fn leads_move(&self, at: usize) -> bool {
         let letter = self.letters[at];
-        let is_punctuation = |symbol: char| "–—“„‘«×†.([…".contains(symbol) || symbol.is_numeric();
+        let is_punctuation =
+            |symbol: char| "–—“„‘«×†.([…→↔".contains(symbol) || symbol.is_numeric();
         let is_in_move = self.gap_before(at) < WORD_GAP
             && !self.letters[at - 1].text.starts_with(['.', '…', '(', '['])
             && letter.text.starts_with(|symbol| matches!(symbol, 'X' | 'x' | 'a'..='h'));
@@ -234,8 +234,13 @@ impl Line<'_> {
             self.gap_before(at) < WORD_GAP && self.letters[at - 1].text.starts_with(ends_move);
         let starts_word = self.gap_before(at + 1) < WORD_GAP
             && self.letters[at + 1].text.starts_with(char::is_alphanumeric);
+        // A font of which a page shows few letters passes for one of symbols.
+        let ends_word = self.gap_before(at) < WORD_GAP
+            && self.letters[at - 1].font == self.letters[at].font
+            && self.letters[at - 1].text.starts_with(char::is_alphabetic);
+        let is_outline_label = at == 0 && self.letters.get(1).is_some_and(|next| next.text == ")");
         if self.letters[at].text.is_ascii() {
-            self.is_symbol(at) && !starts_word
+            self.is_symbol(at) && !starts_word && !ends_word && !is_outline_label
         } else {
             follows_move || self.is_symbol(at) && !starts_word
         }

@@ -51,6 +51,11 @@ impl TextLine {
     pub fn text(&self) -> Vec<char> {
         self.symbols.iter().map(|symbol| symbol.symbol).collect()
     }
+
+    /// Its stretches between wide gaps.
+    pub fn parts(&self) -> impl Iterator<Item = &[Symbol]> {
+        self.symbols.chunk_by(|a, b| a.symbol != ' ' || b.symbol != ' ')
+    }
 }
 
 pub(super) enum Item {

@@ -54,7 +54,7 @@ impl<'a> MainLine<'a> {
             entries.iter().filter_map(|entry| Some((&all_words[entry.word?], entry))).collect();
         for (at, &(word, entry)) in printed.iter().enumerate() {
             line.words.push(word);
-            line.texts.push((language.text_of(word), entry.node.ply - 1));
+            line.texts.push((language.text_of(word), entry.node.state.ply() - 1));
             let next = printed.get(at + 1).map_or(end, |(next, _)| next.span.start);
             for (_, diagram) in &volume.diagrams[volume.diagrams_in(word.span.end..next)] {
                 let shown = diagram.board();

@@ -3,6 +3,7 @@
 //! | step | files |
 //! |---|---|
 //! | a page's lines, from a text layer or from pixels | `layer`, `flow`, `order`, `scan`, `lines`, `layout`, `page` |
+//! | what stands around a diagram | `caption`, `caption_words`, `problem_caption`, `problem`, `material` |
 //! | all pages as one text, and its words that may be moves | `volume`, `furniture`, `words`, `brackets`, `runs` |
 //! | the assembly of the words into games | `assembly`, `anchors`, `starts`, `piece_list`, `fits`, `language`, `habits` |
 //! | a finding for each game | `section`, `tree`, `main_line`, `doubts`, `diagrams`, `comments`, `game`, `findings` |
@@ -31,11 +32,14 @@ mod layout;
 mod line;
 mod lines;
 mod main_line;
+mod material;
 mod node;
 mod order;
 mod page;
 mod piece_list;
 mod placement;
+mod problem;
+mod problem_caption;
 mod runs;
 mod scan;
 mod section;
@@ -84,14 +88,15 @@ pub(crate) fn read_page(
 /// The games in `pages`, and the diagrams that belong to none, in reading order.
 pub(crate) fn read(options: &Options, pages: &[PrintedPage]) -> Vec<Finding> {
     let mut volume = Volume::new(pages);
-    let notation = words::find(&volume);
+    let mut notation = words::find(&volume);
     volume.set_ups = notation.set_ups();
-    let words = &notation.words;
     let given_letters = options.letter_sets();
     let choices = given_letters.as_deref().unwrap_or(Letters::distinct());
 
     let starts = Starts::new(&volume, options.start_state());
-    let (language, letters) = language::find(&volume, &starts, words, choices);
+    let (language, letters) = language::find(&volume, &starts, &notation.words, choices);
+    piece_list::mark(&volume, &language, &mut notation.words);
+    let words = &notation.words;
     let mut assembler =
         Assembler { volume: &volume, starts: &starts, language: &language, beam: Beam::TRIAL };
     let first = assembler.assemble(words, &habits::first_guess(words));

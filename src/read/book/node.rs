@@ -13,27 +13,33 @@ pub(super) struct Node {
     /// The move that led here; `None` for a null move, and at the start.
     pub played: Option<Move>,
     pub state: State,
+    /// The next ply as the book numbers it. In a helpmate, Black's are the even ones.
     pub ply: usize,
     pub hash: u64,
 }
 
 impl Node {
     pub fn root(state: State) -> Rc<Self> {
-        Self::new(None, None, state)
+        Self::root_at(state.ply(), state)
     }
 
-    fn new(parent: Option<Rc<Self>>, played: Option<Move>, state: State) -> Rc<Self> {
+    /// The start of a game whose first move the book numbers as `ply`.
+    pub fn root_at(ply: usize, state: State) -> Rc<Self> {
+        Self::new(None, None, ply, state)
+    }
+
+    fn new(parent: Option<Rc<Self>>, played: Option<Move>, ply: usize, state: State) -> Rc<Self> {
         let Zobrist64(hash) = state.position.zobrist_hash(EnPassantMode::Legal);
-        Rc::new(Self { parent, played, ply: state.ply(), state, hash })
+        Rc::new(Self { parent, played, ply, state, hash })
     }
 
     pub fn after(self: &Rc<Self>, played: Move) -> Rc<Self> {
-        Self::new(Some(self.clone()), Some(played), self.state.after(played))
+        Self::new(Some(self.clone()), Some(played), self.ply + 1, self.state.after(played))
     }
 
     /// The position if the side to move could pass, as a threat supposes. None can in check.
     pub fn after_null_move(self: &Rc<Self>) -> Option<Rc<Self>> {
-        Some(Self::new(Some(self.clone()), None, self.state.after_null_move()?))
+        Some(Self::new(Some(self.clone()), None, self.ply + 1, self.state.after_null_move()?))
     }
 
     pub fn has_same_board(&self, other: &Self) -> bool {

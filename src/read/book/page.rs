@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::flow::{self, FlowLine};
 use super::line::{Block, Item, Style, Symbol, TextLine};
+use super::problem_caption::Captions;
 use crate::finding::{Corners, Diagram, Source};
 use crate::input::Page;
 use crate::input::flow::Character;
@@ -89,6 +90,7 @@ impl PrintedPage {
             ..Self::default()
         };
         let mut text: Vec<char> = Vec::new();
+        let captions = Captions::of(diagrams);
         for block in blocks {
             let mut above: Option<Bounds> = None;
             for item in block {
@@ -99,6 +101,7 @@ impl PrintedPage {
                         above = None;
                     }
                     Item::Line(line) if line.symbols.iter().all(|own| own.symbol == ' ') => {}
+                    Item::Line(line) if captions.hold(&line) => {}
                     Item::Line(line) => {
                         let gap = above.map_or(0.0, |above| line.bounds.top - above.bottom);
                         if gap > PARAGRAPH_GAP * line.bounds.height() {

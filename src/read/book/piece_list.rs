@@ -2,10 +2,15 @@
 
 use shakmaty::{Board, Color, Role, Square};
 
+use super::fits::Language;
+use super::volume::Volume;
+use super::word::Word;
 use crate::chess::notation::Letters;
 
 /// Fewer pieces than this are two kings, which prose names often enough.
 const FEWEST_PIECES: usize = 3;
+/// At most so many characters stand between two pieces of a list: `; Black: `.
+pub(super) const LONGEST_LIST_GAP: usize = 16;
 
 /// A piece's letters, none for a pawn, and its square.
 #[derive(Clone, Debug)]
@@ -24,6 +29,29 @@ impl ListedPiece {
             letters: letters.iter().collect(),
             square: String::from_iter(square).parse().ok()?,
         })
+    }
+}
+
+/// Marks the `words` that are the men of a list, so that none is taken for a move.
+pub(super) fn mark(volume: &Volume, language: &Language, words: &mut [Word]) {
+    let piece = |word: &Word| ListedPiece::parse(&word.text).filter(|_| word.number.is_none());
+    let goes_on = |a: &Word, b: &Word| {
+        let is_close = b.span.start.saturating_sub(a.span.end) <= LONGEST_LIST_GAP;
+        is_close && piece(a).is_some() && piece(b).is_some()
+    };
+    for run in words.chunk_by_mut(goes_on).filter(|run| run.len() >= FEWEST_PIECES) {
+        let list: Vec<ListedPiece> = run.iter().filter_map(piece).collect();
+        let figurine = |symbol| language.figurine(symbol);
+        let Some(board) = board(&list, language.letters[run[0].file], figurine) else { continue };
+        // Two kings' moves in a line without numbers have no such sign between the sides.
+        let black_king = run.len() - board.black().count();
+        let end = run[black_king].span.start;
+        let between = &volume.text[run[black_king - 1].span.end.min(end)..end];
+        if between.iter().any(|symbol| matches!(symbol, '/' | ':')) {
+            for word in &mut run[black_king - board.white().count()..] {
+                word.is_listed = true;
+            }
+        }
     }
 }
 

@@ -8,6 +8,7 @@ use shakmaty::{Board, Color, Piece, Role, Square};
 use super::fits::Language;
 use super::node::Node;
 use super::piece_list;
+use super::problem::Problem;
 use super::volume::Volume;
 use super::word::Word;
 use crate::chess::state::State;
@@ -36,6 +37,13 @@ mod cost {
     /// The moves show that a doubtful square was misread, or that the board faces the other way.
     pub const OTHER_PIECE: f32 = 3.5;
     pub const TURNED: f32 = 5.0;
+    /// A problem's twin, and its set play, which Black begins as if White could pass.
+    pub const TWIN: f32 = 1.0;
+    pub const SET_PLAY: f32 = 0.5;
+    /// A problem's solution that starts later than move 1.
+    pub const LATE_SOLUTION: f32 = 8.0;
+    /// A position of the game before, as in an article whose games share their opening.
+    pub const SHARED_OPENING: f32 = 3.0;
 }
 
 /// How many diagrams before a word, and after it, count as near.
@@ -48,7 +56,35 @@ const DOUBTFUL_SQUARES: usize = 3;
 pub(super) struct Start {
     pub root: Rc<Node>,
     pub diagram: Option<usize>,
+    pub kind: StartKind,
     pub cost: f32,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum StartKind {
+    /// The initial position, a `FEN` tag, or a position of the game before.
+    Game,
+    Diagram,
+    /// A list of pieces.
+    Listed,
+    /// A problem's diagram with a small change, which has a solution of its own.
+    Twin,
+    /// A problem's diagram after a null move.
+    SetPlay,
+}
+
+impl Start {
+    fn of_game(root: Rc<Node>, cost: f32) -> Self {
+        Self { root, diagram: None, kind: StartKind::Game, cost }
+    }
+
+    /// The start of a game under a heading of its own that leaves out the moves which it shares with
+    /// the main line that ends at `main`.
+    pub fn in_shared_opening(main: &Rc<Node>, word: &Word) -> Option<Self> {
+        let is_first_move = word.follows_heading && word.starts_line;
+        let ply = word.number.filter(|ply| is_first_move && (1..main.ply).contains(ply))?;
+        Some(Self::of_game(Node::root(main.before(ply)?.state.clone()), cost::SHARED_OPENING))
+    }
 }
 
 pub(super) struct Starts<'a> {
@@ -74,15 +110,15 @@ impl<'a> Starts<'a> {
     pub fn at(&self, word: &Word, language: &Language) -> Vec<Start> {
         let mut starts = Vec::new();
         if let Some(state) = self.volume.set_up_before(word.extent.start) {
-            starts.push(Start { root: Node::root(state), diagram: None, cost: 0.0 });
+            starts.push(Start::of_game(Node::root(state), 0.0));
         }
         if word.number == Some(self.given.ply) {
-            starts.push(Start { root: self.given.clone(), diagram: None, cost: cost::INITIAL });
+            starts.push(Start::of_game(self.given.clone(), cost::INITIAL));
         }
         let figurine = |symbol| language.figurine(symbol);
         let listed = piece_list::board(&word.piece_list, language.letters[word.file], figurine);
         if let Some(root) = listed.zip(word.number).and_then(|(board, ply)| root(&board, ply)) {
-            starts.push(Start { root, diagram: None, cost: cost::LISTED });
+            starts.push(Start { root, diagram: None, kind: StartKind::Listed, cost: cost::LISTED });
         }
         let before = self.volume.diagrams_in(0..word.span.start).end;
         let page = self.volume.page_at(word.span.start);
@@ -107,9 +143,13 @@ impl<'a> Starts<'a> {
             starts.extend(self.of_diagram(index, word, cost));
         }
         let as_label = word.number.filter(|_| word.starts_line).map(|ply| ply as u32 / 2 + 1);
-        if let Some(index) = as_label.and_then(|label| self.named(label, before)) {
-            let turn = self.volume.diagrams[index].1.fen.as_setup().turn;
-            let ply = usize::from(turn.is_black() || word.number.is_some_and(|ply| ply % 2 == 1));
+        // `18...Qg2` is a move of some long study, and no key of problem 18.
+        let is_blacks = word.number.is_some_and(|ply| ply % 2 == 1);
+        let named = as_label.and_then(|label| self.named(label, before));
+        if let Some(index) =
+            named.filter(|&index| !is_blacks || self.volume.problems[index].is_none())
+        {
+            let ply = self.first_ply(index).max(usize::from(is_blacks));
             starts.extend(self.readings(index, ply, cost::NAMED_BY_MOVE_NUMBER));
         }
         starts
@@ -132,34 +172,76 @@ impl<'a> Starts<'a> {
     }
 
     fn of_diagram(&self, index: usize, word: &Word, cost: f32) -> Vec<Start> {
+        // A magazine prints the solutions of an earlier issue among its new problems.
+        if let Some(problem) = &self.volume.problems[index]
+            && let Some(label) = self.volume.solution_label(word.span.start)
+            && problem.is_other_than(&label)
+        {
+            return Vec::new();
+        }
         match word.number {
             Some(ply) => self.readings(index, ply, cost),
             None if word.starts_line || word.looks.is_bold => {
-                let turn = self.volume.diagrams[index].1.fen.as_setup().turn;
-                self.readings(
-                    index,
-                    usize::from(turn.is_black() || word.has_dots),
-                    cost + cost::UNNUMBERED,
-                )
+                let ply = self.first_ply(index).max(usize::from(word.has_dots));
+                self.readings(index, ply, cost + cost::UNNUMBERED)
             }
             None => Vec::new(),
         }
     }
 
+    /// The ply of a diagram's first move, where no number says.
+    fn first_ply(&self, index: usize) -> usize {
+        let is_helpmate = self.volume.problems[index].as_ref().is_some_and(Problem::is_helpmate);
+        usize::from(self.volume.diagrams[index].1.fen.as_setup().turn.is_black() != is_helpmate)
+    }
+
     /// A start at `ply` for each board that the diagram may show.
     fn readings(&self, index: usize, ply: usize, cost: f32) -> Vec<Start> {
-        let start = |(board, extra): (Board, f32)| {
-            Some(Start { root: root(&board, ply)?, diagram: Some(index), cost: cost + extra })
+        let mut boards = boards(self.volume.diagrams[index].1);
+        let Some(problem) = &self.volume.problems[index] else {
+            let start = |(board, extra): (Board, f32)| {
+                let (root, kind) = (root(&board, ply)?, StartKind::Diagram);
+                Some(Start { root, diagram: Some(index), kind, cost: cost + extra })
+            };
+            return boards.into_iter().filter_map(start).collect();
         };
-        boards(self.volume.diagrams[index].1).into_iter().filter_map(start).collect()
+        // Moves of fairy chess may be legal in chess by chance, and mean something else.
+        if problem.is_fairy {
+            return Vec::new();
+        }
+        if let Some(board) = &problem.settled {
+            boards = vec![(board.clone(), 0.0)];
+        }
+        let cost = if ply > 1 { cost + cost::LATE_SOLUTION } else { cost };
+        let drawn = boards.iter().map(|(board, extra)| (board, StartKind::Diagram, *extra));
+        let twins = problem.twins.iter().map(|(_, board)| (board, StartKind::Twin, cost::TWIN));
+        let start = |(board, kind, extra): (&Board, StartKind, f32)| {
+            let (root, kind, extra) = if ply == 1
+                && problem.first_mover() == Some(Color::White)
+                && !problem.is_helpmate()
+            {
+                (root(board, 0)?.after_null_move()?, StartKind::SetPlay, extra + cost::SET_PLAY)
+            } else if problem.is_helpmate() {
+                let state = state(board, Color::from_white(ply % 2 == 1), ply)?;
+                (Node::root_at(ply, state), kind, extra)
+            } else {
+                (root(board, ply)?, kind, extra)
+            };
+            Some(Start { root, diagram: Some(index), kind, cost: cost + extra })
+        };
+        drawn.chain(twins).filter_map(start).collect()
     }
 }
 
 /// The start of a game from `board` at `ply`, if a game can be played from there.
 fn root(board: &Board, ply: usize) -> Option<Rc<Node>> {
-    let mut setup = fen(board, Color::from_white(ply.is_multiple_of(2))).into_setup();
+    state(board, Color::from_white(ply.is_multiple_of(2)), ply).map(Node::root)
+}
+
+fn state(board: &Board, turn: Color, ply: usize) -> Option<State> {
+    let mut setup = fen(board, turn).into_setup();
     setup.fullmoves = setup.fullmoves.saturating_add(ply as u32 / 2);
-    Some(Node::root(State::new(lenient_position(setup.try_into().ok()?).ok()?)))
+    Some(State::new(lenient_position(setup.try_into().ok()?).ok()?))
 }
 
 /// `board` with each piece of the role `from` made one of the role `to`.

@@ -6,10 +6,11 @@ use super::furniture;
 use super::glyphs;
 use super::line::Style;
 use super::page::{PrintedPage, PrintedWord};
+use super::problem::{self, Problem};
 use crate::chess::notation::symbols::is_dash;
 use crate::chess::state::State;
 use crate::finding::Diagram;
-use crate::read::text::{DIAGRAM, ILLEGIBLE};
+use crate::read::text::{DIAGRAM, ILLEGIBLE, move_spans};
 use crate::vision::median;
 
 /// Type is bold if its strokes are this much wider than the book's regular ones.
@@ -41,6 +42,8 @@ pub(super) struct Volume<'a> {
     pub lines: Vec<BookLine>,
     /// Each diagram, and where it stands.
     pub diagrams: Vec<(usize, &'a Diagram)>,
+    /// For each diagram, what its caption says if it is a composed problem.
+    pub problems: Vec<Option<Problem>>,
     /// The position of each `FEN` tag that is printed, and where it stands.
     pub set_ups: Vec<(usize, State)>,
     words: Vec<BookWord<'a>>,
@@ -58,6 +61,7 @@ impl<'a> Volume<'a> {
             text: Vec::new(),
             lines: Vec::new(),
             diagrams: Vec::new(),
+            problems: pages.iter().flat_map(|page| &page.diagrams).map(Problem::of).collect(),
             set_ups: Vec::new(),
             words: Vec::new(),
             page_starts: Vec::new(),
@@ -173,6 +177,36 @@ impl<'a> Volume<'a> {
         letters >= FEWEST_LETTERS
             && (line.is_large
                 || (line.is_bold || line.is_in_capitals) && text.len() < LONGEST_BOLD_TITLE)
+    }
+
+    /// The last title before `at`, if it is on the same page or the one before.
+    pub fn title_over(&self, at: usize) -> Option<String> {
+        let start = self.page_starts[self.page_at(at).saturating_sub(1)];
+        let is_title = |line: &&BookLine| {
+            let text = &self.text[line.span.clone()];
+            (line.is_large || line.is_in_capitals)
+                && self.is_title(line)
+                && text.first().is_some_and(|first| first.is_uppercase())
+                && text.last().is_some_and(|last| last.is_alphanumeric())
+                && move_spans(text).is_empty()
+        };
+        Some(self.prose(self.lines_in(start..at).iter().rfind(is_title)?.span.clone()))
+    }
+
+    /// The serial number that heads the solution in which `at` stands, as in `H1124 Smith 1.Bb4`.
+    pub fn solution_label(&self, at: usize) -> Option<String> {
+        /// In characters: no solution is longer.
+        const REACH: usize = 3000;
+        let last_diagram = self.diagrams_in(0..at).last().map_or(0, |index| self.diagrams[index].0);
+        let label = |line: &BookLine| {
+            let text = self.line_text(line);
+            let (first, rest) = text.split_once(' ')?;
+            let is_serial = first.len() >= problem::SHORTEST_SERIAL_NUMBER
+                && first.ends_with(char::is_alphanumeric)
+                && rest.trim_start().starts_with(char::is_uppercase);
+            problem::label(first).filter(|label| is_serial && label == first)
+        };
+        self.lines_in(at.saturating_sub(REACH).max(last_diagram)..at).iter().rev().find_map(label)
     }
 
     pub fn line_text(&self, line: &BookLine) -> String {

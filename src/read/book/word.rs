@@ -59,7 +59,11 @@ pub(super) struct Word {
     pub labels: Vec<u32>,
     /// The pieces that are named in a row just before it.
     pub piece_list: Vec<ListedPiece>,
+    /// Whether it is one of the men in a list that gives a position.
+    pub is_listed: bool,
     pub is_threat: bool,
+    /// Whether the reply before it is left open, as in `7.Ne8+ and 8.Nxc7` or `7.Ne8+ K~ 8.Nxc7`.
+    pub follows_any_reply: bool,
     /// Whether a result or a resignation follows it.
     pub ends_game: bool,
 }
@@ -72,7 +76,8 @@ impl Word {
 
     /// Whether it stands in a run of moves or has a number, and so is meant as a move.
     pub fn is_meant(&self) -> bool {
-        self.number.is_some() || self.is_adjacent && !self.is_malformed && !self.is_in_sentence
+        let is_in_run = self.is_adjacent && !self.is_in_sentence && !self.is_listed;
+        self.number.is_some() || is_in_run && !self.is_malformed
     }
 }
 

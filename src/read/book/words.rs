@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use shakmaty::Color;
 
-use super::piece_list::ListedPiece;
+use super::piece_list::{LONGEST_LIST_GAP, ListedPiece};
 use super::volume::Volume;
 use super::word::{Looks, Notation, Word};
 use super::{brackets, glyphs, runs};
@@ -20,8 +20,23 @@ const LEAD_IN: usize = 160;
 const CLOSING_SENTENCE: usize = 60;
 /// After so many words of prose, a move without a number seldom goes on with the line before.
 const FAR: usize = 16;
-/// In a list of pieces, at most so many characters stand between two: `; Black: `.
-const LONGEST_LIST_GAP: usize = 16;
+/// What stands between two moves of one side if the reply does not matter.
+const ANY_REPLY: [&str; 14] = [
+    "and",
+    "and then",
+    "followed by",
+    "any",
+    "&",
+    "en",
+    "und",
+    "nebst",
+    "et",
+    "puis",
+    "y",
+    "e",
+    "och",
+    "и",
+];
 
 pub(super) fn find(volume: &Volume) -> Notation {
     let is_scanned = |at: usize| !volume.pages[volume.page_at(at)].is_digital;
@@ -67,6 +82,8 @@ impl Finder<'_> {
         let depth = self.closers.len();
         match kind {
             Kind::Move(_) if self.is_in_title(at) => {}
+            Kind::Move(_) | Kind::Maybe(_) if is_decimal_part(&self.volume.text, span) => {}
+            Kind::Move(_) | Kind::Maybe(_) if self.numbers_heading(span) => {}
             Kind::Move(written) => self.add_word(at, written, false),
             Kind::Maybe(written)
                 if self.prose_counts[depth] == 0 || self.number_before(at).is_some() =>
@@ -140,6 +157,7 @@ impl Finder<'_> {
         } else {
             !starts_line && !has_dots && depth == self.shared_depth
         };
+        let between = volume.prose(lead_in.clone());
         self.notation.words.push(Word {
             text: volume.text[span.start..written.end].iter().map(|&symbol| fold(symbol)).collect(),
             sign: written.sign,
@@ -162,7 +180,9 @@ impl Finder<'_> {
             follows_heading: depth == 0 && (opens_game || self.names_players(gap)),
             piece_list: if number.is_some() { self.piece_list(start) } else { Vec::new() },
             labels: labels(&volume.text, lead_in.clone()),
-            is_threat: words::announces_threat(&volume.prose(lead_in)),
+            is_listed: false,
+            is_threat: words::announces_threat(&between),
+            follows_any_reply: leaves_reply_open(&between),
             ends_game: depth == 0 && self.is_result_announced(at, end),
             extent: start..end,
             span,
@@ -232,6 +252,13 @@ impl Finder<'_> {
             .is_none()
     }
 
+    /// Whether `span` holds the `A2` of `A2. White: Smith`.
+    fn numbers_heading(&self, span: &Range<usize>) -> bool {
+        let line = self.volume.line_at(span.start).filter(|line| line.span.start == span.start);
+        matches!(self.volume.text[span.clone()], ['A'..='Z', '0'..='9', ..])
+            && line.is_some_and(|line| heading::names_players(&self.volume.line_text(line)))
+    }
+
     /// Whether a short line of words in bold or large type stands in `gap`.
     fn has_title(&self, gap: Range<usize>) -> bool {
         let mut lines = self.volume.lines_in(gap.clone()).iter();
@@ -267,6 +294,24 @@ impl Finder<'_> {
     }
 }
 
+/// Whether `span` holds the last figures of `19,00` or of the GBR code `0014.00`, and not castling.
+fn is_decimal_part(text: &[char], span: &Range<usize>) -> bool {
+    let follows_figures = match &text[..span.start] {
+        [.., figure, ','] => figure.is_ascii_digit(),
+        [.., a, b, c, d, '.'] => [a, b, c, d].iter().all(|figure| figure.is_ascii_digit()),
+        _ => false,
+    };
+    follows_figures && text[span.clone()].iter().all(char::is_ascii_digit)
+}
+
+/// Whether the text `between` two moves stands for any reply to the first. So does a problemist's `K~`.
+fn leaves_reply_open(between: &str) -> bool {
+    const LONGEST_SIGN: usize = 3;
+    let between = between.trim_matches([',', ' ']);
+    ANY_REPLY.contains(&between)
+        || between.ends_with('~') && between.chars().count() <= LONGEST_SIGN
+}
+
 /// Where the dots start that end `text`, if they are enough to mark a move as Black's.
 fn dots_before(text: &[char]) -> Option<usize> {
     let length = text.iter().rev().take_while(|own| matches!(own, '.' | '…' | ' ')).count();
@@ -275,7 +320,8 @@ fn dots_before(text: &[char]) -> Option<usize> {
     if is_ellipsis { Some(text.len() - length) } else { None }
 }
 
-/// The numbers in `span` that start a line or follow a word such as "Diagram", the last first.
+/// The numbers in `span` that start a line, stand in brackets, or follow a word such as "Diagram",
+/// the last first.
 fn labels(text: &[char], span: Range<usize>) -> Vec<u32> {
     let mut labels = Vec::new();
     for at in span.clone().filter(|&at| text[at].is_ascii_digit()) {
@@ -288,7 +334,13 @@ fn labels(text: &[char], span: Range<usize>) -> Vec<u32> {
         let before = &text[..at - marks.count()];
         let letters = before.iter().rev().take_while(|own| own.is_alphabetic()).count();
         let word: String = before[before.len() - letters..].iter().collect();
+        let is_bracketed =
+            text[..at].ends_with(&[' ', '(']) && text.get(at + digits.len()) == Some(&')');
+        // A magazine's numbers have the letter of their section, as `H1160` does.
+        let is_lettered = matches!(text[..at], [.., '\n', 'A'..='Z']);
         let is_label = before.last().is_none_or(|&last| last == '\n')
+            || is_bracketed
+            || is_lettered
             || words::titles_diagram(&word.to_lowercase());
         if is_label && let Ok(number) = digits.parse() {
             labels.insert(0, number);

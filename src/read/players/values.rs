@@ -4,8 +4,8 @@ use time::{Date, Duration, Month};
 use unicode_normalization::UnicodeNormalization;
 
 use crate::finding::tags::{date, standard_date};
+use crate::read::text::names::TITLES;
 
-const TITLES: [&str; 9] = ["GM", "IM", "FM", "CM", "WGM", "WIM", "WFM", "WCM", "NM"];
 /// What stands in place of an opponent, in lower case.
 const NOBODY: &str = "bye|not paired|unpaired|no opponent|spielfrei|nicht ausgelost|freilos|\
     exempt|non apparié|descanso|descansa|libre|no emparejado|sin emparejar|não emparceirado|\

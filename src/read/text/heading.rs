@@ -136,10 +136,12 @@ impl Heading {
             let is_numbered = words::of(text)
                 .any(|word| words::titles_diagram(&word) || word == "game")
                 && text.len() < 25;
+            let ink = text.chars().filter(|symbol| !symbol.is_whitespace()).count();
             (lines[at].stands_out || is_numbered)
+                && !is_sentence(text)
                 && !text.trim_end().ends_with([':', ','])
                 && letters > 3
-                && 2 * letters > text.chars().count()
+                && 2 * letters > ink
                 && text.len() < LONGEST_LINE
         };
         let Some(last) = near.clone().rfind(is_title) else {
@@ -198,6 +200,13 @@ impl Heading {
     }
 }
 
+/// Whether `text` is a sentence such as `Take a look at this game.`, and so no title.
+fn is_sentence(text: &str) -> bool {
+    const FEWEST_SMALL_WORDS: usize = 4;
+    let small_words = text.split(' ').filter(|word| word.starts_with(char::is_lowercase));
+    text.trim_end().ends_with('.') && small_words.count() >= FEWEST_SMALL_WORDS
+}
+
 fn players(line: &str) -> Option<Players> {
     if line.len() > 2 * LONGEST_LINE {
         return None;
@@ -245,7 +254,10 @@ fn labelled_players(line: &str) -> Option<Players> {
             continue;
         };
         // The label must start the line or follow the other player: "better for White: Nc3" is prose.
-        let starts_line = at == 0 && pair[0].split_whitespace().count() == 1;
+        let is_numbering =
+            |word: &&str| word.contains(|own: char| own.is_ascii_digit()) || *word == ".";
+        let starts_line =
+            at == 0 && pair[0].split_whitespace().skip_while(is_numbering).count() == 1;
         if !starts_line && found.white.is_none() && !pair[0].contains("  ") {
             continue;
         }
@@ -393,6 +405,7 @@ mod tests {
                 "White=Tal,M;Black=Fischer,R;WhiteElo=2700;BlackElo=2720;ECO=B87",
             ),
             ("*Lasker, Emanuel\n*Pillsbury, Harry", "White=Lasker, Emanuel;Black=Pillsbury, Harry"),
+            ("A2. White: P. Morphy. Black: A. Anderssen.", "White=P. Morphy;Black=A. Anderssen"),
             ("An attack - and a good one", ""),
             ("Sicilian Defence – Dragon Variation", ""),
             ("This is better for White: Nc3 wins", ""),

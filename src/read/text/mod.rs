@@ -10,7 +10,7 @@ mod chain;
 mod game;
 pub(crate) mod heading;
 mod lexer;
-mod names;
+pub(crate) mod names;
 mod remarks;
 mod repair;
 mod runs;

@@ -7,7 +7,7 @@ const PARTICLES: [&str; 16] = [
     "van", "von", "de", "der", "den", "la", "le", "del", "da", "di", "dos", "ten", "and", "of",
     "y", "el",
 ];
-const TITLES: [&str; 8] = ["GM", "IM", "FM", "CM", "WGM", "WIM", "WFM", "NM"];
+pub(crate) const TITLES: [&str; 9] = ["GM", "IM", "FM", "CM", "WGM", "WIM", "WFM", "WCM", "NM"];
 /// Words of headings that look like names, in lower case.
 const NO_NAMES: [&str; 24] = [
     "defence",
@@ -52,7 +52,7 @@ pub(super) fn bare(text: &str) -> String {
 }
 
 /// The name in `text`, if all its words may be a name's.
-pub(super) fn name(text: &str) -> Option<String> {
+pub(crate) fn name(text: &str) -> Option<String> {
     let name = bare(text);
     let parts: Vec<&str> = name.split([' ', ',']).filter(|part| !part.is_empty()).collect();
     let is_capitalised = |part: &&str| part.starts_with(char::is_uppercase);
