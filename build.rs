@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 /// The folders of `src` that no reading depends on.
-const IRRELEVANT: [&str; 4] = ["bin", "edit", "output", "store"];
+const IRRELEVANT: [&str; 5] = ["bin", "edit", "output", "shell", "store"];
 /// The endings of the files in `models` that are compiled in, besides the networks.
 const TABLES: [&str; 4] = ["alphabet", "bin", "tsv", "json"];
 

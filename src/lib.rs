@@ -22,13 +22,13 @@
 //! | `review` | `scanmate review` |
 //!
 //! The core takes bytes, pixels or text and touches no file or thread, so it also builds for
-//! WebAssembly. That target lacks [`Batch`], [`Store`], [`Document::open`] and
-//! [`Scanner::from_models`].
+//! WebAssembly. That target lacks [`Scanner::from_models`], and has [`Batch`] and [`Store`] only
+//! with the feature `wasm-store`, which needs clang. They then take bytes, and use one thread.
 #![warn(missing_docs, missing_debug_implementations)]
-// Much of `edit` is reached only through the store.
+// Some of the core is reached only through the store, or through files.
 #![cfg_attr(target_family = "wasm", allow(dead_code, unused_imports))]
 
-#[cfg(not(target_family = "wasm"))]
+#[cfg(any(not(target_family = "wasm"), feature = "wasm-store"))]
 mod batch;
 mod chess;
 mod edit;
@@ -38,7 +38,10 @@ mod nn;
 mod output;
 mod read;
 mod scanner;
-#[cfg(not(target_family = "wasm"))]
+#[cfg(any(not(target_family = "wasm"), feature = "wasm-store"))]
+#[doc(hidden)]
+pub mod shell;
+#[cfg(any(not(target_family = "wasm"), feature = "wasm-store"))]
 mod store;
 mod vision;
 
@@ -46,7 +49,7 @@ pub use image;
 pub use indexmap;
 pub use shakmaty;
 
-#[cfg(not(target_family = "wasm"))]
+#[cfg(any(not(target_family = "wasm"), feature = "wasm-store"))]
 pub use self::batch::{Batch, Event, Input};
 pub use self::chess::notation::Letters;
 pub use self::edit::action::Action;
@@ -70,7 +73,7 @@ pub use self::read::players::Players;
 pub use self::read::route::Kind;
 pub use self::read::sheet::SheetPage;
 pub use self::scanner::Scanner;
-#[cfg(not(target_family = "wasm"))]
+#[cfg(any(not(target_family = "wasm"), feature = "wasm-store"))]
 pub use self::store::{Blank, Step, Store};
 
 /// These hold pixels, weights or a database, which would drown a debug message.
@@ -84,5 +87,5 @@ macro_rules! debug_by_name {
     )*};
 }
 debug_by_name!(Document, Page, Scanner, Scoresheet);
-#[cfg(not(target_family = "wasm"))]
+#[cfg(any(not(target_family = "wasm"), feature = "wasm-store"))]
 debug_by_name!(Input, Store);

@@ -52,6 +52,14 @@ impl Scanner {
         Self { networks: Arc::new(Networks::built_in(backend())), options: Options::default() }
     }
 
+    /// A scanner that asks `supply` for each model by its file name, until it gets it. The `version`
+    /// must change with any of them.
+    #[doc(hidden)]
+    pub fn with_supply(supply: fn(&str) -> Option<Vec<u8>>, version: &str) -> Self {
+        let networks = Arc::new(Networks::supplied(backend(), supply, version));
+        Self { networks, options: Options::default() }
+    }
+
     /// The same scanner with other options.
     #[must_use]
     pub fn with_options(self, options: Options) -> Self {
@@ -94,6 +102,12 @@ impl Scanner {
     /// If a model fails.
     pub fn diagrams(&self, page: &Page) -> Result<Vec<Diagram>> {
         Ok(self.router(page).boards_in_play()?.diagrams)
+    }
+
+    /// The diagrams on a page without reading any print, which is quick enough for a live camera.
+    #[doc(hidden)]
+    pub fn bare_diagrams(&self, page: &Page) -> Result<Vec<Diagram>> {
+        Ok(diagram::read_page(&self.networks, &self.options, page)?.diagrams)
     }
 
     /// The diagram within `corners`, for a board that was missed.

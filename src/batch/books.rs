@@ -1,7 +1,8 @@
 //! Reads the pages of a book together, and joins a file of puzzles with a file of their solutions.
 
+use super::guard::guarded;
 use super::jobs::Label;
-use super::ordered::{self, guarded};
+use super::ordered;
 use super::settings::Settings;
 use crate::finding::error::Result;
 use crate::finding::{Finding, Game, Reason};
@@ -78,5 +79,5 @@ impl Book {
 }
 
 fn findings_in(settings: &Settings, pages: &[PrintedPage]) -> Result<Vec<Finding>> {
-    guarded(|| Ok(ordered::pool(settings.threads)?.install(|| settings.scanner.book(pages))))
+    guarded(|| ordered::on_deep_stack(|| settings.scanner.book(pages)))
 }

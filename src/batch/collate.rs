@@ -5,8 +5,8 @@ use serde::{Deserialize, Serialize};
 
 use super::books::Book;
 use super::event::Event;
+use super::guard::guarded;
 use super::jobs::{Done, Label, Outcome};
-use super::ordered::{self, guarded};
 use super::settings::Settings;
 use super::sheets::{GamePages, Sheets};
 use super::spill::SpillVec;
@@ -229,36 +229,67 @@ impl<'a, F: FnMut(Event) -> Result<()>> Collator<'a, F> {
         Ok(())
     }
 
-    /// Reads the scoresheets' games, and reports each at its first page among what was held.
-    pub fn finish(mut self) -> Result<()> {
+    /// Ends the reading of pages. The scoresheets' games are left to be read and reported.
+    pub fn close(mut self) -> Result<(OpenGames<'a>, Held<F>)> {
         self.close_book()?;
         self.report_waiting()?;
-        let Self { settings, mut sink, mut sheets, sheet_places, held, .. } = self;
+        let Self { settings, sink, mut sheets, sheet_places, held, .. } = self;
         let games = sheets.games(settings)?;
-        let read_game = |game: GamePages| {
-            let place = &sheet_places[game.pages[0]];
-            let game = guarded(|| sheets.game(settings, &game))
-                .unwrap_or_else(|error| Some(Finding::failure(place.source.clone(), &error)));
-            (place.held_before, game)
-        };
-        let mut released = 0;
-        ordered::for_each(
-            settings.threads,
-            games.into_iter(),
-            read_game,
-            |(held_before, game)| {
-                for index in released..held_before {
-                    sink(held.get(index)?.into_event())?;
-                }
-                released = held_before;
-                let Some(game) = game else { return Ok(()) };
-                log_letters(&game);
-                sink(Event::Found(game))
-            },
-        )?;
-        for index in released..held.len() {
-            sink(held.get(index)?.into_event())?;
+        let open = OpenGames { settings, sheets, sheet_places, games };
+        Ok((open, Held { sink, reports: held, released: 0 }))
+    }
+}
+
+/// The scoresheets of a batch, grouped into games that are not read yet.
+pub(super) struct OpenGames<'a> {
+    settings: &'a Settings<'a>,
+    sheets: Sheets,
+    sheet_places: Vec<SheetPlace>,
+    pub games: Vec<GamePages>,
+}
+
+/// A scoresheet's game, and where it stands among the reports.
+pub(super) struct PlacedGame {
+    held_before: usize,
+    /// `None` if a person has removed it from the store.
+    finding: Option<Finding>,
+}
+
+impl OpenGames<'_> {
+    pub fn read(&self, game: &GamePages) -> PlacedGame {
+        let place = &self.sheet_places[game.pages[0]];
+        let finding = guarded(|| self.sheets.game(self.settings, game))
+            .unwrap_or_else(|error| Some(Finding::failure(place.source.clone(), &error)));
+        PlacedGame { held_before: place.held_before, finding }
+    }
+}
+
+/// The reports that have waited for the scoresheets' games.
+pub(super) struct Held<F> {
+    sink: F,
+    reports: SpillVec<Report>,
+    released: usize,
+}
+
+impl<F: FnMut(Event) -> Result<()>> Held<F> {
+    /// Reports a game at its first page. Games must come in order.
+    pub fn report(&mut self, PlacedGame { held_before, finding }: PlacedGame) -> Result<()> {
+        self.release(held_before)?;
+        let Some(game) = finding else { return Ok(()) };
+        log_letters(&game);
+        (self.sink)(Event::Found(game))
+    }
+
+    /// Reports what follows the last game.
+    pub fn finish(mut self) -> Result<()> {
+        self.release(self.reports.len())
+    }
+
+    fn release(&mut self, end: usize) -> Result<()> {
+        for index in self.released..end {
+            (self.sink)(self.reports.get(index)?.into_event())?;
         }
+        self.released = end;
         Ok(())
     }
 }

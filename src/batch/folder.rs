@@ -8,14 +8,14 @@ use walkdir::{DirEntry, WalkDir};
 
 const LITTER: [&str; 5] = ["__MACOSX", "Thumbs.db", "desktop.ini", "@eaDir", "$RECYCLE.BIN"];
 
-pub(super) enum Found {
+pub(crate) enum Found {
     /// A file, or a link that leads nowhere. Opening it will tell.
     File(PathBuf),
     UnreadableFolder(PathBuf, io::Error),
 }
 
 /// Everything in `root` and below it. Links are followed, and no folder is entered twice.
-pub(super) fn walk(root: &Path) -> Vec<Found> {
+pub(crate) fn walk(root: &Path) -> Vec<Found> {
     let mut entered = HashSet::new();
     let is_wanted = move |entry: &DirEntry| {
         if entry.depth() > 0 && is_litter(&entry.file_name().to_string_lossy()) {

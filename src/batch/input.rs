@@ -14,8 +14,8 @@ use crate::finding::error::{Error, Result};
 use crate::input::Document;
 use crate::input::file_kind::{self, FileKind, HEAD_BYTES};
 
-/// This much of a pipe is kept in memory. A longer one goes to a temporary file.
-const PIPE_IN_MEMORY: usize = 8 << 20;
+/// This much of a pipe is kept in memory. A longer one goes to a temporary file, where there are files.
+const PIPE_IN_MEMORY: usize = if cfg!(target_family = "wasm") { usize::MAX } else { 8 << 20 };
 
 /// One file to read.
 #[derive(Clone)]
@@ -161,7 +161,8 @@ impl Input {
         files
     }
 
-    fn in_folder(found: Found) -> Vec<Self> {
+    /// The files that something in a folder is or holds.
+    pub(crate) fn in_folder(found: Found) -> Vec<Self> {
         match found {
             Found::File(path) => Self { is_named: false, ..Self::path(path) }.unpacked(),
             Found::UnreadableFolder(path, cause) => {

@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
+use super::guard::guarded;
 use super::input::Input;
-use super::ordered::guarded;
+use super::readers::{Readers, Request};
 use super::settings::Settings;
 use super::text_parts::Parts;
 use crate::finding::error::{Error, Result};
@@ -52,7 +53,8 @@ pub(super) struct Label {
 }
 
 enum Task {
-    Page(Arc<Document>),
+    /// With the content of its file.
+    Page(Arc<Document>, Arc<Vec<u8>>),
     Text(Vec<u8>),
     /// The outcome is known already.
     Report(Outcome),
@@ -206,7 +208,7 @@ fn page_jobs<'a>(
             progress: whole.file as f64 + page as f64 / count as f64,
             ..whole
         };
-        Job { label, task: Task::Page(document.clone()) }
+        Job { label, task: Task::Page(document.clone(), bytes.clone()) }
     })))
 }
 
@@ -259,38 +261,68 @@ fn add_to_store(settings: &Settings, input: &Input, content: Option<&[u8]>) -> R
 
 impl Job {
     pub fn run(self, settings: &Settings) -> Done {
-        let Self { label, task } = self;
+        let Self { label, task } = self.or_cached(settings);
         let scanner = settings.scanner;
-        let outcome = match task {
-            Task::Report(outcome) => outcome,
-            Task::Page(document) => look_up(settings, &label, || {
-                scanner.read_page(&document.page(label.id.page)?, settings.kind)
-            }),
-            Task::Text(bytes) => {
-                look_up(settings, &label, || scanner.text_file(&bytes).map(PageResult::Games))
+        let result = match task {
+            Task::Report(outcome) => return Done { label, outcome },
+            Task::Page(document, _) => {
+                guarded(|| scanner.read_page(&document.page(label.id.page)?, settings.kind))
             }
+            Task::Text(bytes) => guarded(|| scanner.text_file(&bytes).map(PageResult::Games)),
         };
-        Done { label, outcome }
+        Done::keeping(settings, label, result)
+    }
+
+    /// Hands the job to `readers` at once.
+    pub fn send(self, settings: &Settings, readers: &impl Readers) -> impl Future<Output = Done> {
+        let Self { label, task } = self.or_cached(settings);
+        let read = |content| {
+            readers.read(Request { source: &label.source, hash: &label.id.file, content })
+        };
+        let reading = match task {
+            Task::Report(outcome) => Err(outcome),
+            Task::Page(_, ref content) => Ok(read(content)),
+            Task::Text(ref content) => Ok(read(content)),
+        };
+        async move {
+            match reading {
+                Ok(reading) => Done::keeping(settings, label, reading.await),
+                Err(outcome) => Done { label, outcome },
+            }
+        }
+    }
+
+    /// The job with its outcome, if the store has cached that.
+    fn or_cached(self, settings: &Settings) -> Self {
+        let Self { label, task } = self;
+        let is_open = !matches!(task, Task::Report(_));
+        let Some(store) = settings.store.filter(|_| is_open && label.is_cacheable) else {
+            return Self { label, task };
+        };
+        let task = match guarded(|| store.cached(&label.id, &settings.reader)) {
+            Ok(None) => task,
+            Ok(Some(Lookup { result, is_cached })) => {
+                if is_cached {
+                    log::debug!("{}: taken from the store", label.source);
+                }
+                let result = result.with_source(&label.source);
+                Task::Report(Outcome::Read(Lookup { result, is_cached }))
+            }
+            Err(error) => Task::Report(Outcome::Failed(error)),
+        };
+        Self { label, task }
     }
 }
 
-/// What the store has cached for a job, or else what `read` gives.
-fn look_up(
-    settings: &Settings,
-    label: &Label,
-    read: impl FnOnce() -> Result<PageResult>,
-) -> Outcome {
-    let lookup = guarded(|| match settings.store {
-        Some(store) if label.is_cacheable => store.cached_or(&label.id, &settings.reader, read),
-        _ => Ok(Lookup { result: read()?, is_cached: false }),
-    });
-    match lookup {
-        Ok(Lookup { result, is_cached }) => {
-            if is_cached {
-                log::debug!("{}: taken from the store", label.source);
+impl Done {
+    /// A job that has just been read. The store caches its result.
+    fn keeping(settings: &Settings, label: Label, result: Result<PageResult>) -> Self {
+        let kept = result.and_then(|result| {
+            if let Some(store) = settings.store.filter(|_| label.is_cacheable) {
+                store.cache(&label.id, &settings.reader, &result)?;
             }
-            Outcome::Read(Lookup { result: result.with_source(&label.source), is_cached })
-        }
-        Err(error) => Outcome::Failed(error),
+            Ok(Lookup { result: result.with_source(&label.source), is_cached: false })
+        });
+        Self { label, outcome: kept.map_or_else(Outcome::Failed, Outcome::Read) }
     }
 }

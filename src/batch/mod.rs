@@ -5,28 +5,38 @@ mod books;
 mod collate;
 mod event;
 mod file;
-mod folder;
+pub(crate) mod folder;
+mod guard;
 mod input;
 mod jobs;
+#[cfg(not(target_family = "wasm"))]
 mod models;
+#[cfg_attr(target_family = "wasm", path = "in_turn.rs")]
 mod ordered;
+mod readers;
+#[cfg(not(target_family = "wasm"))]
 pub(crate) mod runtime;
 mod settings;
 mod sheets;
 mod spill;
 mod text_parts;
 
+use std::collections::VecDeque;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use self::collate::Collator;
 pub use self::event::Event;
 pub use self::input::Input;
 use self::jobs::Job;
+pub use self::readers::{Readers, Request};
 use self::settings::Settings;
 use crate::finding::error::Result;
 use crate::read::route::Kind;
 use crate::scanner::Scanner;
 use crate::store::{Store, reader_key};
+
+/// The pages that are sent out ahead for each reader, so that none waits while a book is assembled.
+const AHEAD: usize = 2;
 
 /// A run over many inputs, in parallel. One that cannot be read costs only itself.
 ///
@@ -84,14 +94,7 @@ impl<'a> Batch<'a> {
         stop: &AtomicBool,
         sink: impl FnMut(Event) -> Result<()>,
     ) -> Result<()> {
-        let settings = Settings {
-            scanner: self.scanner,
-            kind: self.kind,
-            is_one_game: self.one_game && self.kind == Kind::Sheet,
-            threads: self.threads,
-            store: self.store,
-            reader: self.store.map(|_| reader_key(self.scanner, self.kind)).unwrap_or_default(),
-        };
+        let settings = self.settings();
         let is_stopped = || stop.load(Ordering::Relaxed);
         let files = Input::expand(inputs.iter().cloned());
         let jobs = (files.iter().enumerate())
@@ -103,6 +106,54 @@ impl<'a> Batch<'a> {
             Some(done) => collator.add(done),
             None => Ok(()),
         })?;
-        collator.finish()
+        let (open, mut held) = collator.close()?;
+        let read = |game| open.read(game);
+        ordered::for_each(self.threads, open.games.iter(), read, |game| held.report(game))?;
+        held.finish()
+    }
+
+    /// The same on this thread alone, for `files` that are expanded, while `readers` read the pages.
+    pub(crate) async fn run_with(
+        &self,
+        readers: &impl Readers,
+        files: &[Input],
+        stop: &AtomicBool,
+        sink: impl FnMut(Event) -> Result<()>,
+    ) -> Result<()> {
+        let settings = self.settings();
+        let mut jobs = (files.iter().enumerate()).flat_map(|(index, input)| {
+            readers.note_opening(input.name());
+            jobs::of_file(&settings, index, input)
+        });
+        let mut collator = Collator::new(&settings, sink);
+        let mut under_way = VecDeque::new();
+        loop {
+            while under_way.len() < AHEAD * readers.count()
+                && !stop.load(Ordering::Relaxed)
+                && let Some(job) = jobs.next()
+            {
+                under_way.push_back(job.send(&settings, readers));
+            }
+            let Some(first) = under_way.pop_front() else { break };
+            collator.add(first.await)?;
+            readers.pause().await;
+        }
+        let (open, mut held) = collator.close()?;
+        for game in &open.games {
+            readers.pause().await;
+            held.report(open.read(game))?;
+        }
+        held.finish()
+    }
+
+    fn settings(&self) -> Settings<'a> {
+        Settings {
+            scanner: self.scanner,
+            kind: self.kind,
+            is_one_game: self.one_game && self.kind == Kind::Sheet,
+            threads: self.threads,
+            store: self.store,
+            reader: self.store.map(|_| reader_key(self.scanner, self.kind)).unwrap_or_default(),
+        }
     }
 }

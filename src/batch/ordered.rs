@@ -14,18 +14,14 @@ const AHEAD: usize = 4;
 const STACK_BYTES: usize = 16 << 20;
 
 /// A pool of `threads`, or of one for each core if that is 0.
-pub(super) fn pool(threads: usize) -> Result<rayon::ThreadPool> {
+fn pool(threads: usize) -> Result<rayon::ThreadPool> {
     let builder = rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_BYTES);
     builder.build().map_err(|error| Error::Invalid(error.to_string()))
 }
 
-/// Runs `work`, and turns a panic into an error, so that a decoder's fault costs one file.
-pub(super) fn guarded<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
-    catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|panic| {
-        let formatted = panic.downcast_ref::<String>().map(String::as_str);
-        let cause = formatted.or(panic.downcast_ref::<&str>().copied()).unwrap_or("no cause given");
-        Err(Error::Unreadable(format!("reading it failed unexpectedly ({cause})")))
-    })
+/// Runs `work` on a thread with a deep stack.
+pub(super) fn on_deep_stack<T: Send>(work: impl FnOnce() -> T + Send) -> Result<T> {
+    Ok(pool(1)?.install(work))
 }
 
 /// Calls `deliver` with the result of `work` for each job, in the jobs' order, until it fails.
@@ -104,11 +100,5 @@ mod tests {
         );
         assert!(outcome.is_err());
         assert_eq!(seen, (0..100).map(|job| job * 2).collect::<Vec<_>>());
-    }
-
-    #[test]
-    fn a_panic_becomes_an_error_that_gives_its_cause() {
-        let error = guarded::<()>(|| panic!("row {} is short", 7)).unwrap_err();
-        assert_eq!(error.to_string(), "reading it failed unexpectedly (row 7 is short)");
     }
 }

@@ -11,6 +11,7 @@ use crate::finding::error::Result;
 
 /// This many items stay in memory, so that a small batch never touches the disk.
 const IN_MEMORY: usize = 32;
+const HAS_FILES: bool = cfg!(not(target_family = "wasm"));
 
 pub(super) struct SpillVec<T> {
     items: Vec<Item<T>>,
@@ -36,7 +37,8 @@ impl<T: Clone + Serialize + DeserializeOwned> SpillVec<T> {
 
     /// If the disk is full, the item stays in memory.
     pub fn push(&mut self, item: T) {
-        if self.len() >= IN_MEMORY
+        if HAS_FILES
+            && self.len() >= IN_MEMORY
             && let Ok(spilled) = self.spill(&item)
         {
             self.items.push(spilled);

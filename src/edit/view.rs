@@ -16,7 +16,7 @@ use super::record::Stored;
 use super::typing;
 use crate::chess::state::State;
 use crate::finding::error::Result;
-use crate::finding::{Corners, Finding, MoveNumber, Place, Ply};
+use crate::finding::{Corners, Finding, MoveNumber, Place, Ply, Reason};
 use crate::read::sheet::SheetPage;
 
 impl Entry {
@@ -39,7 +39,10 @@ impl Entry {
                     line["moves"][index]["was"] =
                         was.map_or(String::new(), |san| san.to_string()).into();
                 }
+                let unread =
+                    game.reasons.iter().find(|own| matches!(own, Reason::UnreadCells { .. }));
                 view["notes"] = json!(game.notes);
+                view["unread"] = json!(unread.map(ToString::to_string));
                 view["game"] = json!({
                     "tags": game.tags,
                     "unsure_tags": game.unsure_tags,

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 use shakmaty::fen::Fen;
 use shakmaty::san::SanPlus;
+use shakmaty::uci::UciMove;
 use shakmaty::{Chess, Position};
 
 use super::position::{MoveNumber, lenient_position};
@@ -109,6 +110,9 @@ pub enum Verdict {
 pub struct Ply {
     /// The move in English SAN.
     pub san: SanPlus,
+    /// Its squares. They follow from the moves before it, so only the JSON output fills them in.
+    #[serde(skip_deserializing, skip_serializing_if = "Option::is_none")]
+    pub(crate) uci: Option<UciMove>,
     /// Whether it needs a look.
     pub status: Status,
     /// The probability that it is right.
@@ -143,6 +147,7 @@ impl Ply {
     ) -> Self {
         Self {
             san,
+            uci: None,
             status,
             confidence,
             alternatives,

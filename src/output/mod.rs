@@ -2,6 +2,7 @@
 
 mod anki;
 mod draw;
+mod json;
 mod movetext;
 mod pgn;
 mod position;

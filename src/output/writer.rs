@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use super::pgn::NullMoves;
 use super::printable::printable;
 use super::score::Notation;
-use super::{anki, pgn, position, score, table};
+use super::{anki, json, pgn, position, score, table};
 use crate::finding::{Finding, Source, Status};
 
 /// How findings are written.
@@ -83,7 +83,7 @@ impl<W: Write> Writer<W> {
         let number = self.number(finding);
         let name = name(finding, number);
         let text = match (&self.format, finding) {
-            (Format::Json, _) => serde_json::to_string(finding)? + "\n",
+            (Format::Json, _) => json::line(finding)?,
             (Format::Csv, _) => table::row(finding, number)?,
             (_, Finding::Error(_)) => return Ok(()),
             (Format::Pgn, Finding::Game(game)) => pgn::game(game, NullMoves::Written),

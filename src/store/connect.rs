@@ -22,7 +22,13 @@ enum Contents {
 
 pub(super) fn for_writing(path: &Path) -> Result<Connection> {
     // SQLite would take a relative name that starts with `file:` for a URI.
-    let mut database = Connection::open(std::path::absolute(path)?)?;
+    #[cfg(not(target_family = "wasm"))]
+    let path = std::path::absolute(path)?;
+    made_current(Connection::open(path)?)
+}
+
+/// Gives the database the tables of the present format.
+pub(super) fn made_current(mut database: Connection) -> Result<Connection> {
     database.busy_timeout(TIMEOUT)?;
     let transaction = database.transaction_with_behavior(TransactionBehavior::Immediate)?;
     let contents = contents(&transaction)?;

@@ -66,6 +66,12 @@ impl Store {
         connect::for_reading(path).map(Self::on)
     }
 
+    /// An empty store that is gone with the process.
+    #[cfg(feature = "cli")]
+    pub(crate) fn in_memory() -> Result<Self> {
+        connect::made_current(Connection::open_in_memory()?).map(Self::on)
+    }
+
     fn on(database: Connection) -> Self {
         Self {
             database: Mutex::new(database),

@@ -93,31 +93,26 @@ impl StoredPage {
 }
 
 impl Store {
-    /// Returns the cached result for this page, or reads and caches it.
-    pub(crate) fn cached_or(
-        &self,
-        id: &PageId,
-        reader: &str,
-        read: impl FnOnce() -> Result<PageResult>,
-    ) -> Result<Lookup> {
+    /// The cached result for this page, unless `reader` must read it.
+    pub(crate) fn cached(&self, id: &PageId, reader: &str) -> Result<Option<Lookup>> {
         match self.read(|database| StoredPage::get(database, id))? {
+            // A damaged cache costs only a second reading.
             Some(stored) if stored.reader == reader => {
-                // A damaged cache costs only a second reading.
-                if let Ok(result) = stored.result() {
-                    return Ok(Lookup { result, is_cached: true });
-                }
+                Ok(stored.result().ok().map(|result| Lookup { result, is_cached: true }))
             }
             // The ink within a person's corners stays, but its game is searched again.
             Some(stored) if stored.is_marked => {
                 let stored = StoredPage { reader: reader.into(), ..stored };
                 self.keep(id, &stored)?;
-                return Ok(Lookup { result: stored.result()?, is_cached: false });
+                Ok(Some(Lookup { result: stored.result()?, is_cached: false }))
             }
-            _ => {}
+            _ => Ok(None),
         }
-        let result = read()?;
-        self.keep(id, &StoredPage::new(&result, reader)?)?;
-        Ok(Lookup { result, is_cached: false })
+    }
+
+    /// Keeps what `reader` has read on this page.
+    pub(crate) fn cache(&self, id: &PageId, reader: &str, result: &PageResult) -> Result<()> {
+        self.keep(id, &StoredPage::new(result, reader)?)
     }
 
     fn keep(&self, id: &PageId, page: &StoredPage) -> Result<()> {

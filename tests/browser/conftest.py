@@ -12,7 +12,7 @@ from pathlib import Path
 
 import pytest
 from person import BINARY, FIXTURES, ROOT, Person
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import Browser, BrowserType, expect, sync_playwright
 
 expect.set_options(timeout=30_000)
 
@@ -48,12 +48,15 @@ SLOWING = """
     };"""
 
 
+def launch(chromium: BrowserType, *flags: str) -> Browser:
+    path = os.environ.get("CHROMIUM") or shutil.which("chromium")
+    return chromium.launch(executable_path=path, args=[*QUIET, *flags])
+
+
 @pytest.fixture(scope="session")
 def browser():
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(
-            executable_path=os.environ.get("CHROMIUM") or shutil.which("chromium"), args=QUIET
-        )
+        yield launch(playwright.chromium)
 
 
 @pytest.fixture(scope="session")

@@ -6,6 +6,7 @@ mod book_problems;
 mod book_structure;
 mod books;
 mod command;
+mod desktop;
 mod diagrams;
 mod documents;
 mod editing_properties;

@@ -1,32 +1,6 @@
-// Connects the page to its backend and to the window. Only this file names the backend.
+// The page as `scanmate review` serves it. `web/app/main.js` starts it in the browser app.
 
-import { hasUnsavedWork } from "./commands/drafts.js";
-import { openAddress, start } from "./commands/entries.js";
-import { onDrop, onPaste } from "./commands/files.js";
-import { onKey, releaseButton } from "./commands/keys.js";
-import { render } from "./dom.js";
+import { launch } from "./launch.js";
 import { server } from "./server.js";
-import { connect, state, update } from "./state.js";
-import { app } from "./views/app.js";
 
-const root = /** @type {HTMLElement} */ (document.getElementById("app"));
-
-connect(server, () => {
-  document.documentElement.dataset.theme = state.theme;
-  document.title = state.entry ? `${state.entry.summary.title} · scanmate` : "scanmate";
-  root.dataset.pending = String(state.pending);
-  render(root, app());
-});
-
-addEventListener("keydown", onKey);
-addEventListener("click", releaseButton, { capture: true });
-addEventListener("hashchange", openAddress);
-addEventListener("resize", () => update({}));
-addEventListener("dragover", (event) => event.preventDefault());
-addEventListener("drop", onDrop);
-addEventListener("paste", onPaste);
-addEventListener("beforeunload", (event) => {
-  if (hasUnsavedWork()) event.preventDefault();
-});
-
-start();
+launch(server);

@@ -1,57 +1,10 @@
 // The backend that `scanmate review` serves.
 
-/** @import {Backend} from "./types.js" */
+import { backendOver } from "./routes.js";
 
-/**
- * @param {string} route
- * @param {RequestInit} [options]
- */
-async function call(route, options) {
-  const response = await fetch(`api/${route}`, options).catch(() => {
+export const server = backendOver((route, body) =>
+  fetch(`api/${route}`, body && { method: "POST", body }).catch(() => {
     const message = "scanmate does not answer. Every earlier edit is saved.";
     throw Object.assign(new Error(message), { code: "offline" });
-  });
-  if (response.ok) return response;
-  const { error, code } = await response.json().catch(() => ({ error: response.statusText }));
-  throw Object.assign(new Error(error), { code });
-}
-
-/** @param {string} route */
-const get = async (route) => (await call(route)).json();
-
-/**
- * @param {string} route
- * @param {unknown} [content]
- */
-async function post(route, content = null) {
-  const body = content instanceof Blob ? content : JSON.stringify(content);
-  return (await call(route, { method: "POST", body })).json();
-}
-
-/** @type {Backend} */
-export const server = {
-  status: () => get("status"),
-  list: () => get("list"),
-  open: (id) => get(`views/${id}`),
-  readMove: (target, path, text) => post("moves", { target, path, text }),
-  act: (action) => post("actions", action),
-  turnBack: (turn, step) => post(turn, step),
-  async pgn({ id, isClean }) {
-    const query = [id === undefined ? "" : `id=${id}`, isClean ? "clean" : ""];
-    return (await call(`export?${query.join("&")}`)).blob();
-  },
-  documents: () => get("documents"),
-  async picture({ file, page }) {
-    const response = await call(`pages/${file}/${page}`);
-    const [width, height] = (response.headers.get("X-Page-Size") ?? "").split(" ").map(Number);
-    return { blob: await response.blob(), width, height };
-  },
-  page: ({ file, page }) => get(`pages/${file}/${page}/view`),
-  round: () => get("round"),
-  loadPairings: (file) => post("pairings", file),
-  addFile: (key, name, file) => post(`imports/${key}/files?name=${encodeURIComponent(name)}`, file),
-  readFiles: (key) => post(`imports/${key}/read`),
-  cancelImport: (key) => post(`imports/${key}/cancel`),
-  addProblem: (problem) => post("problems", problem),
-  clearProblems: () => post("problems/clear"),
-};
+  }),
+);

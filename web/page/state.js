@@ -1,5 +1,6 @@
 // All that the page knows. Commands change it through `update`, and views only read it.
 
+/** @import {Child} from "./dom.js" */
 /** @import {Backend, Blank, Corners, Edit, Entry, PageId, PageView, Path, Point, Reading, Round, Status, Summary, Target} from "./types.js" */
 
 /**
@@ -16,6 +17,19 @@
 /** @typedef {{url?: string, width: number, height: number, error?: string}} Picture */
 /** @typedef {"all" | "check" | "files" | "removed"} Filter */
 /** @typedef {"add" | "entry" | "join" | "keys" | "menu" | "new-game" | "pairing" | "problems" | "round" | "start" | "tag"} Dialog */
+
+/**
+ * What the browser app adds to the page.
+ *
+ * @typedef {object} Extras
+ * @property {() => Child} [cover] If it gives anything, that is shown in place of the page.
+ * @property {string} [promise] Where files are read, in a sentence.
+ * @property {() => Child} [sources] Buttons beside those that choose files.
+ * @property {() => Child} [welcome] What follows those buttons while the list is empty.
+ * @property {() => Child} [menu] Lines of the main menu.
+ * @property {() => string | undefined} [wait] What an import is waiting for.
+ * @property {Record<string, [title: string, content: () => Child]>} [dialogs]
+ */
 
 export const state = {
   isLoaded: false,
@@ -74,7 +88,8 @@ export const state = {
   pageViews: /** @type {Map<string, {generation: number, view?: PageView}>} */ (new Map()),
   generation: 0,
 
-  dialog: /** @type {Dialog | null} */ (null),
+  /** A `Dialog`, or the name of one of the extras. */
+  dialog: /** @type {string | null} */ (null),
   dialogQuery: "",
   /** How many commands are waiting or running, and how many have been given. */
   pending: 0,
@@ -87,14 +102,18 @@ export const state = {
 
 /** @type {Backend} */
 export let backend;
+/** @type {Extras} */
+export let extras = {};
 let draw = () => {};
 let isDrawPending = false;
 
 /**
  * @param {Backend} given
+ * @param {Extras} additions
  * @param {() => void} onChange
  */
-export function connect(given, onChange) {
+export function connect(given, additions, onChange) {
+  extras = additions;
   backend = given;
   draw = onChange;
 }

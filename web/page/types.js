@@ -60,6 +60,7 @@
  * @property {PageId[]} pages
  * @property {{file: string, page?: number}[]} sources
  * @property {string[]} notes
+ * @property {string | null} [unread] The message of the reason `unread_cells`, if a game has it.
  * @property {string} lichess
  * @property {Game} [game]
  * @property {Diagram} [diagram]

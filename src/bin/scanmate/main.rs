@@ -1,10 +1,8 @@
 //! The `scanmate` command.
 
-mod cli;
-#[cfg(feature = "review")]
-mod review;
-mod round;
+use std::process::ExitCode;
 
-fn main() -> std::process::ExitCode {
-    cli::run().into()
+fn main() -> ExitCode {
+    let program = std::env::current_exe().map_or_else(|_| "scanmate".into(), Into::into);
+    scanmate::shell::cli::run(&[program], std::env::args_os()).into()
 }

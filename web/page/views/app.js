@@ -4,7 +4,7 @@ import { download, showDialog, turnBack } from "../commands/entries.js";
 import { cancelImports, onChosen, onPairingsChosen } from "../commands/files.js";
 import { h } from "../dom.js";
 import { counts } from "../list.js";
-import { state, update } from "../state.js";
+import { extras, state, update } from "../state.js";
 import { button, chooseWith, icon, iconButton } from "./controls.js";
 import { diagramView } from "./diagram.js";
 import { dialog } from "./dialogs.js";
@@ -13,6 +13,8 @@ import { pageView } from "./page.js";
 import { sidebar } from "./sidebar.js";
 
 export function app() {
+  const cover = extras.cover?.();
+  if (cover) return cover;
   const isEmpty = state.entries.length + state.blanks.length === 0;
   const { message } = state;
   const toast = h(
@@ -97,7 +99,7 @@ const welcome = () =>
       "p",
       {},
       "Drop or paste photos of scoresheets, diagrams, books, folders or typed moves. " +
-        "They are read by your own scanmate, and sent nowhere else.",
+        (extras.promise ?? "They are read by your own scanmate, and sent nowhere else."),
     ),
     h(
       "div.tools",
@@ -105,8 +107,10 @@ const welcome = () =>
       button("Take a photo", chooseWith("camera"), { class: "primary touch" }),
       button("Choose files", chooseWith("files"), { class: "primary" }),
       button("Choose a folder", chooseWith("folder")),
+      extras.sources?.(),
       button("Load pairings", () => showDialog("round")),
     ),
+    extras.welcome?.(),
   );
 
 function progress() {
@@ -121,13 +125,15 @@ function progress() {
   const running = state.status.imports.at(0);
   if (!upload && !running) return null;
   let text = "Reading…";
-  if (running?.name) {
+  const wait = extras.wait?.();
+  if (wait) text = wait;
+  else if (running?.name) {
     const { name, page, page_count, files, file_count } = running;
     const pages = page_count > 1 ? `, page ${page} of ${page_count}` : "";
     const file = file_count > 1 ? `File ${Math.ceil(files)} of ${file_count}: ` : "";
     text = files < file_count ? `${file}${name}${pages}` : "Putting the games together…";
   } else if (upload && upload.sent < upload.count) {
-    text = `Sending file ${upload.sent + 1} of ${upload.count}…`;
+    text = `Opening file ${upload.sent + 1} of ${upload.count}…`;
   }
   const share = running?.files ? running.files / running.file_count : undefined;
   const bar = {

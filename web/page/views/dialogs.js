@@ -5,7 +5,7 @@ import { clearProblems, importText } from "../commands/files.js";
 import { addGame } from "../commands/pages.js";
 import { h, textOf } from "../dom.js";
 import { detailOf, matcher, wordsOf } from "../list.js";
-import { state, update } from "../state.js";
+import { extras, state, update } from "../state.js";
 import { badge, button, chooseWith, iconButton, segments } from "./controls.js";
 import { pairingChoices, roundDialog } from "./round.js";
 
@@ -42,7 +42,7 @@ const close = () => update({ dialog: null });
  * @param {string} label
  * @param {() => unknown} act
  */
-const item = (label, act) =>
+export const item = (label, act) =>
   button(label, () => {
     close();
     act();
@@ -147,6 +147,7 @@ function mainMenu() {
     item("Download all as PGN", () => entries.download({})),
     item("Download clean PGN, without remarks", () => entries.download({ isClean: true })),
     item("Keys", () => entries.showDialog("keys")),
+    extras.menu?.(),
     segments("Theme", themes, state.theme, entries.setTheme),
   );
 }
@@ -158,6 +159,7 @@ const addDialog = () => [
     button("Choose files", chooseWith("files"), { class: "primary" }),
     button("Choose a folder", chooseWith("folder")),
     button("Take a photo", chooseWith("camera")),
+    extras.sources?.(),
   ),
   form(
     "Read the text",
@@ -239,7 +241,7 @@ const DIALOGS = {
 export function dialog(/** @type {Child} */ message) {
   const name = state.dialog;
   if (!name) return null;
-  const [title, content] = DIALOGS[name];
+  const [title, content] = extras.dialogs?.[name] ?? DIALOGS[/** @type {Dialog} */ (name)];
   return h(
     "dialog",
     {

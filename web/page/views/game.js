@@ -159,8 +159,7 @@ function onTypedKey(/** @type {KeyboardEvent} */ event) {
 }
 
 /** The note that says from which move on nothing was read, or else the last one. */
-const noteOnEnd = (/** @type {Entry} */ { notes }) =>
-  notes.find((note) => /^from \d/.test(note)) ?? notes.at(-1);
+const noteOnEnd = (/** @type {Entry} */ { notes, unread }) => unread ?? notes.at(-1);
 
 /**
  * @param {Entry} entry

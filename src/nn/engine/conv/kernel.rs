@@ -26,6 +26,7 @@ pub(super) trait Kernel: Copy {
 
 /// For any processor. The compiler turns it into widening multiplications.
 #[derive(Clone, Copy)]
+#[cfg_attr(all(target_arch = "wasm32", target_feature = "simd128"), allow(dead_code))]
 pub(super) struct Portable;
 
 impl Kernel for Portable {
@@ -106,3 +107,70 @@ impl Kernel for Avx2 {
         }
     }
 }
+
+/// For WebAssembly with 128-bit SIMD, which a module cannot detect: it is built with it or without.
+#[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+#[derive(Clone, Copy)]
+pub(super) struct Simd128;
+
+#[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+impl Simd128 {
+    /// The sums of two windows. With more at once, an x86 processor runs out of registers.
+    #[inline(always)]
+    fn two_sums(
+        input: &[i16],
+        [first, second]: [usize; 2],
+        rows: usize,
+        pitch: usize,
+        weights: &[Pairs],
+    ) -> [[i32; LANES]; 2] {
+        use std::arch::wasm32::*;
+        use std::mem::transmute;
+
+        let pairs = weights.len() / rows;
+        let extent = (rows - 1) * pitch + 2 * pairs;
+        let windows = [input[first..][..extent].as_ptr(), input[second..][..extent].as_ptr()];
+        // SAFETY: every read lies within `extent` of its window's start, which the slicing above
+        // has checked. The transmuted types are plain integers of one size.
+        unsafe {
+            let mut sums = [[i32x4_splat(0); 4]; 2];
+            for row in 0..rows {
+                for (pair, weights) in weights[row * pairs..][..pairs].iter().enumerate() {
+                    let weights: [v128; 4] = transmute(weights.0);
+                    for (sums, window) in sums.iter_mut().zip(windows) {
+                        let both = v128_load32_splat(window.add(row * pitch + 2 * pair).cast());
+                        for (sum, weights) in sums.iter_mut().zip(weights) {
+                            *sum = i32x4_add(*sum, i32x4_dot_i16x8(both, weights));
+                        }
+                    }
+                }
+            }
+            transmute(sums)
+        }
+    }
+}
+
+#[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+impl Kernel for Simd128 {
+    #[inline(always)]
+    fn sums(
+        self,
+        input: &[i16],
+        starts: &[usize; PIXELS],
+        rows: usize,
+        pitch: usize,
+        weights: &[Pairs],
+    ) -> [[i32; LANES]; PIXELS] {
+        // A loop would clear and copy the result, and a browser calls a function for each.
+        let [a, b] = Self::two_sums(input, [starts[0], starts[1]], rows, pitch, weights);
+        let [c, d] = Self::two_sums(input, [starts[2], starts[3]], rows, pitch, weights);
+        let [e, f] = Self::two_sums(input, [starts[4], starts[5]], rows, pitch, weights);
+        [a, b, c, d, e, f]
+    }
+}
+
+/// The best kernel that needs no detection.
+#[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+pub(super) const BASELINE: Simd128 = Simd128;
+#[cfg(not(all(target_arch = "wasm32", target_feature = "simd128")))]
+pub(super) const BASELINE: Portable = Portable;

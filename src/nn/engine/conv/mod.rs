@@ -12,7 +12,7 @@ mod winograd;
 use ndarray::ArrayView4;
 
 use self::filters::Filters;
-use self::kernel::{Kernel, Portable};
+use self::kernel::Kernel;
 use super::spatial::{Pictures, Window};
 use super::tensor::Tensor;
 use crate::nn::model::ModelResult;
@@ -50,7 +50,7 @@ impl Conv {
             // SAFETY: the kernel exists only where the processor has AVX2.
             return unsafe { apply(self, x, kernel) };
         }
-        self.apply_with(x, Portable)
+        self.apply_with(x, kernel::BASELINE)
     }
 
     /// This and all that it calls is inlined, to be compiled for the caller's instruction set.
@@ -82,6 +82,7 @@ impl Conv {
 mod tests {
     use ndarray::{Array1, Array4, Axis};
 
+    use super::kernel::Portable;
     use super::*;
 
     #[test]
