@@ -13,7 +13,7 @@ import cv2
 import numpy as np
 from PIL import Image, ImageDraw
 
-from . import books, degrade, diagrams, staunton, typefaces
+from . import books, degrade, diagrams, headers, staunton, typefaces
 from .common import Array, Dice, flat, resize, stamp, to_bytes
 from .glyphs import EMPTY
 from .hands import Hand
@@ -31,6 +31,8 @@ IMMORTAL = (
 ).split()
 AFTER_12 = "3rkb1r/p2nqppp/5n2/1B2p1B1/4P3/1Q6/PPP2PPP/2KR3R"
 MATE_IN_TWO = "4kb1r/p2n1ppp/4q3/4p1B1/4P3/1Q6/PPP2PPP/2KR4"
+FORM_SEED = 3
+"""It gives a form with a circle, and no colour beside the names."""
 BOOK = """*Morphy - Consultants, Paris 1858
 
 *1.e4 e5 2.Nf3 d6 3.d4 Bg4
@@ -75,15 +77,20 @@ def board(
         write(page, "abcdefgh"[index], left + (at + 0.4) * side, top + 8.45 * side, size)
 
 
+def neat_hand(dice: Dice, material: Path) -> Hand:
+    hand = Hand(dice, material, held_out=True)
+    hand.mess = 0.5
+    hand.joins = 0
+    hand.gap = 0.2
+    return hand
+
+
 def sheet(
     material: Path, writer: int, moves: list[str], locale: str, rows: int, first: int = 1
 ) -> Array:
     dice = Dice(writer)
     page = flat(290 + 56 * rows, 1060, 1)
-    hand = Hand(dice, material, held_out=True)
-    hand.mess = 0.5
-    hand.joins = 0
-    hand.gap = 0.2
+    hand = neat_hand(dice, material)
     for x, label, value in ((50, "Round", "3"), (380, "Board", "12"), (710, "Result", "1-0")):
         cv2.rectangle(page, (x, 70), (x + 300, 130), 0.2, 1)
         stamp(
@@ -93,15 +100,38 @@ def sheet(
             70,
             0.1,
         )
+    table(page, hand, [translated(san, locale) for san in moves], rows, first)
+    return photographed(dice, page)
+
+
+def headed_sheet(material: Path) -> Array:
+    """A sheet with names that lack their colours, a circled result, and the board in its margin."""
+    dice = Dice(5)
+    page = flat(950, 1200, 1)
+    hand = neat_hand(dice, material)
+    values = iter(["Paul Morphy", "28.3.26", "Isouard", "7", "15"])
+    form = headers.Header(Dice(FORM_SEED), page, 56, lambda _: headers.handwritten(hand, next(values), 2))
+    form.style, form.type_size, form.hand_size, form.ink = "line", 28, 30, 0.1
+    form.words = {"Player": ["name"]} | {kind: [kind] for kind in ("Date", "Round", "Board", "Result")}
+    for top, kinds in ((30, ["Player", "Date"]), (105, ["Player", "Round"])):
+        form.fields(50, top, 1010, kinds)
+    table(page, hand, OPERA[:16], 10, 1)
+    form.options(50, 800, 1010, 0)
+    form.page = np.rot90(page, -1).copy()
+    form.field("Board", 300, 1040, 650, 1100)
+    return photographed(dice, np.rot90(form.page).copy())
+
+
+def table(page: Array, hand: Hand, moves: list[str], rows: int, first: int) -> None:
+    """Rules two blocks of `rows`, numbered from `first`, and writes the moves in them."""
     for block, row in np.ndindex(2, rows):
         x, y = 50 + block * 480, 220 + row * 56
         for left, right in ((0, 60), (60, 270), (270, 480)):
             cv2.rectangle(page, (x + left, y), (x + right, y + 56), 0.2, 1)
         write(page, str(first + block * rows + row), x + 14, y + 38, 28)
         for side, san in enumerate(moves[2 * (block * rows + row) :][:2]):
-            ink = hand.ink(hand.strokes(translated(san, locale)), 30, 2, 170)
-            stamp(page, ink, x + 80 + 210 * side + dice.around(8), y - 3, 0.15)
-    return photographed(dice, page)
+            ink = hand.ink(hand.strokes(san), 30, 2, 170)
+            stamp(page, ink, x + 80 + 210 * side + hand.dice.around(8), y - 3, 0.15)
 
 
 def photographed(dice: Dice, page: Array) -> Array:
@@ -168,6 +198,7 @@ def main() -> None:
         "book.png": book_page(material),
         "sheet.jpg": sheet(material, 1, OPERA, "en", 15),
         "sheet-de.jpg": sheet(material, 2, OPERA, "de", 15),
+        "headed.jpg": headed_sheet(material),
         "long-1.jpg": sheet(material, 4, IMMORTAL[:32], "fr", 8),
         "long-2.jpg": sheet(material, 4, IMMORTAL[32:], "fr", 8, 17),
     }

@@ -225,7 +225,7 @@ class Printer:
         top = form.top + (self.rows - rows) * self.pitch + self.pitch // 2
         stamp(form.page, np.ones_like(board), left, top, board)
 
-    def _grid(self, plies: int) -> None:
+    def _grid(self, plies: int, has_fields: bool) -> None:
         dice = self.dice
         form = self.form
         pitch = self.pitch
@@ -238,8 +238,10 @@ class Printer:
             self._strip(look, strip, self.rows - missing if is_short else self.rows)
         if missing > 6 and last_block > 0:
             self._blank_board(missing)
-        self._fields(pitch * 0.3, form.top - look.heading - dice.choice([0, dice.random() * pitch]))
-        self._fields(form.top + self.rows * pitch, len(form.page) - pitch * 0.3)
+        if has_fields:
+            gap = dice.choice([0, dice.random() * pitch])
+            self._fields(pitch * 0.3, form.top - look.heading - gap)
+            self._fields(form.top + self.rows * pitch, len(form.page) - pitch * 0.3)
 
     def _notebook(self, plies: int) -> None:
         """Ruled or squared paper, on which only the written rows are cells."""
@@ -268,7 +270,7 @@ class Printer:
             x = left + (at + self.dice.uniform(0.1, 0.3)) * box
             self._write(self.dice.choice(self.writing.characters), x, baseline, box * 0.7)
 
-    def filled(self, cells: list[Array] | None = None) -> Form:
+    def filled(self, cells: list[Array] | None = None, has_fields: bool = True) -> Form:
         """The form with `cells` (masks from `Hand.ink`) or any moves."""
         dice = self.dice
         form = self.form
@@ -278,7 +280,7 @@ class Printer:
         if self.style == "notebook":
             self._notebook(plies)
         else:
-            self._grid(plies)
+            self._grid(plies, has_fields)
         habit = dice.uniform(0, 0.3)
         base = dice.uniform(0.65, 0.92) + self.hand_size * 3 / pitch
         if self.style == "notebook":

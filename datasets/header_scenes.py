@@ -18,6 +18,8 @@ USUAL_HEIGHT = 12
 ZOOM = 2
 """Forms are drawn this much larger, so that a pen can be finer than a pixel."""
 KINDS = ["Date", "Round", "Board", "Result", "Event", "Player", "White", "Black", "Other"]
+ROWS = {"fields": 12, "title": 2, "advertisement": 3, "options": 3, "table": 2.5}
+"""How often each kind of row is drawn."""
 WRITERS = 400
 CORE = 0.22
 """The core of a line reaches this share of its height from its middle."""
@@ -54,11 +56,13 @@ def _form(dice: Dice, material: Path, held_out: bool) -> Header:
     right = page.shape[1] + dice.uniform(-1.5, 3) * pitch
     y = dice.uniform(-0.7, 0.8) * pitch
     while y < len(page):
-        row = dice.choices(["fields", "title", "options", "table"], [12, 2, 2.5, 2])[0]
+        row = dice.choices(list(ROWS), list(ROWS.values()))[0]
         if row == "fields":
             y = form.fields(left, y, right, dice.choices(KINDS, k=dice.choice([1, 2, 2, 2, 3, 3])))
         elif row == "title":
             y = form.title(left, y, right)
+        elif row == "advertisement":
+            y = form.advertisement(left, y, right)
         elif row == "options":
             y = form.options(left, y, right, dice.choice([0, 0, 1, 1, 2, None]))
         else:
@@ -84,6 +88,18 @@ def _line_maps(lines: list[Line], x: Array, y: Array) -> list[Array]:
     return [core, offset, height]
 
 
+def _cover_an_edge(dice: Dice, scene: Array, maps: Array) -> None:
+    """Puts a table, a cloth or a binding along one side."""
+    turns = dice.randrange(4)
+    scene, maps = np.rot90(scene, turns), np.rot90(maps, turns, (1, 2))
+    cells = dice.randint(2, 14)
+    cover = dice.clouds(cells * STRIDE, scene.shape[1], dice.scale(2, 30)) * dice.uniform(0, 0.25)
+    if dice.chance(0.4):
+        cover += np.sin(np.arange(scene.shape[1]) / dice.uniform(1, 6)) * dice.uniform(0.1, 0.5)
+    scene[: cells * STRIDE] = np.clip(cover + dice.uniform(0.1, 0.7), 0, 1)
+    maps[:, :cells] = 0
+
+
 def sample(dice: Dice, material: Path, held_out: bool) -> tuple[Array, Array]:
     """A picture, and its maps: three for handwriting, three for print, one for ticks and circles."""
     form = _form(dice, material, held_out)
@@ -98,11 +114,8 @@ def sample(dice: Dice, material: Path, held_out: bool) -> tuple[Array, Array]:
     for mark_x, mark_y in form.marks:
         marks[np.hypot(x - mark_x, y - mark_y) < MARK_RADIUS * ZOOM] = 1
     maps = np.stack([*_line_maps(form.written, x, y), *_line_maps(form.printed, x, y), marks])
-    if dice.chance(0.15):  # the table on which the form lies
-        rows = dice.randint(2, 12)
-        table = np.clip(dice.clouds(rows * STRIDE, WIDTH, dice.scale(2, 30)) * 0.15 + 0.3, 0, 1)
-        scene[: rows * STRIDE] = table
-        maps[:, :rows] = 0
+    if dice.chance(0.25):
+        _cover_an_edge(dice, scene, maps)
     elif dice.chance(0.1):  # show-through
         scene *= 1 - dice.uniform(0.03, 0.1) * (1 - scenes.clutter(dice, HEIGHT, WIDTH)[:, ::-1])
     if dice.chance(0.85):

@@ -8,7 +8,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from . import scribbles, typefaces
+from . import book_type, scribbles, typefaces
 from .common import Array, Dice, resize, stamp
 from .hands import Hand
 
@@ -49,6 +49,25 @@ def any_value(dice: Dice, kind: str) -> str:
     return scribbles.full_name(dice)
 
 
+@cache
+def _slogans() -> list[str]:
+    dice = Dice(0)
+
+    def word() -> str:
+        plain = dice.choice(typefaces.words(dice.choice(["french", "spanish"])))
+        number = str(int(dice.scale(1, 99999)))
+        return dice.choice([plain, plain, plain.title(), plain.upper(), number, f"{plain}.org"])
+
+    return [" ".join(word() for _ in range(dice.randint(1, 4))) for _ in range(150)]
+
+
+def any_face(dice: Dice) -> Path:
+    while True:
+        face = dice.choice(dice.choice(book_type.families(False, "é"))).file
+        if "Comic" not in face.name:
+            return face
+
+
 def handwritten(hand: Hand, text: str, pen: int) -> Array:
     return hand.ink(hand.strokes(text), CAPITAL, pen)
 
@@ -79,14 +98,16 @@ class Header:
         self.printed: list[Line] = []
         self.written: list[Line] = []
         self.marks: list[tuple[float, float]] = []
-        self.face = dice.choice(typefaces.faces(typefaces.PRINT))
+        self.words = labels()
+        self.face = any_face(dice)
         self.type_size = pitch * dice.scale(0.3, 0.72)
         self.type_tone = dice.choice([0, dice.uniform(0, 0.5)])
         self.case = dice.choice([str.upper, str.capitalize])
         self.colon = dice.choice(["", ":"])
         self.rule = dice.choice([0, dice.uniform(0, 0.8)])
         self.thick = dice.choice([1, 2, 2, 3])
-        self.dots = dice.choice([1, 1, 1, 3, 5])
+        self.dot_length = dice.choice([1, 2, 3, 8])
+        self.dot_step = self.dot_length + dice.choice([0, 0, 0, 2, 4, 6])
         self.style = dice.choices(["line", "box", "corner", "above", "below"], [8, 3, 3, 2, 1])[0]
         self.ink = dice.choice([dice.uniform(0, 0.45)] * 4 + [dice.uniform(0.45, 0.76)])
         self.hand_size = pitch * dice.scale(0.38, 0.95)
@@ -125,15 +146,16 @@ class Header:
 
     def _underline(self, left: float, right: float, y: float) -> None:
         rows = slice(max(0, int(y)), max(0, int(y) + self.thick))
-        self.page[rows, max(0, int(left)) : max(0, int(right)) : self.dots] = self.rule
+        for dot in range(self.dot_length):
+            self.page[rows, max(0, int(left)) + dot : max(0, int(right)) : self.dot_step] = self.rule
 
     def _shade(self, left: float, top: float, right: float, bottom: float, tone: float) -> None:
         top, left, bottom, right = (max(0, int(edge)) for edge in (top, left, bottom, right))
         self.page[top:bottom, left:right] *= tone
 
     def _label(self, kind: str, room: float = 1e9) -> str:
-        fitting = [word for word in labels()[kind] if (len(word) + 2) * self.type_size * 0.7 < room]
-        word = self.case(self.dice.choice(fitting or [min(labels()[kind], key=len)]))
+        fitting = [word for word in self.words[kind] if (len(word) + 2) * self.type_size * 0.7 < room]
+        word = self.case(self.dice.choice(fitting or [min(self.words[kind], key=len)]))
         return word + self.dice.choice([""] * 9 + [" No.", " Nr.", " #"]) + self.colon
 
     def field(self, kind: str, left: float, top: float, right: float, bottom: float) -> None:
@@ -203,9 +225,42 @@ class Header:
         words = " ".join(dice.choice(labels()["Other"] + labels()["Event"]) for _ in range(2))
         x = dice.uniform(left, (left + right) / 2)
         end = self.print(self.case(words), x, top + 0.8 * height, 0.7 * height, tone).right
-        logo = dice.clouds(int(height), int(height * 1.3), dice.scale(4, 20))
-        stamp(self.page, np.clip(logo * 4, 0, 1), end + self.pitch, top, tone)
+        self._ornament(end + self.pitch, top, height, tone)
         return top + height
+
+    def _ornament(self, x: float, top: float, height: float, tone: float = 0) -> None:
+        """A logo, a board or some chess pieces: neither print nor handwriting."""
+        dice = self.dice
+        side = max(8, int(height))
+        kind = dice.random()
+        if kind < 0.35:
+            mask = np.clip(dice.clouds(side, int(side * 1.3), dice.scale(4, 20)) * 4, 0, 1)
+        elif kind < 0.5:
+            square = dice.randint(4, 40)
+            mask = np.indices((side, 2 * side)) // square
+            mask = (mask.sum(0) % 2 * dice.uniform(0.3, 1)).astype(np.float32)
+        else:
+            pieces = "".join(dice.choices("♔♕♖♗♘♙♚♛♜♝♞♟☎✉★", k=dice.choice([1, 1, 1, 4])))
+            face = dice.choice(typefaces.faces(book_type.FALLBACKS))
+            mask = typefaces.printed(pieces, face, side // 4 * 4)
+        stamp(self.page, mask, x, top, tone)
+
+    def advertisement(self, left: float, top: float, right: float) -> float:
+        """Lines of small print in any face, with numbers and addresses."""
+        dice = self.dice
+        own = self.face
+        for _ in range(dice.randint(1, 3)):
+            self.face = any_face(dice)
+            size = self.pitch * dice.scale(0.3, 1.1)
+            x = dice.uniform(left, (left + right) / 3)
+            top += size * dice.uniform(1.05, 1.4)
+            while x < right:
+                x = self.print(dice.choice(_slogans()), x, top - 0.2 * size, size).right + self.pitch
+                if dice.chance(0.3):
+                    self._ornament(x, top - size, size)
+                    x += 4 * size
+        self.face = own
+        return top
 
     def _pen_stroke(self, points: Array) -> None:
         wobble = self.dice.noise(len(points), 2) * 0.012 * self.pitch
@@ -218,7 +273,7 @@ class Header:
         x = (word.left + word.right) / 2 + dice.around(0.15) * self.pitch
         y = word.baseline - word.height / 2 + dice.around(0.15) * self.pitch
         wide = (word.right - word.left) * dice.uniform(0.42, 0.65) + 0.2 * self.pitch
-        high = self.pitch * dice.scale(0.4, 1.5)
+        high = self.pitch * dice.scale(0.4, 2.2)
         spiral = np.linspace(1, dice.uniform(0.8, 1.2), 30)
         across = wide * np.cos(turns) + high * np.sin(turns) * dice.around(0.4)
         self._pen_stroke(np.stack([x + across * spiral, y + high * np.sin(turns) * spiral], 1))
@@ -228,6 +283,9 @@ class Header:
         tick = [[(-0.4, -0.1), (0, 0.4), (0.8, -0.9)]]
         cross = [[(-0.6, -0.6), (0.6, 0.6)], [(0.6, -0.6), (-0.6, 0.6)]]
         blot = [[(dice.around(0.55), dice.around(0.55)) for _ in range(dice.randint(14, 50))]]
+        if dice.chance(0.12):
+            self._shade(x - side / 2, y - side / 2, x + side / 2, y + side / 2, self.ink)
+            return
         for stroke in dice.choice([tick, cross, blot]):
             self._pen_stroke(np.array(stroke) * side * dice.uniform(0.9, 1.4) + (x, y))
 
@@ -235,13 +293,14 @@ class Header:
         """The three results, of which one may be ticked or circled."""
         dice = self.dice
         pitch = self.pitch
-        bottom = top + pitch * dice.uniform(1.1, 2.5)
+        bottom = top + pitch * dice.scale(1, 4)
         baseline = (top + bottom + 0.7 * self.type_size) / 2
         if dice.chance(0.5):
             self._frame(left, top, right, bottom)
         x = self.print(self._label("Result"), left + 6, baseline).right
         side = dice.choice([0, pitch * dice.uniform(0.35, 0.6)])
-        gap = pitch * dice.uniform(0.7, 2)
+        gap = pitch * dice.scale(0.7, 4)
+        x -= dice.choice([0, gap - 0.5 * pitch])
         for index, text in enumerate(dice.choice(OPTIONS)):
             x += gap
             if side:
@@ -263,6 +322,7 @@ class Header:
         cell = pitch * dice.scale(1.8, 5)
         bottom = top + rows * pitch
         has_heading = dice.chance(0.5)
+        has_figurines = dice.chance(0.3)
         x = left
         while x < right - cell:
             filled = dice.choice([0, 0, rows, dice.randint(0, rows)])
@@ -270,7 +330,9 @@ class Header:
                 y = top + (row + 1) * pitch
                 for start in (x + pitch, x + pitch + cell):
                     self._frame(start, y - pitch, start + cell, y)
-                    if row == 0 and has_heading:
+                    if row == 0 and has_heading and has_figurines:
+                        self._ornament(start + 0.4 * cell, y - 0.9 * pitch, 0.9 * pitch)
+                    elif row == 0 and has_heading:
                         self.print(self._label("White"), start + 0.2 * cell, y - 0.25 * pitch)
                     elif row < filled:
                         self.write("Move", start + 6, y - pitch * dice.uniform(0, 0.2), cell * 0.85)

@@ -47,7 +47,7 @@ def font(face: Path, size: int) -> ImageFont.FreeTypeFont:
     return ImageFont.truetype(face, size, layout_engine=ImageFont.Layout.BASIC)
 
 
-@lru_cache(maxsize=60000)
+@lru_cache(maxsize=20000)
 def printed(text: str, face: Path, size: int) -> Array:
     """The ink mask of `text`, cut to its bounds."""
     left, top, right, bottom = font(face, size).getbbox(text)

@@ -73,6 +73,8 @@ pub enum Reason {
     FurtherPageMissing,
     /// the grid is cut off by the edge of the picture
     GridCutOff,
+    /// the sheet of another game is in the picture, and was not read: photograph it alone
+    OtherSheet,
     /// {tag} may be {value}
     #[non_exhaustive]
     UnsureTag { tag: String, value: String },

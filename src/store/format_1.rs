@@ -139,6 +139,7 @@ impl From<OldSheet> for SheetRecord {
         Self {
             alphabet: ALPHABET.into(),
             cells: old.corners.into_iter().zip(old.lattices).map(cell).collect(),
+            beside: None,
             header: old.header.into_iter().map(field).collect(),
             first_number: old.first_number,
             is_full: old.is_full,

@@ -45,6 +45,8 @@ pub(super) struct SheetRecord {
     pub is_cut_off: bool,
     pub opens_game: bool,
     pub weak_opening: Option<f32>,
+    #[serde(default)]
+    pub beside: Option<Box<SheetRecord>>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -91,6 +93,7 @@ impl SheetRecord {
             is_cut_off: page.is_cut_off,
             opens_game: page.opens_game,
             weak_opening: page.weak_opening,
+            beside: page.beside.as_deref().map(Self::of).map(Box::new),
         }
     }
 
@@ -107,7 +110,9 @@ impl SheetRecord {
             let views = [ink].into_iter().chain(other_views).map(|view| lattice(&view));
             Ok(Field { tag, views: views.collect::<Result<_>>()?, is_day_first, corners })
         };
+        let beside = self.beside.map(|other| other.into_page(source.clone())).transpose()?;
         Ok(SheetPage {
+            beside: beside.map(Box::new),
             source,
             lattices: self.cells.iter().map(|cell| lattice(&cell.ink)).collect::<Result<_>>()?,
             corners: self.cells.iter().map(|cell| cell.corners).collect(),

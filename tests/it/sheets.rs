@@ -58,6 +58,37 @@ fn pages_and_copies_come_in_any_order() {
 }
 
 #[test]
+fn a_second_sheet_in_the_picture_is_the_other_copy_or_is_reported() {
+    let beside = |name: &str| {
+        let (left, right) = (picture("sheet.jpg"), picture(name));
+        let mut both = left.resize_exact(2 * left.width(), left.height(), imageops::Nearest);
+        imageops::replace(&mut both, &left, 0, 0);
+        imageops::replace(&mut both, &right, left.width().into(), 0);
+        sheet(both).game().clone()
+    };
+    let copies = beside("sheet-de.jpg");
+    assert_eq!((sans(&copies.moves).as_str(), copies.sources.len()), (OPERA, 1));
+    assert_eq!(copies.moves[10].places.len(), 2);
+    let games = beside("long-1.jpg");
+    assert_eq!((sans(&games.moves).as_str(), games.status), (OPERA, Status::Check));
+    assert!(games.notes.iter().any(|note| note.contains("another game")), "{:?}", games.notes);
+}
+
+#[test]
+fn a_header_gives_names_without_colours_a_sideways_field_and_a_circled_result() {
+    let desk = Desk::with(&["headed.jpg"]);
+    desk.write("players.txt", "Anderssen, Adolf\nIsouard, Count\nMorphy, Paul\n");
+    let game = desk.run("sheet -f json headed.jpg --players players.txt").json().remove(0);
+    assert_eq!(
+        ["White", "Black", "Date", "Round", "Board"].map(|tag| game["tags"][tag].as_str()),
+        ["Morphy, Paul", "Isouard, Count", "2026.03.28", "7", "15"].map(Some),
+        "{}",
+        game["unsure_tags"]
+    );
+    assert_eq!(game["result"], "1-0");
+}
+
+#[test]
 fn the_header_names_the_players_through_the_pairings() {
     let desk = Desk::with(&["sheet.jpg", "sheet-de.jpg"]);
     desk.write(

@@ -164,3 +164,9 @@ fn a_file_that_yields_nothing_names_the_cause() {
         assert!(message.contains(cause), "{message}");
     }
 }
+
+#[test]
+fn a_round_and_a_board_are_numbers_however_a_spreadsheet_pads_them() {
+    let table = "Round,Board,White,Black\n01,2.0,Euwe,Keres\n";
+    assert_eq!(pairings(table), ["Black=Keres|Board=2|Round=1|White=Euwe"]);
+}

@@ -22,6 +22,8 @@ const BESIDE: f32 = 0.1;
 const STRETCH: f32 = 1.25;
 /// A text of more characters than this is a name or a remark, and no move.
 const LONGEST_MOVE: usize = 8;
+/// A signature may look like a move, but not with this probability.
+const CLEAR_MOVE: f64 = 0.6;
 
 /// A window at `zoom` times the model's size, and at most `widest` wide.
 fn cut_window(page: &Pyramid, window: &Quad, zoom: usize, widest: usize) -> Plane {
@@ -67,6 +69,10 @@ pub(super) fn read_window(model: &Network, page: &Pyramid, window: &Quad) -> Res
 fn lattice(model: &Network, picture: &Plane) -> Result<Lattice> {
     let output = model.run(&picture.padded(picture.width.next_multiple_of(FRAME).max(WIDTH)))?;
     Ok(Lattice::from_logits(&output.values, output.shape[2]))
+}
+
+pub(super) fn is_a_clear_move(lattice: &Lattice) -> bool {
+    looks_like_a_move(lattice) && lattice.clarity(Alphabet::ink()) > CLEAR_MOVE
 }
 
 /// Whether the likeliest text is short and holds a square, castling or a descriptive capture.

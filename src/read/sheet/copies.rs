@@ -25,11 +25,19 @@ impl Copies {
     /// Takes `pages`, at least one and in any order. Places count them in playing order.
     pub fn new(options: &Options, pages: &[SheetPage]) -> Self {
         let indices = group::into_copies(pages);
-        let copies: Vec<Vec<SheetPage>> =
+        let mut copies: Vec<Vec<SheetPage>> =
             indices.iter().map(|copy| copy.iter().map(|&at| pages[at].clone()).collect()).collect();
+        let order = indices.concat();
+        let mut sources: Vec<usize> = (0..order.len()).collect();
+        for (source, &page) in order.iter().enumerate() {
+            if let Some(copy) = group::copy_beside(&pages[page]) {
+                copies.push(vec![SheetPage { source: pages[page].source.clone(), ..copy.clone() }]);
+                sources.push(source);
+            }
+        }
         let ink = Ink::new(&copies, &options.start_state(), options.letter_sets());
-        let places = places_of_slots(&copies, &ink);
-        Self { options: options.clone(), copies, order: indices.concat(), ink, places }
+        let places = places_of_slots(&copies, &sources, &ink);
+        Self { options: options.clone(), copies, order, ink, places }
     }
 
     /// The same, with places that count the pages as they were given.
@@ -67,6 +75,7 @@ impl Copies {
         Description {
             options: &self.options,
             copies: &self.copies,
+            pictures: self.order.len(),
             ink: &self.ink,
             places: &self.places,
             evidence: self.ink.evidence(),
@@ -82,14 +91,14 @@ impl Copies {
     }
 }
 
-fn places_of_slots(copies: &[Vec<SheetPage>], ink: &Ink) -> Vec<Vec<Place>> {
+/// `sources` has the picture of each page of the `copies`.
+fn places_of_slots(copies: &[Vec<SheetPage>], sources: &[usize], ink: &Ink) -> Vec<Vec<Place>> {
     let mut of_copies = Vec::new();
-    let mut source = 0;
+    let mut sources = sources.iter();
     for pages in copies {
         let mut own = Vec::new();
-        for page in pages {
+        for (page, &source) in pages.iter().zip(&mut sources) {
             own.extend(page.corners.iter().map(|&corners| Place { source, corners }));
-            source += 1;
         }
         of_copies.push(own);
     }

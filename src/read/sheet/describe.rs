@@ -22,6 +22,8 @@ const UNREAD_MOVE: f32 = 0.3;
 pub(crate) struct Description<'a> {
     pub(super) options: &'a Options,
     pub(super) copies: &'a [Vec<SheetPage>],
+    /// How many of their pages have a picture of their own. The rest lie beside one of those.
+    pub(super) pictures: usize,
     pub(super) ink: &'a Ink,
     /// For each slot, where its cells are.
     pub places: &'a [Vec<Place>],
@@ -31,7 +33,7 @@ pub(crate) struct Description<'a> {
 impl<'a> Description<'a> {
     pub(super) fn into_game(mut self, reading: &Reading) -> Game {
         let mut game = Game {
-            sources: self.pages().map(|page| page.source.clone()).collect(),
+            sources: self.pages().take(self.pictures).map(|page| page.source.clone()).collect(),
             locale: self.evidence.copies[0].style.script.code().into(),
             start: self.options.start_fen(),
             result: reading.end.position.outcome().to_string(),
@@ -147,6 +149,10 @@ impl<'a> Description<'a> {
         }
         if self.pages().any(|page| page.is_cut_off) {
             game.reasons.push(Reason::GridCutOff);
+        }
+        let sheets_beside = self.pages().filter(|page| page.beside.is_some()).count();
+        if self.pictures + sheets_beside > self.pages().count() {
+            game.reasons.push(Reason::OtherSheet);
         }
         let all_are_full =
             self.copies.iter().all(|pages| pages.last().is_some_and(|page| page.is_full));

@@ -48,6 +48,8 @@ const NUMBER_WIDTH: f32 = 0.35;
 pub(super) struct Grid {
     /// Left to right.
     pub blocks: Vec<Block>,
+    /// Those of another sheet in the picture, once the two have been told apart.
+    pub beside: Vec<Block>,
 }
 
 impl Grid {
@@ -85,7 +87,7 @@ impl Grid {
     pub fn upside_down(&self) -> Self {
         let row = |[white, black]: &[Quad; 2]| [black.upside_down(), white.upside_down()];
         let block = |rows: &Block| rows.iter().rev().map(row).collect();
-        Self { blocks: self.blocks.iter().rev().map(block).collect() }
+        Self { blocks: self.blocks.iter().rev().map(block).collect(), beside: Vec::new() }
     }
 }
 
@@ -200,5 +202,5 @@ fn read_maps(model: &Network, picture: &Plane, to_page: impl Fn(Point) -> Point)
     for cell in blocks.iter_mut().flatten().flatten() {
         *cell = on_page(*cell);
     }
-    Ok(Grid { blocks })
+    Ok(Grid { blocks, beside: Vec::new() })
 }

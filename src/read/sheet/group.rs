@@ -81,6 +81,11 @@ pub(crate) fn into_games(pile: Pile, pages: &[usize]) -> Result<Vec<Vec<usize>>>
     Ok(games)
 }
 
+/// The sheet that lies beside `page` in its picture, if that is the other copy of its game.
+pub(super) fn copy_beside(page: &SheetPage) -> Option<&SheetPage> {
+    page.beside.as_deref().filter(|other| is_same_game(&histograms(page), &histograms(other)))
+}
+
 /// Whether two first pages show the same game: they agree to the end, and not just in the opening.
 fn is_same_game(a: &[SquareHistogram], b: &[SquareHistogram]) -> bool {
     let pairs = align(a, b).pairs.into_iter();

@@ -5,7 +5,7 @@ use shakmaty::Color;
 
 use super::cells::looks_like_a_move;
 use crate::finding::{Corners, Source};
-use crate::nn::ctc::{Alphabet, Lattice};
+use crate::nn::ctc::{Alphabet, Confusion, Lattice};
 
 /// Each result, and how people write it.
 pub(super) const RESULTS: [(&str, &[&str]); 3] = [
@@ -16,6 +16,20 @@ pub(super) const RESULTS: [(&str, &[&str]); 3] = [
         &["1/2", "1/2-1/2", "1/2:1/2", "1/21/2", "Draw", "draw", "Remis", "Remise", "Tablas"],
     ),
 ];
+/// Letters that only their context tells from a digit, and the share of each that counts for it.
+const LIKE_DIGITS: [(char, char); 10] = [
+    ('l', '1'),
+    ('I', '1'),
+    ('i', '1'),
+    ('Z', '2'),
+    ('Y', '4'),
+    ('S', '5'),
+    ('b', '6'),
+    ('g', '9'),
+    ('q', '9'),
+    ('D', '0'),
+];
+const DIGIT_SEEN_AS_A_LETTER: f32 = 0.6;
 /// Ink that spells no result with this probability is something else.
 const POSSIBLE_RESULT: f64 = 0.02;
 
@@ -48,6 +62,9 @@ pub struct SheetPage {
     /// Whether written cells run off the picture.
     pub(crate) is_cut_off: bool,
     pub(crate) header: Vec<Field>,
+    /// A second sheet, to the right of this one in the same picture.
+    #[serde(default)]
+    pub(crate) beside: Option<Box<SheetPage>>,
 }
 
 /// A handwritten field of the header.
@@ -79,6 +96,20 @@ impl Field {
     /// The mean of a `probability` over the views, so that those that disagree leave a doubt.
     pub fn mean(&self, probability: impl Fn(&Lattice) -> f64) -> f64 {
         self.views.iter().map(probability).sum::<f64>() / self.views.len() as f64
+    }
+
+    /// The same, for ink that is known to be digits.
+    pub fn as_digits(&self) -> Self {
+        let class = |symbol| Alphabet::ink().class(symbol).unwrap_or_default();
+        let confusions = LIKE_DIGITS.map(|(letter, digit)| Confusion {
+            seen: class(letter),
+            meant: class(digit),
+            share: DIGIT_SEEN_AS_A_LETTER,
+        });
+        Self {
+            views: self.views.iter().map(|ink| ink.confused(&confusions)).collect(),
+            ..self.clone()
+        }
     }
 
     /// The probability that it is one of `spellings`.

@@ -5,6 +5,7 @@ use image::GrayImage;
 use super::blocks::Block;
 use super::cells::{self, looks_like_a_move};
 use super::grid::{self, Grid};
+use super::numbers::NumberedBlock;
 use super::page::SheetPage;
 use super::{header, numbers, passage};
 use crate::finding::error::Result;
@@ -76,6 +77,10 @@ pub(crate) fn read(
     };
     let Some((mut sheet, grid)) = found else { return Ok(None) };
     sheet.header = header::read(networks, page, &grid, &sheet)?;
+    if let Some(second) = &mut sheet.beside {
+        let grid = Grid { blocks: grid.beside, beside: grid.blocks };
+        second.header = header::read(networks, page, &grid, second)?;
+    }
     Ok(Some(sheet))
 }
 
@@ -140,9 +145,36 @@ fn read_grid(
 ) -> Result<Option<(SheetPage, Grid)>> {
     let blocks = numbers::in_order(networks, &page.grey, &grid.blocks)?;
 
+    for split in 1..blocks.len() {
+        if blocks[split].first_number.is_some_and(|number| number > 1) {
+            continue;
+        }
+        // Without its printed number, only a clear opening tells a second sheet from a later block.
+        let starts_anew = |sheet: &SheetPage| {
+            sheet.opens_game && (sheet.first_number.is_some() || sheet.weak_opening.is_none())
+        };
+        if let Some(second) = read_blocks(page, reader, &blocks[split..])?.filter(starts_anew)
+            && let Some(mut first) = read_blocks(page, reader, &blocks[..split])?
+        {
+            first.beside = Some(Box::new(second));
+            let rows =
+                |blocks: &[NumberedBlock]| blocks.iter().map(|own| own.rows.clone()).collect();
+            let grid = Grid { blocks: rows(&blocks[..split]), beside: rows(&blocks[split..]) };
+            return Ok(Some((first, grid)));
+        }
+    }
+    Ok(read_blocks(page, reader, &blocks)?.map(|sheet| (sheet, grid)))
+}
+
+/// The sheet that consists of `blocks`, if they hold any moves.
+fn read_blocks(
+    page: &Page,
+    reader: &mut cells::Reader,
+    blocks: &[NumberedBlock],
+) -> Result<Option<SheetPage>> {
     let mut cells: Vec<Cell> = Vec::new();
     let mut is_full = false;
-    for block in &blocks {
+    for block in blocks {
         let mut rows = written_rows(reader, block.rows)?;
         is_full = rows.len() + SPARE_ROWS >= block.rows.len();
         if cells.is_empty() {
@@ -167,12 +199,13 @@ fn read_grid(
         opens_game: false,
         weak_opening: None,
         is_cut_off,
+        beside: None,
     };
     if sheet.move_count() < FEWEST_MOVES {
         return Ok(None);
     }
     passage::try_as_opening(&mut sheet);
-    Ok(Some((sheet, grid)))
+    Ok(Some(sheet))
 }
 
 /// Every cell of the grid in move order, at twice the size that the handwriting model sees.

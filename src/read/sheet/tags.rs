@@ -86,13 +86,15 @@ fn likeliest(values: impl IntoIterator<Item = (String, f64)>, none: f64) -> Opti
     let total = none + values.iter().map(|(_, probability)| probability).sum::<f64>();
     let (text, probability) = values.into_iter().max_by(|a, b| a.1.total_cmp(&b.1))?;
     let share = probability / total;
+    log::trace!("a field reads {text} with the probability {share:.3}");
     (share > PLAUSIBLE).then_some(Value { text, is_sure: share >= sure::HEADER_FIELD })
 }
 
 /// The probability of each number from 0 on, with or without a leading zero. Only numbers compete,
 /// since a `1` is easily taken for a stroke or a letter.
 pub(super) fn probabilities_of_numbers(field: &Field) -> Vec<f64> {
-    let spelled = |number| field.probability(&[&format!("{number}"), &format!("0{number}")]);
+    let digits = field.as_digits();
+    let spelled = |number| digits.probability(&[&format!("{number}"), &format!("0{number}")]);
     let mut probabilities: Vec<f64> = (0..NUMBER_LIMIT).map(spelled).collect();
     if field.tag == "Round" {
         for probability in &mut probabilities[USUAL_ROUNDS + 1..] {
@@ -104,7 +106,7 @@ pub(super) fn probabilities_of_numbers(field: &Field) -> Vec<f64> {
 
 /// The date. If its day and month could be either way round, only its year is known.
 fn day(field: &Field) -> Option<Value> {
-    let mut days = dates::probabilities(field);
+    let mut days = dates::probabilities(&field.as_digits());
     let best = likeliest(days.clone(), NO_DATE)?;
     let [year, month, day] = best.text.split('.').collect::<Vec<_>>()[..] else { return None };
     let swapped = format!("{year}.{day}.{month}");

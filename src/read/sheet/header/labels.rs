@@ -15,6 +15,7 @@ const COST_OF_ANY_LETTER: f64 = 1.9;
 const KNOWN_WORD_LEAD: f64 = 2.0;
 /// The weight of each frame of other ink around a word: a colon, a rule, a pen stroke.
 const OTHER_INK: f64 = 0.1;
+const SHORTEST_WORD: usize = 2;
 /// A form with one of these labels may put the month before the day.
 const ENGLISH: [&str; 6] = ["white", "black", "round", "board", "event", "opponent"];
 
@@ -63,14 +64,18 @@ pub(super) struct Label {
 impl Label {
     pub fn read(form: &Form, line: &Line) -> Result<Self> {
         let printed = form.read_print(line)?;
-        let mut starts = vec![0];
-        let spaces = printed.symbols.iter().filter(|(symbol, _)| matches!(symbol, ' ' | '/' | '('));
-        starts.extend(spaces.map(|(_, frames)| frames.end));
-        starts.push(printed.frame_count());
-        let parts = starts.windows(2).filter(|pair| pair[0] < pair[1]);
-        let known = parts.filter_map(|pair| known_word(&printed.lattice(pair[0]..pair[1])));
+        let mut known = Vec::new();
+        let mut start = 0;
+        let breaks = printed.symbols.iter().filter(|(symbol, _)| !symbol.is_alphanumeric());
+        let end = printed.frame_count();
+        for frames in breaks.map(|(_, frames)| frames.clone()).chain(std::iter::once(end..end)) {
+            if start < frames.start {
+                known.extend(known_word(&printed.lattice(start..frames.start)));
+            }
+            start = frames.end;
+        }
         // In "White (name of player)" the colour says most, and in "Name of event" the event.
-        let best = known.min_by_key(|&(_, kind)| match kind {
+        let best = known.into_iter().min_by_key(|&(_, kind)| match kind {
             Kind::Side(_) => 0,
             Kind::Player => 2,
             _ => 1,
@@ -84,6 +89,9 @@ impl Label {
 fn known_word(print: &Lattice) -> Option<(&'static str, Kind)> {
     let alphabet = Alphabet::print();
     let length = print.text(alphabet).chars().filter(|symbol| symbol.is_alphanumeric()).count();
+    if length < SHORTEST_WORD {
+        return None;
+    }
     let mut best = None;
     let mut best_odds = KNOWN_WORD_LEAD;
     for &(word, kind) in WORDS.iter() {

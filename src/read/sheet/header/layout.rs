@@ -8,10 +8,14 @@ use super::labels::{Kind, Label};
 use super::lines::Line;
 
 /// Words that are nearer than this, along the line and across it, are one value.
-const WORD_GAP: f32 = 1.2;
+const WORD_GAP: f32 = 1.8;
 const WORD_OFFSET: f32 = 0.35;
+/// After no more than a space, a word goes on even if another label stands above it.
+const SPACE: f32 = 0.8;
 /// Narrower writing is a number, which may stand close to that of another field.
 const NARROWEST_WORD: f32 = 1.2;
+/// No narrower part is cut off a line.
+const NARROWEST_PART: f32 = 0.5;
 
 /// Beside its label, a value begins after the label does, and within this distance of its end.
 const FARTHEST_BESIDE: f32 = 7.0;
@@ -29,39 +33,61 @@ const OVER_COST: f32 = 2.0;
 const UNKNOWN_LABEL_COST: f32 = 0.5;
 const HIGHEST_COST: f32 = 3.5;
 
-/// Joins the words of each value, unless print stands between them.
-pub(super) fn joined(mut words: Vec<Line>, labels: &[Label]) -> Vec<Line> {
-    words.sort_by(|a, b| a.start.x.total_cmp(&b.start.x));
-    let mut values: Vec<Line> = Vec::new();
-    for word in words {
-        let is_continued = |value: &&mut Line| {
-            let step = word.start - value.end;
-            let gap = value.end.lerp(word.start, 0.5);
-            let parts_them = |label: &Label| {
-                let line = label.line;
-                label.kind.is_some()
-                    && (value.centre().x..word.start.x).contains(&line.start.x)
-                    && (line.start.y - gap.y).abs() < LEVEL.end + WORD_OFFSET
+/// Handwriting, and the index of its label.
+pub(super) type Value = (Line, Option<usize>);
+
+/// The values that the `written` lines make up.
+pub(super) fn values(written: &[Line], labels: &[Label]) -> Vec<Value> {
+    let mut lines: Vec<Line> = written.iter().flat_map(|line| parted(*line, labels)).collect();
+    lines.sort_by(|a, b| a.start.x.total_cmp(&b.start.x));
+    let kind = |label: Option<usize>| label.and_then(|index| labels[index].kind);
+    let mut values: Vec<Value> = Vec::new();
+    for (&line, label) in lines.iter().zip(assign(&lines, labels)) {
+        // A word without a label of its own goes on from a text, but not from a number.
+        let goes_on = |(value, own): &&mut Value| {
+            let step = line.start - value.end;
+            let is_a_text = match kind(*own) {
+                Some(Kind::Round | Kind::Board | Kind::Result) => false,
+                Some(Kind::Other) | None => value.width().min(line.width()) > NARROWEST_WORD,
+                Some(_) => true,
             };
-            step.x.abs() < WORD_GAP
-                && step.y.abs() < WORD_OFFSET
-                && value.width().max(word.width()) > NARROWEST_WORD
-                && !labels.iter().any(parts_them)
+            let reach = match label.map(|index| &labels[index]) {
+                Some(Label { kind: Some(_), line: print, .. }) => {
+                    let is_above = line.start.y - print.end.y > LEVEL.end + WORD_OFFSET;
+                    if is_above { SPACE } else { 0.0 }
+                }
+                _ => WORD_GAP,
+            };
+            is_a_text && step.x.abs() < reach && step.y.abs() < WORD_OFFSET
         };
-        match values.iter_mut().find(is_continued) {
-            Some(value) => {
-                let share = word.width() / (word.width() + value.width());
-                value.height += share * (word.height - value.height);
-                value.end = word.end;
-            }
-            None => values.push(word),
+        match values.iter_mut().find(goes_on) {
+            Some((value, _)) => value.extend(&line),
+            None => values.push((line, label)),
         }
     }
     values
 }
 
+/// `line`, cut wherever a label begins in it: in a crowded header, one value runs into the next.
+fn parted(mut line: Line, labels: &[Label]) -> Vec<Line> {
+    let mut known: Vec<&Line> =
+        labels.iter().filter(|label| label.kind.is_some()).map(|label| &label.line).collect();
+    known.sort_by(|a, b| a.start.x.total_cmp(&b.start.x));
+    let mut parts = Vec::new();
+    for label in known {
+        let is_inside = label.start.x > line.start.x + NARROWEST_PART
+            && label.centre().x + NARROWEST_PART < line.end.x;
+        if is_inside && LEVEL.contains(&(line.at(label.start.x).y - label.start.y)) {
+            parts.push(Line { end: line.at(label.start.x), ..line });
+            line.start = line.at(label.centre().x + NARROWEST_PART / 2.0);
+        }
+    }
+    parts.push(line);
+    parts
+}
+
 /// For each value, the index of its label. The plainest pairs are made first, and a label has one value.
-pub(super) fn assign(values: &[Line], labels: &[Label]) -> Vec<Option<usize>> {
+fn assign(values: &[Line], labels: &[Label]) -> Vec<Option<usize>> {
     let mut pairs = Vec::new();
     for (value, line) in values.iter().enumerate() {
         for (index, label) in labels.iter().enumerate() {
@@ -111,9 +137,9 @@ pub(super) fn give_sides_to_players(labels: &mut [Label]) {
     if labels.iter().any(|label| label.kind == Some(Kind::Opponent)) {
         return;
     }
-    let mut players: Vec<&mut Label> =
-        labels.iter_mut().filter(|label| label.kind == Some(Kind::Player)).collect();
-    if let [first, second] = &mut players[..] {
+    let mut players = labels.iter_mut().filter(|label| label.kind == Some(Kind::Player));
+    let Some(first) = players.next() else { return };
+    if let Some(second) = players.find(|label| label.word == first.word) {
         let is_in_order = comes_first(&first.line, &second.line);
         first.kind = Some(Kind::Side(Color::from_white(is_in_order)));
         second.kind = Some(Kind::Side(Color::from_white(!is_in_order)));

@@ -18,8 +18,8 @@ const USUAL_HEIGHT: f32 = 12.0;
 /// A line's core is above this logit. Faint ink costs only a reading.
 const CORE_LOGIT: f32 = -0.7;
 const SMALLEST_CORE: u32 = 2;
-/// A mark decides a result, so it must be plainer.
-const MARK_LOGIT: f32 = 0.0;
+/// A mark counts only on one of the printed results, so a faint one will do.
+const MARK_LOGIT: f32 = -1.0;
 const SMALLEST_MARK: u32 = 3;
 /// Keeps the slope of a short line near zero: its cells count as this much more spread out.
 const LEVELLING: f32 = 30.0;
@@ -47,6 +47,20 @@ impl Line {
 
     pub fn width(&self) -> f32 {
         self.end.x - self.start.x
+    }
+
+    /// The point of its middle that is at `x`.
+    pub fn at(&self, x: f32) -> Point {
+        self.start.lerp(self.end, (x - self.start.x) / self.width())
+    }
+
+    /// Takes in the `next` word.
+    pub fn extend(&mut self, next: &Self) {
+        let share = next.width() / (next.width() + self.width());
+        self.height += share * (next.height - self.height);
+        if next.end.x > self.end.x {
+            self.end = next.end;
+        }
     }
 
     /// The line at `scale` times its height, and longer by `margin` heights at each end.

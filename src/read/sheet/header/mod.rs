@@ -9,9 +9,12 @@ mod results;
 
 use std::f32::consts::FRAC_PI_2;
 
+use shakmaty::Color;
+
 use self::labels::{Kind, Label};
 use self::lines::{Form, Line};
-use super::cells::looks_like_a_move;
+use super::blocks::Block;
+use super::cells::is_a_clear_move;
 use super::grid::Grid;
 use super::page::{Field, SheetPage};
 use crate::finding::error::Result;
@@ -25,13 +28,16 @@ const REACH: f32 = 14.0;
 /// Sideways fields are looked for in a margin of this width, if the page has at least that much.
 const MARGIN: f32 = 3.5;
 const NARROWEST_MARGIN: f32 = 1.0;
+/// So many rows under the grid are looked at again if they are turned by more than this sine.
+const FOOT: f32 = 5.0;
+const ASKEW: f32 = 0.06;
 /// The form's direction and size are those of this many first rows, which are next to the header.
 const FIRST_ROWS: usize = 6;
+/// The middle of a column's heading is at most this far above its first cell.
+const HEADING: f32 = 1.0;
 /// More lines than this, nearest to the grid first, are something other than a form.
 const MOST_VALUES: usize = 32;
 const MOST_LABELS: usize = 64;
-/// A cell that is this clearly a move is part of the game, so no result is looked for before it.
-const CLEAR_MOVE: f64 = 0.6;
 /// Ink without a known label may be a name only if it is wider than this.
 const SHORTEST_NAME: f32 = 1.5;
 
@@ -44,27 +50,40 @@ pub(super) fn read(
 ) -> Result<Vec<Field>> {
     let first_rows = grid.blocks.iter().flat_map(|block| block.iter().take(FIRST_ROWS)).flatten();
     let Some(row) = median(first_rows.clone().map(Quad::height)) else { return Ok(Vec::new()) };
-    let across =
-        first_rows.fold(Point::default(), |sum, cell| sum + cell.at(1.0, 0.5) - cell.at(0.0, 0.5));
+    let across = direction(first_rows);
     let angle = across.y.atan2(across.x);
     let area = grid.surroundings(REACH * row, page.grey.size());
     let form = Form::find(networks, &page.grey, area, angle, row)?;
 
     let reader = Reader { page, grid, sheet };
     let mut fields = reader.fields(&form)?;
-    for margin in margins(grid, across * (row / across.length()), page.grey.size()) {
-        for turn in [-FRAC_PI_2, FRAC_PI_2] {
-            let form = Form::find(networks, &page.grey, margin.clone(), angle + turn, row)?;
-            for field in reader.fields(&form)? {
-                if field.is_labelled() && fields.iter().all(|known| known.tag != field.tag) {
-                    fields.push(field);
-                }
-            }
-        }
+    let mut further = Vec::from_iter(foot(grid, across, row));
+    for margin in margins(grid, across * row, page.grey.size()) {
+        further.extend([-FRAC_PI_2, FRAC_PI_2].map(|turn| (margin.clone(), angle + turn)));
+    }
+    for (area, angle) in further {
+        let mut found = reader.fields(&Form::find(networks, &page.grey, area, angle, row)?)?;
+        found.retain(|new| new.is_labelled() && fields.iter().all(|known| known.tag != new.tag));
+        fields.extend(found);
     }
     fields.extend(results::after_the_moves(&sheet.lattices));
-    fields.retain(|field| field.tag != "Result" || field.may_be_a_result());
     Ok(fields)
+}
+
+/// The way that `cells` run, with length 1.
+fn direction<'a>(cells: impl Iterator<Item = &'a Quad>) -> Point {
+    let sum = cells.fold(Point::default(), |sum, cell| sum + cell.at(1.0, 0.5) - cell.at(0.0, 0.5));
+    sum * (1.0 / sum.length())
+}
+
+/// The strip under the grid and its angle, if perspective turns it away from the direction of the `head`.
+fn foot(grid: &Grid, head: Point, row: f32) -> Option<(Vec<Point>, f32)> {
+    let last_rows = grid.blocks.iter().filter_map(|block| block.last()).flatten();
+    let across = direction(last_rows.clone());
+    let down = Point::new(-across.y, across.x) * (FOOT * row);
+    let corners = last_rows.flat_map(|cell| cell.0);
+    let area = corners.flat_map(|at| [at - across * (MARGIN * row), at + down]).collect();
+    (head.cross(across).abs() > ASKEW).then(|| (area, across.y.atan2(across.x)))
 }
 
 /// The strips to the left and the right of the grid. `across` is one row's height along a row.
@@ -91,30 +110,31 @@ struct Reader<'a> {
 impl Reader<'_> {
     fn fields(&self, form: &Form) -> Result<Vec<Field>> {
         let (in_table, around) = self.by_place(form, &form.written);
-        if in_table.is_empty() && around.is_empty() && form.marks.is_empty() {
+        if form.written.is_empty() && form.marks.is_empty() {
             return Ok(Vec::new());
         }
         let printed = self.by_place(form, &form.printed).1;
         let labels = printed.iter().take(MOST_LABELS).map(|line| Label::read(form, line));
         let mut labels = labels.collect::<Result<Vec<_>>>()?;
-        layout::give_sides_to_players(&mut labels);
         let is_day_first = labels::is_day_first(&labels);
+        self.drop_headings(form, &mut labels);
+        layout::give_sides_to_players(&mut labels);
         let has_colours = labels.iter().all(|label| label.kind != Some(Kind::Opponent));
 
-        let lines = layout::joined(around.into_iter().take(MOST_VALUES).collect(), &labels);
         let mut values = Vec::new();
-        for (line, label) in lines.iter().zip(layout::assign(&lines, &labels)) {
+        for (line, label) in layout::values(&around[..around.len().min(MOST_VALUES)], &labels) {
             let label = label.map(|index| &labels[index]);
-            let field = self.field(form, line, tag(label.and_then(|label| label.kind)))?;
+            let field = self.field(form, &line, tag(label.and_then(|label| label.kind)))?;
             log::trace!(
-                "{:?} at {:?}: {:?} {line:?}",
+                "{:?} is written at the label {:?}, {line:?}",
                 field.views[0].text(Alphabet::ink()),
-                label.map(|label| &label.text),
-                field.tag
+                label.map_or("", |label| &label.text),
             );
-            values.push((*line, Field { is_day_first, ..field }));
+            values.push((line, Field { is_day_first, ..field }));
         }
-        for line in self.after_the_game(form, in_table).iter().take(MOST_VALUES) {
+        let mut in_table = self.after_the_game(form, in_table);
+        in_table.truncate(MOST_VALUES);
+        for line in in_table.iter().chain(&results::spread_out(&in_table)) {
             values.push((*line, self.field(form, line, "Result")?));
         }
 
@@ -131,6 +151,7 @@ impl Reader<'_> {
                 fields.push(field);
             }
         }
+        fields.retain(|field| field.tag != "Result" || field.may_be_a_result());
         Ok(fields)
     }
 
@@ -138,21 +159,40 @@ impl Reader<'_> {
         Ok(Field::new(tag, form.read_ink(line)?, Some(self.page.corners(&form.place_of(line)))))
     }
 
-    /// The `lines` within the table of moves, and the others from the nearest to the farthest.
+    /// Removes "White" and "Black" where they head the two columns of a block.
+    fn drop_headings(&self, form: &Form, labels: &mut Vec<Label>) {
+        for first_row in self.grid.blocks.iter().map(|block| &block[1]) {
+            let heads = |label: &Label, side: Color| {
+                let cell = first_row[usize::from(side.is_black())];
+                let above = Quad::rectangle(0.0, -HEADING, 1.0, 0.0).map(|at| cell.at(at.x, at.y));
+                label.kind == Some(Kind::Side(side))
+                    && above.contains(form.on_page(label.line.centre()))
+            };
+            if Color::ALL.iter().all(|&side| labels.iter().any(|label| heads(label, side))) {
+                labels.retain(|label| !Color::ALL.iter().any(|&side| heads(label, side)));
+            }
+        }
+    }
+
+    /// The `lines` within the table of moves, and the others on its sheet from the nearest to the farthest.
     fn by_place(&self, form: &Form, lines: &[Line]) -> (Vec<Line>, Vec<Line>) {
+        let distance = |line: &Line, blocks: &[Block]| {
+            let centre = form.on_page(line.centre());
+            let cells = blocks.iter().flatten().flatten();
+            cells.map(|cell| cell.centre().distance(centre) as u32).min().unwrap_or(u32::MAX)
+        };
         let (inside, mut outside): (Vec<Line>, Vec<Line>) =
             lines.iter().partition(|line| self.grid.covers(form.on_page(line.centre())));
-        outside.sort_by_cached_key(|line| {
-            let centre = form.on_page(line.centre());
-            self.grid.cells().map(|cell| cell.centre().distance(centre) as u32).min()
-        });
+        outside
+            .retain(|line| distance(line, &self.grid.blocks) < distance(line, &self.grid.beside));
+        outside.sort_by_cached_key(|line| distance(line, &self.grid.blocks));
         (inside, outside)
     }
 
     /// Those `lines` of the table that are in none of the game's cells.
     fn after_the_game(&self, form: &Form, mut lines: Vec<Line>) -> Vec<Line> {
-        let is_clear = |ink| looks_like_a_move(ink) && ink.clarity(Alphabet::ink()) > CLEAR_MOVE;
-        let moves = self.sheet.lattices.iter().rposition(is_clear).map_or(0, |last| last + 1);
+        let moves =
+            self.sheet.lattices.iter().rposition(is_a_clear_move).map_or(0, |last| last + 1);
         let cells: Vec<Quad> =
             self.sheet.corners[..moves].iter().map(|corners| self.page.quad(corners)).collect();
         lines.retain(|line| !cells.iter().any(|cell| cell.contains(form.on_page(line.centre()))));

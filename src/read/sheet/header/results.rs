@@ -9,6 +9,7 @@ use super::layout::comes_first;
 use super::lines::Line;
 use crate::chess::notation::words;
 use crate::nn::ctc::{Alphabet, Lattice};
+use crate::read::sheet::cells::{is_a_clear_move, looks_like_a_move};
 use crate::read::sheet::names::capitalised;
 use crate::read::sheet::page::{Field, SheetPage};
 use crate::vision::Point;
@@ -17,21 +18,23 @@ use crate::vision::Point;
 const TICK_REACH: f32 = 1.2;
 const MARK_OFFSET: f32 = 0.6;
 /// The results to choose from stand within this distance of each other.
-const OPTIONS_REACH: f32 = 14.0;
+const OPTIONS_REACH: f32 = 20.0;
 
 /// The boxes for the two players' points are at most this far apart, and this far out of line.
 const BOXES_REACH: f32 = 3.5;
 const BOXES_OFFSET: f32 = 0.7;
 /// Ink is taken for a player's points if it spells them with this probability.
-const LIKELY_POINTS: f64 = 0.1;
+const LIKELY_POINTS: f64 = 0.2;
+/// More pairs of lines than this are moves that were not read.
+const MOST_PAIRS: usize = 12;
 const POINTS: [&str; 3] = ["1", "0", "1/2"];
 
-/// A result may stand in this many of the last cells.
-const LAST_CELLS: usize = 6;
 /// "Resigns" as players shorten it.
 const SHORT_RESIGNATIONS: [&str; 6] = ["resign", "res.", "ab.", "aband.", "aufg.", "aufg"];
-/// Each letter of such a word must be this likely on average.
-const CLEAR_LETTER: f64 = 0.7;
+/// Each letter of such a word must be this likely on average, after the first few. Those must be
+/// clear, since they could begin a move.
+const CLEAR_LETTER: f64 = 0.45;
+const LETTERS_OF_A_MOVE: i32 = 2;
 
 /// A field that says `result` beyond doubt.
 fn plain(result: &str) -> Field {
@@ -102,20 +105,39 @@ pub(super) fn in_two_boxes(values: &[(Line, &Field)]) -> Vec<Field> {
     results
 }
 
-/// The results in the last `cells` of a page: in one cell, in a row's two, or as a resignation.
+/// Each two neighbouring `lines` as one, since a result across the table is written wide.
+pub(super) fn spread_out(lines: &[Line]) -> Vec<Line> {
+    let mut pairs = Vec::new();
+    for first in lines {
+        for second in lines {
+            let step = second.start - first.end;
+            if (0.0..BOXES_REACH).contains(&step.x) && step.y.abs() < BOXES_OFFSET {
+                let mut both = *first;
+                both.extend(second);
+                pairs.push(both);
+            }
+        }
+    }
+    pairs.truncate(MOST_PAIRS);
+    pairs
+}
+
+/// The results in the `cells` after the game: in one cell, in a row's two, or as a resignation.
 pub(super) fn after_the_moves(cells: &[Lattice]) -> Vec<Field> {
     let field = |cell: usize| Field::new("Result", vec![cells[cell].clone()], None);
+    let moves = cells.iter().rposition(is_a_clear_move).map_or(0, |last| last + 1);
     let mut results = Vec::new();
-    for cell in cells.len().saturating_sub(LAST_CELLS)..cells.len() {
+    for cell in moves..cells.len() {
         let side = SheetPage::column(cell);
         if resigns(&cells[cell]) {
             results.push(plain(side.fold_wb("0-1", "1-0")));
         } else if side == Color::Black && is_points(&field(cell - 1)) && is_points(&field(cell)) {
             results.push(joined(&field(cell - 1), &field(cell)));
-        } else {
+        } else if !looks_like_a_move(&cells[cell]) {
             results.push(field(cell));
         }
     }
+    results.retain(Field::may_be_a_result);
     results
 }
 
@@ -124,7 +146,7 @@ fn resigns(ink: &Lattice) -> bool {
         let spellings = [word.into(), capitalised(word)];
         let probability: f64 =
             spellings.iter().map(|own| ink.probability(own, Alphabet::ink())).sum();
-        probability > CLEAR_LETTER.powi(word.len() as i32)
+        probability > CLEAR_LETTER.powi(word.len() as i32 - LETTERS_OF_A_MOVE)
     };
     words::RESIGNS.iter().chain(&SHORT_RESIGNATIONS).any(|word| word.is_ascii() && is_written(word))
 }

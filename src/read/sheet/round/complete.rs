@@ -61,7 +61,9 @@ pub(crate) fn withdraw(game: &mut Game, players: &Players, pages: &[&SheetPage],
         return;
     }
     game.reasons.retain(|reason| !reason.is_about_the_pairing());
-    game.tags.retain(|name, _| given.contains_key(name) || DEFAULTS.contains(&name.as_str()));
+    let is_of_the_pairing =
+        |name: &str| IDENTIFYING.iter().chain(&["Date"]).any(|start| name.starts_with(start));
+    game.tags.retain(|name, _| given.contains_key(name) || !is_of_the_pairing(name));
     let mut own = on_sheet(game, players, pages);
     let result = own.shift_remove("Result").unwrap_or("*".into());
     if !given.contains_key("Result") {

@@ -21,17 +21,8 @@ impl FileName {
         let file = components.next().unwrap_or_default();
         let own = runs(file.rsplit_once('.').map_or(file, |(stem, _)| stem));
         let folder = runs(components.next().unwrap_or_default());
-        // In `scan_7b1` a lone letter means nothing.
-        let begins_with_label = own
-            .first()
-            .is_some_and(|run| matches!(&**run, "r" | "b") || Content::of(run).is_some());
         let number_after = |content: Content, initial: &str| {
-            let names_it = |word: &str| match word.chars().count() {
-                1 => word == initial && begins_with_label,
-                _ => Content::of(word) == Some(content),
-            };
-            let pairs = own.windows(2).chain(folder.windows(2));
-            pairs.filter(|pair| names_it(&pair[0])).find_map(|pair| pair[1].parse().ok())
+            [&own, &folder].into_iter().find_map(|runs| number_after(runs, content, initial))
         };
         Self {
             round: number_after(Content::Round, "r"),
@@ -40,6 +31,18 @@ impl FileName {
             words: own.iter().map(|run| plain(run)).collect(),
         }
     }
+}
+
+/// The number after a word for `content`, or after its `initial`.
+fn number_after(runs: &[String], content: Content, initial: &str) -> Option<u32> {
+    // In `scan_7b1` a lone letter means nothing.
+    let begins_with_label =
+        runs.first().is_some_and(|run| matches!(&**run, "r" | "b") || Content::of(run).is_some());
+    let names_it = |word: &str| match word.chars().count() {
+        1 => word == initial && begins_with_label,
+        _ => Content::of(word) == Some(content),
+    };
+    runs.windows(2).filter(|pair| names_it(&pair[0])).find_map(|pair| pair[1].parse().ok())
 }
 
 /// A word in lower case and without accents.
@@ -64,6 +67,7 @@ mod tests {
         for (path, round, board, bare) in [
             ("x/R3B12a.jpg", Some(3), Some(12), &[][..]),
             ("Runde 3/Brett_012.png", Some(3), Some(12), &[]),
+            ("r3/IMG_7.jpg", Some(3), None, &[]),
             ("3.12.jpg", None, None, &[3, 12]),
             ("IMG_0012.jpg", None, None, &[]),
             ("d001b1.jpg", None, None, &[]),
