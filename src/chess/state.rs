@@ -1,11 +1,11 @@
 //! A game so far, as the search carries it from ply to ply.
 
+use shakmaty::san::{San, Suffix};
 use shakmaty::{Chess, Move, Position};
 
 use crate::chess::notation::Wings;
 use crate::finding::position::after_null_move;
 use crate::finding::{Game, MoveNumber};
-use shakmaty::san::San;
 
 /// A game so far.
 #[derive(Clone)]
@@ -37,6 +37,11 @@ impl State {
             return self.after_null_move();
         }
         Some(self.after(san.to_move(&self.position).ok()?))
+    }
+
+    /// The sign that the last move deserves. Unlike the library's, this lists moves only in check.
+    pub fn suffix(&self) -> Option<Suffix> {
+        if self.position.is_check() { Suffix::from_position(&self.position) } else { None }
     }
 
     /// How many plies lie before this position, by its move number.

@@ -18,6 +18,10 @@ mod pdf;
 #[cfg(feature = "pdf")]
 mod pdf_budget;
 #[cfg(feature = "pdf")]
+mod pdf_draw;
+#[cfg(feature = "pdf")]
+mod pdf_figures;
+#[cfg(feature = "pdf")]
 mod pdf_streams;
 #[cfg(feature = "pdf")]
 mod pdf_style;
@@ -32,5 +36,5 @@ mod tiff;
 pub use self::document::Document;
 pub(crate) use self::ebook::workbook_rows;
 pub(crate) use self::encoding::{check_text, decode_text};
-pub(crate) use self::page::Letter;
 pub use self::page::Page;
+pub(crate) use self::page::{Figure, Letter};

@@ -1,19 +1,17 @@
-//! Renders the pages of a PDF.
+//! The pages of a PDF: their text layers, and as much of their pixels as is needed.
 
 use std::ops::RangeInclusive;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::panic::AssertUnwindSafe;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use hayro::hayro_interpret::{InterpreterSettings, InterpreterWarning};
-use hayro::hayro_syntax::page::Page as PdfPage;
 use hayro::hayro_syntax::{DecryptionError, LoadPdfError, Pdf};
-use hayro::vello_cpu::color::palette::css::WHITE;
-use hayro::{PixmapSettings, RenderCache, RenderSettings};
-use image::RgbImage;
+use hayro::kurbo::Rect;
 
 use super::limits::check_size;
-use super::page::Page;
-use super::{pdf_budget, pdf_streams, pdf_text};
+use super::page::{Figure, Page};
+use super::pdf_draw::Drawing;
+use super::pdf_text::{Shapes, bounds_of};
+use super::{pdf_budget, pdf_figures, pdf_streams, pdf_text};
 use crate::finding::error::{Error, Result};
 
 /// Small print is legible at this resolution. More would only be slower.
@@ -29,6 +27,7 @@ pub(super) struct Pages {
     bytes: Arc<Vec<u8>>,
     count: usize,
     parsed: Mutex<Parsed>,
+    shapes: Shapes,
 }
 
 struct Parsed {
@@ -40,7 +39,8 @@ impl Pages {
     pub fn new(bytes: Arc<Vec<u8>>) -> Result<Self> {
         pdf_streams::check_structure(&bytes)?;
         let parsed = parse(&bytes)?;
-        Ok(Self { bytes, count: parsed.pdf.pages().len(), parsed: Mutex::new(parsed) })
+        let count = parsed.pdf.pages().len();
+        Ok(Self { bytes, count, parsed: Mutex::new(parsed), shapes: Shapes::default() })
     }
 
     pub fn count(&self) -> usize {
@@ -59,7 +59,7 @@ impl Pages {
                 *parsed = parse(&self.bytes)?;
             }
         }
-        render(page)
+        render(pdf.clone(), index, &self.shapes)
     }
 }
 
@@ -76,50 +76,52 @@ fn parse(bytes: &Arc<Vec<u8>>) -> Result<Parsed> {
     Err(Error::Unreadable(cause.into()))
 }
 
-fn render(page: &PdfPage) -> Result<Page> {
+fn render(pdf: Arc<Pdf>, index: usize, shapes: &Shapes) -> Result<Page> {
+    let page = &pdf.pages()[index];
     let (width, height) = page.render_dimensions();
     let points = width.max(height);
     let pixels = points * DOTS_PER_INCH / POINTS_PER_INCH;
     let scale = pixels.clamp(*LONGER_SIDE.start(), *LONGER_SIDE.end()) / points;
-    let survey = pdf_text::survey(page, scale);
+    let sides = [width, height].map(|side| (side * scale) as u32);
+    check_size(sides[0], sides[1])?;
+    let whole = Rect::new(0.0, 0.0, sides[0].into(), sides[1].into());
+    let survey = pdf_text::survey(page, scale, shapes);
     check_size(survey.largest_picture[0].max(1), survey.largest_picture[1].max(1))?;
-    let drawing = draw(page, scale);
-    let letters = pdf_text::letters(survey, &drawing.picture);
-    if drawing.lacks_a_picture && letters.is_none() {
-        return Err(Error::Unreadable("a picture on this page cannot be decoded".into()));
-    }
-    let mut rendered = Page::new(drawing.picture.into())?;
+
+    let figures = survey.figures();
+    let needed = match &figures {
+        Some(figures) => {
+            let views = figures.iter().map(|&figure| pdf_figures::with_margin(figure, whole));
+            views.chain(survey.area_in_doubt()).reduce(|all, one| all.union(one))
+        }
+        None => Some(whole),
+    };
+    let needed = needed.map(|area| area.expand().intersect(whole));
+    let mut drawing = needed.map_or_else(Drawing::default, |area| Drawing::new(page, scale, area));
+    let letters = pdf_text::letters(survey, &drawing);
+
+    let mut rendered = match figures.filter(|_| letters.is_some()) {
+        Some(figures) => {
+            let figure = |area: Rect| Figure {
+                bounds: bounds_of(area),
+                view: drawing.part(pdf_figures::with_margin(area, whole)),
+            };
+            let pdf = AssertUnwindSafe(pdf.clone());
+            let draw = move || Drawing::new(&pdf.pages()[index], scale, whole).picture;
+            let mut undrawn = Page::undrawn(sides, draw);
+            undrawn.figures = Some(figures.into_iter().map(figure).collect());
+            undrawn
+        }
+        None => {
+            if needed != Some(whole) {
+                drawing = Drawing::new(page, scale, whole);
+            }
+            if drawing.lacks_a_picture && letters.is_none() {
+                return Err(Error::Unreadable("a picture on this page cannot be decoded".into()));
+            }
+            Page::new(drawing.picture.into())?
+        }
+    };
     rendered.letters = letters;
     Ok(rendered)
-}
-
-struct Drawing {
-    picture: RgbImage,
-    /// The renderer only warns of a picture that it leaves out.
-    lacks_a_picture: bool,
-}
-
-fn draw(page: &PdfPage, scale: f32) -> Drawing {
-    let lacks_a_picture = Arc::new(AtomicBool::new(false));
-    let flag = lacks_a_picture.clone();
-    let warning_sink = Arc::new(move |warning| {
-        if matches!(warning, InterpreterWarning::ImageDecodeFailure) {
-            flag.store(true, Ordering::Relaxed);
-        }
-    });
-    let pixmap = hayro::render(
-        page,
-        &RenderCache::new(),
-        &InterpreterSettings { warning_sink, ..Default::default() },
-        &RenderSettings { force_image_interpolation: true, ..Default::default() },
-        &PixmapSettings { x_scale: scale, y_scale: scale, bg_color: WHITE },
-    );
-    let pixels: Vec<[u8; 3]> =
-        pixmap.data().iter().map(|pixel| [pixel.r, pixel.g, pixel.b]).collect();
-    let (width, height) = (pixmap.width().into(), pixmap.height().into());
-    Drawing {
-        picture: RgbImage::from_raw(width, height, pixels.into_flattened())
-            .expect("three bytes a pixel"),
-        lacks_a_picture: lacks_a_picture.load(Ordering::Relaxed),
-    }
 }

@@ -2,8 +2,9 @@
 
 use std::mem::take;
 use std::ops::Range;
+use std::sync::{Mutex, PoisonError};
 
-use hayro::hayro_interpret::font::{Glyph, GlyphRun};
+use hayro::hayro_interpret::font::{Glyph, GlyphRun, OutlineGlyph};
 use hayro::hayro_interpret::hayro_cmap::BfString;
 use hayro::hayro_interpret::util::TransformExt;
 use hayro::hayro_interpret::{
@@ -11,11 +12,12 @@ use hayro::hayro_interpret::{
     InterpreterCache, InterpreterSettings, Paint, SoftMask, interpret_page,
 };
 use hayro::hayro_syntax::page::Page;
-use hayro::kurbo::{Affine, BezPath, PathEl, Rect, Shape};
-use image::RgbImage;
+use hayro::kurbo::{Affine, BezPath, PathEl, Rect, Shape as _};
 use rustc_hash::FxHashMap;
 
 use super::page::Letter;
+use super::pdf_draw::Drawing;
+use super::pdf_figures;
 use super::pdf_style::{self, Fonts};
 use super::pdf_visible::{self, Cover, Painted};
 use crate::vision::Bounds;
@@ -48,9 +50,35 @@ struct Clip {
     is_rectangle: bool,
 }
 
+/// What a glyph's outline tells.
+#[derive(Clone, Copy, Default)]
+struct Shape {
+    /// The mean width of its strokes.
+    stroke: f32,
+    /// Whether it is too intricate for a letter.
+    is_pictorial: bool,
+    bounds: Rect,
+}
+
+/// The shapes of a document's glyphs so far. Outlines are slow to load, and most pages share theirs.
+#[derive(Default)]
+pub(super) struct Shapes(Mutex<FxHashMap<u128, Shape>>);
+
+impl Shapes {
+    fn of(&self, glyph: &OutlineGlyph, key: u128) -> Shape {
+        let known = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let old = known().get(&key).copied();
+        old.unwrap_or_else(|| {
+            let new = shape(&glyph.outline());
+            known().insert(key, new);
+            new
+        })
+    }
+}
+
 /// What a page draws within its visible area.
 #[derive(Default)]
-pub(super) struct Survey {
+pub(super) struct Survey<'s> {
     /// The visible area, and then each clip that is in force.
     clips: Vec<Clip>,
     /// For each transparency group that is open, how much of its paint counts. `None` if that
@@ -60,6 +88,8 @@ pub(super) struct Survey {
     covers: Vec<Cover>,
     /// Everything that is drawn and is not text.
     drawings: Vec<Rect>,
+    /// The glyphs that may be squares of a board.
+    tiles: Vec<Rect>,
     /// The area that pictures cover; a scan may be stored in strips.
     pictured: f64,
     /// The width and height of the picture with the most pixels.
@@ -71,29 +101,31 @@ pub(super) struct Survey {
     fonts: Fonts,
     /// Whether the last glyph was a space.
     after_space: bool,
-    shapes: FxHashMap<u128, (f32, bool)>,
+    shapes: Option<&'s Shapes>,
 }
 
 /// Goes through `page` at `scale` pixels a point, without decoding its pictures.
-pub(super) fn survey(page: &Page, scale: f32) -> Survey {
+pub(super) fn survey<'s>(page: &Page, scale: f32, shapes: &'s Shapes) -> Survey<'s> {
     let (width, height) = page.render_dimensions();
     let area = Rect::new(0.0, 0.0, (width * scale).into(), (height * scale).into());
     let cache = InterpreterCache::new();
-    let mut found = Survey { clips: vec![Clip { area, is_rectangle: true }], ..Survey::default() };
+    let clips = vec![Clip { area, is_rectangle: true }];
+    let mut found = Survey { clips, shapes: Some(shapes), ..Survey::default() };
     let transform = Affine::scale(scale.into()) * page.initial_transform(true).to_kurbo();
     interpret_page(
         page,
         &mut Context::new(transform, area, &cache, page.xref(), InterpreterSettings::default()),
         &mut found,
     );
+    pdf_visible::doubt_on_drawings(&mut found.letters, &found.drawings);
     found
 }
 
-/// The letters that show on the `rendered` page, or `None` if its pixels must be read instead.
-pub(super) fn letters(mut found: Survey, rendered: &RgbImage) -> Option<Vec<Letter>> {
+/// The letters that show, or `None` if the page's pixels must be read instead. What is `rendered`
+/// must take in [`Survey::area_in_doubt`].
+pub(super) fn letters(mut found: Survey, rendered: &Drawing) -> Option<Vec<Letter>> {
     let area = found.clips[0].area;
-    // The text under a scan is some other OCR's guess.
-    if found.pictured > SCAN_SHARE * area.area() || found.has_bitmap_font {
+    if found.is_scan() {
         return None;
     }
     let mut letters = pdf_visible::visible(take(&mut found.letters), &found.covers, rendered);
@@ -137,7 +169,7 @@ fn text_of(glyph: &Glyph) -> String {
     }
 }
 
-fn bounds_of(area: Rect) -> Bounds {
+pub(super) fn bounds_of(area: Rect) -> Bounds {
     Bounds {
         left: area.x0 as f32,
         top: area.y0 as f32,
@@ -153,16 +185,37 @@ fn is_rectangle(path: &BezPath) -> bool {
         && path.area().abs() > FILLED * path.bounding_box().area()
 }
 
-/// The mean width of a glyph's strokes, and whether it is too intricate for a letter.
-fn shape(outline: &BezPath) -> (f32, bool) {
+fn shape(outline: &BezPath) -> Shape {
     let contours = outline.iter().filter(|element| matches!(element, PathEl::MoveTo(_))).count();
-    (
-        (2.0 * outline.area().abs() / (outline.perimeter(1.0) + 1.0)) as f32,
-        contours > MOST_CONTOURS || outline.elements().len() > MOST_SEGMENTS,
-    )
+    Shape {
+        stroke: (2.0 * outline.area().abs() / (outline.perimeter(1.0) + 1.0)) as f32,
+        is_pictorial: contours > MOST_CONTOURS || outline.elements().len() > MOST_SEGMENTS,
+        bounds: outline.control_box(),
+    }
 }
 
-impl Survey {
+impl Survey<'_> {
+    /// The text under a scan is some other OCR's guess.
+    fn is_scan(&self) -> bool {
+        self.pictured > SCAN_SHARE * self.clips[0].area.area() || self.has_bitmap_font
+    }
+
+    /// The only places where a board can be; `None` if that is anywhere.
+    pub fn figures(&self) -> Option<Vec<Rect>> {
+        let marks = self.drawings.iter().chain(&self.tiles).copied();
+        let page = self.clips[0].area;
+        if self.is_scan() || self.letters.is_empty() {
+            None
+        } else {
+            pdf_figures::find(marks, page.trunc())
+        }
+    }
+
+    /// The area in which only pixels can tell whether the letters show.
+    pub fn area_in_doubt(&self) -> Option<Rect> {
+        pdf_visible::area_in_doubt(&self.letters)
+    }
+
     fn clip(&self) -> Clip {
         self.clips[self.clips.len() - 1]
     }
@@ -181,7 +234,7 @@ impl Survey {
     }
 }
 
-impl<'a> Device<'a> for Survey {
+impl<'a> Device<'a> for Survey<'_> {
     fn draw_glyph_run(&mut self, run: &GlyphRun<'_, 'a>, props: DrawProps<'a>, mode: &DrawMode) {
         /// Glyphs are drawn on a grid of 1000 units to the em.
         const CAPITAL: f64 = 690.0;
@@ -199,17 +252,18 @@ impl<'a> Device<'a> for Survey {
         {
             self.fonts.add_key(font, data.cache_key);
         }
+        let is_plain = self.clip().is_rectangle && paint.is_some_and(pdf_visible::shows_on_white);
         let is_coloured = pdf_style::is_coloured(&props.paint);
         for positioned in run.glyphs() {
             let glyph: &Glyph = positioned;
-            let (advance, (stroke, is_pictorial)) = match glyph {
+            let (advance, Shape { stroke, is_pictorial, bounds: outline }) = match glyph {
                 Glyph::Outline(glyph) => {
                     let key = glyph.identifier().cache_key();
                     self.fonts.add_key(font, key);
-                    let shape = *self.shapes.entry(key).or_insert_with(|| shape(&glyph.outline()));
-                    (glyph.advance_width(), shape)
+                    let shape = self.shapes.map(|shapes| shapes.of(glyph, key));
+                    (glyph.advance_width(), shape.unwrap_or_default())
                 }
-                Glyph::Type3(_) => (None, (0.0, false)),
+                Glyph::Type3(_) => (None, Shape::default()),
             };
             let text = text_of(glyph);
             let transform = props.transform * positioned.transform();
@@ -223,6 +277,9 @@ impl<'a> Device<'a> for Survey {
                 continue;
             }
             self.has_bitmap_font |= advance.is_none();
+            if pdf_figures::is_tile(outline, advance.unwrap_or_default().into(), &text) {
+                self.tiles.push(transform.transform_rect_bbox(outline));
+            }
             if transform.as_coeffs()[0] <= transform.as_coeffs()[1].abs() {
                 self.turned += 1;
                 continue;
@@ -242,7 +299,8 @@ impl<'a> Device<'a> for Survey {
                     is_pictorial,
                     bounds,
                 };
-                self.letters.push(Painted { letter, colour: paint.map(|(colour, _)| colour) });
+                let colour = paint.map(|(colour, _)| colour);
+                self.letters.push(Painted { letter, colour, is_plain });
             }
         }
     }

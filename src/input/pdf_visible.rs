@@ -1,10 +1,10 @@
 //! Keeps the letters of a PDF page that a person would see, each once.
 
-use hayro::kurbo::{Point, Rect};
-use image::RgbImage;
+use hayro::kurbo::{Point, Rect, Vec2};
 use rustc_hash::FxHashMap;
 
 use super::page::Letter;
+use super::pdf_draw::Drawing;
 
 /// Colours that differ by no more than this, of 255, look alike. Light grey print differs by more.
 const ALIKE: u8 = 24;
@@ -31,6 +31,48 @@ pub(super) struct Painted {
     pub letter: Letter,
     /// `None` for a pattern, or paint that is blended with what lies under it.
     pub colour: Option<[u8; 3]>,
+    /// Whether it is dark print on bare paper, which needs no pixels to tell that it shows.
+    pub is_plain: bool,
+}
+
+/// Whether paint of this colour and opacity plainly shows on white paper.
+pub(super) fn shows_on_white((colour, opacity): ([u8; 3], f32)) -> bool {
+    let depth = |channel: &u8| opacity * f32::from(u8::MAX - channel);
+    colour.iter().any(|channel| depth(channel) > 4.0 * f32::from(ALIKE))
+}
+
+/// Leaves no letter plain that lies on one of the `drawings`. A rule hides nothing.
+pub(super) fn doubt_on_drawings(letters: &mut [Painted], drawings: &[Rect]) {
+    const THICKEST_RULE: f64 = 4.0;
+    let mut areas: Vec<Rect> = drawings
+        .iter()
+        .copied()
+        .filter(|own| own.width().min(own.height()) > THICKEST_RULE)
+        .collect();
+    if areas.len() > MOST_COVERS {
+        areas = Vec::from_iter(areas.into_iter().reduce(|all, one| all.union(one)));
+    }
+    for painted in letters {
+        let space = space_of(&painted.letter);
+        painted.is_plain &= !areas.iter().any(|area| area.overlaps(space));
+    }
+}
+
+/// The area around all letters that are not plain.
+pub(super) fn area_in_doubt(letters: &[Painted]) -> Option<Rect> {
+    let doubtful = letters.iter().filter(|painted| !painted.is_plain);
+    doubtful.map(|painted| space_of(&painted.letter)).reduce(|all, one| all.union(one))
+}
+
+/// From a letter's accents to its descenders.
+fn space_of(Letter { bounds, .. }: &Letter) -> Rect {
+    let capital = bounds.height();
+    Rect::new(
+        (bounds.left - 0.1 * capital).into(),
+        (bounds.top - 0.2 * capital).into(),
+        (bounds.right + 0.1 * capital).into(),
+        (bounds.bottom + 0.3 * capital).into(),
+    )
 }
 
 /// An opaque rectangle.
@@ -41,7 +83,7 @@ pub(super) struct Cover {
 }
 
 /// The letters that show in the rendered `page`.
-pub(super) fn visible(letters: Vec<Painted>, covers: &[Cover], page: &RgbImage) -> Vec<Letter> {
+pub(super) fn visible(letters: Vec<Painted>, covers: &[Cover], page: &Drawing) -> Vec<Letter> {
     let is_covered = |index: usize, letter: &Letter| {
         let centre = letter.bounds.centre();
         let later = covers.iter().rev().take_while(|cover| cover.letters_under > index);
@@ -51,12 +93,12 @@ pub(super) fn visible(letters: Vec<Painted>, covers: &[Cover], page: &RgbImage) 
         })
     };
     let shows = |(index, painted): &(usize, Painted)| {
-        !is_covered(*index, &painted.letter) && stands_out(painted, page)
+        !is_covered(*index, &painted.letter) && (painted.is_plain || stands_out(painted, page))
     };
     letters.into_iter().enumerate().filter(shows).map(|(_, painted)| painted.letter).collect()
 }
 
-fn stands_out(Painted { letter, colour }: &Painted, page: &RgbImage) -> bool {
+fn stands_out(Painted { letter, colour, .. }: &Painted, page: &Drawing) -> bool {
     let pixels = pixels_around(letter, page);
     let count_like = |colour: [u8; 3]| {
         let is_alike = |pixel: &&[u8; 3]| {
@@ -75,18 +117,21 @@ fn stands_out(Painted { letter, colour }: &Painted, page: &RgbImage) -> bool {
     !(has_outline && is_blank || is_lost)
 }
 
-/// The pixels from a letter's accents to its descenders; of a large letter, a sample.
-fn pixels_around(letter: &Letter, page: &RgbImage) -> Vec<[u8; 3]> {
+/// The pixels in a letter's space; of a large letter, a sample.
+fn pixels_around(letter: &Letter, Drawing { picture, origin, .. }: &Drawing) -> Vec<[u8; 3]> {
     const MOST_ROWS: usize = 48;
-    let (bounds, capital) = (letter.bounds, letter.bounds.height());
-    let span = |from: f32, to: f32, size: u32| {
+    let space = space_of(letter) - Vec2::new(origin.x.into(), origin.y.into());
+    let span = |from: f64, to: f64, size: u32| {
         let range = from as u32..(to.ceil() as u32).min(size);
         let step = range.len() / MOST_ROWS + 1;
         range.step_by(step)
     };
-    let rows = span(bounds.top - 0.2 * capital, bounds.bottom + 0.3 * capital, page.height());
-    let columns = span(bounds.left - 0.1 * capital, bounds.right + 0.1 * capital, page.width());
-    rows.flat_map(|y| columns.clone().map(move |x| page.get_pixel(x, y).0)).collect()
+    let columns = span(space.x0, space.x1, picture.width());
+    let mut pixels = Vec::new();
+    for y in span(space.y0, space.y1, picture.height()) {
+        pixels.extend(columns.clone().map(|x| picture.get_pixel(x, y).0));
+    }
+    pixels
 }
 
 /// Makes one bold letter of each that is printed over itself. Such letters get fonts of their own,

@@ -6,8 +6,6 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use unicode_normalization::UnicodeNormalization;
 
-use crate::nn::probability::softmax;
-
 /// A class of look-alike characters. Class 0 is the blank between characters.
 pub(crate) type Class = u8;
 
@@ -79,6 +77,8 @@ static PROBABILITIES: LazyLock<[f32; 256]> =
 /// Of frames in a row that are all this likely to be blank, one is kept. They say no more than it
 /// does, and cost time in every score.
 const CERTAIN_BLANK: f32 = 0.9995;
+/// A logit this far below the highest adds nothing to a frame's total.
+const WEIGHTLESS: f32 = 15.0;
 /// The logit of each character in the lattice of a known text. It leaves room for a misprint.
 const CLEAR_LOGIT: f32 = 11.0;
 /// Smaller probabilities count as zero: they change nothing, and denormal numbers are slow.
@@ -146,13 +146,20 @@ impl Prefix {
 
 impl Lattice {
     pub fn from_logits(logits: &[f32], classes: usize) -> Self {
-        let mut probabilities = logits.to_vec();
-        for frame in probabilities.chunks_mut(classes) {
-            softmax(frame);
+        let mut levels = Vec::with_capacity(logits.len());
+        let mut follows_blank = false;
+        for frame in logits.chunks(classes) {
+            let highest = frame.iter().copied().fold(f32::MIN, f32::max);
+            let weighty = frame.iter().filter(|&&logit| logit > highest - WEIGHTLESS);
+            let log_total =
+                highest + weighty.map(|logit| (logit - highest).exp()).sum::<f32>().ln();
+            let is_blank = frame[0] - log_total > CERTAIN_BLANK.ln();
+            if !(is_blank && follows_blank) {
+                levels.extend(frame.iter().map(|logit| ((log_total - logit) / STEP + 0.5) as u8));
+            }
+            follows_blank = is_blank;
         }
-        let mut frames: Vec<&[f32]> = probabilities.chunks(classes).collect();
-        frames.dedup_by(|next, kept| next[0].min(kept[0]) > CERTAIN_BLANK);
-        Self { classes, levels: frames.into_iter().flatten().copied().map(level).collect() }
+        Self { classes, levels }
     }
 
     /// The lattice of print so clear that only its text was kept.

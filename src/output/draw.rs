@@ -40,7 +40,7 @@ const LETTER_INSET: f32 = 0.04;
 /// # Ok::<(), scanmate::Error>(())
 /// ```
 pub fn draw(page: &Page, findings: &[Finding]) -> RgbImage {
-    let size = page.grey.size();
+    let size = page.extent();
     let zoom = (SMALLEST / size.x.max(size.y)).max(1.0);
     let mut picture = page.picture().to_rgb8();
     if zoom > 1.0 {

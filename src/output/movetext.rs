@@ -1,5 +1,7 @@
 //! Moves, comments and variations as wrapped text.
 
+use std::fmt::Write;
+
 use shakmaty::Chess;
 use shakmaty::san::San;
 
@@ -12,20 +14,34 @@ const WIDTH: usize = 79;
 /// A doubtful move's comment names this many other readings.
 const MOST_ALTERNATIVES: usize = 3;
 
+/// Parts the words until they are wrapped. No word holds one.
+const BETWEEN_WORDS: char = '\n';
+
 /// How moves and their annotation glyphs are written.
 pub(super) trait Spelling {
-    fn ply(&self, position: &Chess, ply: &Ply) -> String;
+    /// Adds a move to `text`. Its `position` is given if [`Self::needs_positions`].
+    fn ply(&self, position: Option<&Chess>, ply: &Ply, text: &mut String);
 
     fn glyph(&self, nag: u8) -> String;
+
+    fn needs_positions(&self) -> bool;
 }
 
 #[derive(Default)]
 pub(super) struct Movetext {
-    words: Vec<String>,
+    /// Each word, after [`BETWEEN_WORDS`].
+    words: String,
     /// Whether Black's next move follows White's directly, and so needs no number.
     follows_white: bool,
     /// Whether a variation with a null move is written as a comment.
     pub hides_null_moves: bool,
+}
+
+/// Where in a game a move is played.
+#[derive(Clone)]
+struct Point {
+    ply: usize,
+    state: Option<State>,
 }
 
 impl Movetext {
@@ -39,7 +55,8 @@ impl Movetext {
     }
 
     pub fn word(&mut self, word: &str) {
-        self.words.push(word.into());
+        self.words.push(BETWEEN_WORDS);
+        self.words.push_str(word);
     }
 
     pub fn comment(&mut self, text: &str) {
@@ -48,11 +65,9 @@ impl Movetext {
         }
         let braced = format!("{{{}}}", printable(text).replace('{', "(").replace('}', ")"));
         for word in braced.split_whitespace() {
-            match self.words.last_mut() {
-                // At the start of a line these would begin an escape or look like a tag.
-                Some(last) if word.starts_with(['%', '[']) => *last = format!("{last} {word}"),
-                _ => self.word(word),
-            }
+            // At the start of a line these would begin an escape or look like a tag.
+            self.words.push(if word.starts_with(['%', '[']) { ' ' } else { BETWEEN_WORDS });
+            self.words.push_str(word);
         }
         self.follows_white = false;
     }
@@ -60,68 +75,83 @@ impl Movetext {
     /// A game's first comment, and its moves.
     pub fn game(&mut self, game: &Game, spelling: &dyn Spelling) {
         self.comment(&game.comment);
-        self.line(&game.moves, game.state_before(0), spelling);
+        let start = game.state_before(0);
+        let point = Point { ply: start.ply(), state: spelling.needs_positions().then_some(start) };
+        self.line(&game.moves, point, spelling);
     }
 
-    fn line(&mut self, moves: &[Ply], mut state: State, spelling: &dyn Spelling) {
+    fn line(&mut self, moves: &[Ply], mut point: Point, spelling: &dyn Spelling) {
         for ply in moves {
-            self.ply(ply, &state, spelling);
+            self.ply(ply, &point, spelling);
             if ply.status == Status::Check {
                 self.comment(&doubt(ply));
             }
             self.comment(&ply.comment);
             for variation in ply.variations.iter().filter(|variation| !variation.moves.is_empty()) {
-                self.variation(variation, state.clone(), spelling);
+                self.variation(variation, point.clone(), spelling);
             }
-            let Some(after) = state.after_san(ply.san.san) else { return };
-            state = after;
+            point.ply += 1;
+            if let Some(state) = &point.state {
+                point.state = state.after_san(ply.san.san);
+            }
         }
     }
 
     /// A move with its number and its glyphs. Those like `!` and `?` are joined to it.
-    fn ply(&mut self, ply: &Ply, state: &State, spelling: &dyn Spelling) {
-        if state.ply().is_multiple_of(2) || !self.follows_white {
-            self.word(&MoveNumber(state.ply()).to_string());
+    fn ply(&mut self, ply: &Ply, point: &Point, spelling: &dyn Spelling) {
+        if point.ply.is_multiple_of(2) || !self.follows_white {
+            self.words.push(BETWEEN_WORDS);
+            // Writing to a string cannot fail.
+            let _ = write!(self.words, "{}", MoveNumber(point.ply));
         }
-        let glyphs = ply.nags.iter().map(|&nag| spelling.glyph(nag));
-        let (joined, apart): (Vec<String>, Vec<String>) =
-            glyphs.partition(|glyph| glyph.starts_with(['!', '?']));
-        self.words.push(spelling.ply(&state.position, ply) + &joined.concat());
-        self.follows_white = apart.is_empty();
-        self.words.extend(apart);
+        self.words.push(BETWEEN_WORDS);
+        spelling.ply(point.state.as_ref().map(|state| &state.position), ply, &mut self.words);
+        self.follows_white = true;
+        let mut apart = Vec::new();
+        for glyph in ply.nags.iter().map(|&nag| spelling.glyph(nag)) {
+            if glyph.starts_with(['!', '?']) {
+                self.words.push_str(&glyph);
+            } else {
+                apart.push(glyph);
+            }
+        }
+        for glyph in apart {
+            self.word(&glyph);
+            self.follows_white = false;
+        }
     }
 
-    fn variation(&mut self, variation: &Line, state: State, spelling: &dyn Spelling) {
+    fn variation(&mut self, variation: &Line, point: Point, spelling: &dyn Spelling) {
         if self.hides_null_moves && variation.moves.iter().any(|ply| ply.san.san == San::Null) {
             let mut quoted = Self::default();
             quoted.comment(&variation.comment);
-            quoted.line(&variation.moves, state, spelling);
-            return self.comment(&quoted.words.join(" "));
+            quoted.line(&variation.moves, point, spelling);
+            return self.comment(quoted.words.replace(BETWEEN_WORDS, " ").trim_start());
         }
-        let first = self.words.len();
+        let first_word = self.words.len() + BETWEEN_WORDS.len_utf8();
         self.follows_white = false;
         self.comment(&variation.comment);
-        self.line(&variation.moves, state, spelling);
-        self.words[first].insert(0, '(');
-        let last = self.words.len() - 1;
-        self.words[last].push(')');
+        self.line(&variation.moves, point, spelling);
+        self.words.insert(first_word, '(');
+        self.words.push(')');
         self.follows_white = false;
     }
 
+    /// The text, with each line as full as it may be.
     pub fn wrapped(&self) -> String {
-        let mut text = String::new();
-        let mut column = 0;
-        for word in &self.words {
-            let length = word.chars().count();
-            if column > 0 && column + 1 + length > WIDTH {
-                text.push('\n');
-                column = 0;
-            } else if column > 0 {
-                text.push(' ');
-                column += 1;
+        let mut text = String::with_capacity(self.words.len());
+        let mut rest = self.words.trim_start_matches(BETWEEN_WORDS);
+        while !rest.is_empty() {
+            let mut end = rest.len();
+            if let Some((too_far, _)) = rest.char_indices().nth(WIDTH) {
+                let last_gap = rest[..rest.ceil_char_boundary(too_far + 1)].rfind(BETWEEN_WORDS);
+                end = last_gap.or_else(|| rest.find(BETWEEN_WORDS)).unwrap_or(end);
             }
-            text.push_str(word);
-            column += length;
+            if !text.is_empty() {
+                text.push('\n');
+            }
+            text.push_str(&rest[..end].replace(BETWEEN_WORDS, " "));
+            rest = rest[end..].trim_start_matches(BETWEEN_WORDS);
         }
         text
     }

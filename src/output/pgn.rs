@@ -20,8 +20,12 @@ const ROSTER: [(&str, &str); 6] = [
 struct Standard;
 
 impl Spelling for Standard {
-    fn ply(&self, _: &Chess, ply: &Ply) -> String {
-        ply.san.to_string()
+    fn ply(&self, _: Option<&Chess>, ply: &Ply, text: &mut String) {
+        ply.san.append_to_string(text);
+    }
+
+    fn needs_positions(&self) -> bool {
+        false
     }
 
     fn glyph(&self, nag: u8) -> String {

@@ -47,17 +47,20 @@ impl Notation {
 }
 
 impl Spelling for Notation {
-    fn ply(&self, position: &Chess, ply: &Ply) -> String {
+    fn needs_positions(&self) -> bool {
+        self.is_long
+    }
+
+    fn ply(&self, position: Option<&Chess>, ply: &Ply, text: &mut String) {
         let San::Normal { role, file, rank, capture, to, promotion } = ply.san.san else {
-            return ply.san.to_string().replace('O', "0");
+            return text.push_str(&ply.san.to_string().replace('O', "0"));
         };
-        let mut text = String::new();
         if role != Role::Pawn {
-            text += self.letters.of(role);
+            text.push_str(self.letters.of(role));
         }
-        match ply.san.san.to_move(position).ok().and_then(|played| played.from()) {
-            Some(from) if self.is_long => text += &from.to_string(),
-            _ => {
+        match position.and_then(|position| ply.san.san.to_move(position).ok()?.from()) {
+            Some(from) => text.push_str(&from.to_string()),
+            None => {
                 text.extend(file.map(|file| file.char()));
                 text.extend(rank.map(|rank| rank.char()));
             }
@@ -67,12 +70,11 @@ impl Spelling for Notation {
         } else if self.is_long {
             text.push('-');
         }
-        text += &to.to_string();
+        text.push_str(&to.to_string());
         if let Some(role) = promotion {
-            text += &format!("={}", self.letters.of(role));
+            text.push_str(&format!("={}", self.letters.of(role)));
         }
         text.extend(ply.san.suffix.map(|suffix| suffix.char()));
-        text
     }
 
     fn glyph(&self, nag: u8) -> String {

@@ -153,7 +153,7 @@ impl Router<'_> {
 
     /// How much of the picture a board covers.
     fn share_of(&self, diagram: &Diagram) -> f32 {
-        let size = self.page.grey.size();
+        let size = self.page.extent();
         self.page.quad(&diagram.corners).width().powi(2) / (size.x * size.y)
     }
 
@@ -186,7 +186,7 @@ impl Router<'_> {
     }
 
     fn nothing(&self, sought: &str) -> PageResult {
-        PageResult::Nothing(match advice(&self.page.grey) {
+        PageResult::Nothing(match advice(self.page.grey()) {
             Some(advice) => format!("no {sought} found: {advice}"),
             None => format!("no {sought} found"),
         })

@@ -46,13 +46,10 @@ impl Plane {
 
     /// The same picture, filled up on the right with its mean tone.
     pub fn padded(&self, width: usize) -> Self {
-        let fill = vec![self.mean(); width - self.width];
-        let values = self
-            .values
-            .chunks(self.width)
-            .flat_map(|row| row.iter().chain(&fill))
-            .copied()
-            .collect();
+        let mut values = vec![self.mean(); width * self.height];
+        for (row, padded) in self.values.chunks(self.width).zip(values.chunks_mut(width)) {
+            padded[..self.width].copy_from_slice(row);
+        }
         Self { width, height: self.height, values }
     }
 

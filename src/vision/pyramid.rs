@@ -75,14 +75,15 @@ impl Pyramid {
     }
 }
 
+#[multiversion::multiversion(targets("x86_64+avx2"))]
 fn halved(picture: &GrayImage) -> GrayImage {
     let width = picture.width() as usize;
-    let mut pixels = Vec::with_capacity(picture.len() / 4);
-    for rows in picture.as_raw().chunks_exact(2 * width) {
-        let pairs = rows[..width].chunks_exact(2).zip(rows[width..].chunks_exact(2));
-        pixels.extend(pairs.map(|(a, b)| {
-            ((u16::from(a[0]) + u16::from(a[1]) + u16::from(b[0]) + u16::from(b[1]) + 2) / 4) as u8
-        }));
+    let mut pixels = vec![0; width / 2 * (picture.height() as usize / 2)];
+    for (rows, halved) in picture.chunks_exact(2 * width).zip(pixels.chunks_exact_mut(width / 2)) {
+        let (upper, lower) = (rows[..width].as_chunks().0, rows[width..].as_chunks().0);
+        for ((pixel, &[a, b]), &[c, d]) in halved.iter_mut().zip(upper).zip(lower) {
+            *pixel = ((u16::from(a) + u16::from(b) + u16::from(c) + u16::from(d) + 2) / 4) as u8;
+        }
     }
     GrayImage::from_raw(picture.width() / 2, picture.height() / 2, pixels)
         .expect("one pixel for each four")

@@ -75,16 +75,22 @@ fn add_samples(
     let (pixels, columns, rows) = (&picture.as_raw()[..], picture.width(), picture.height());
     let (xs, ys) = (places(from.x, to.x, shares, columns), places(from.y, to.y, shares, rows));
     let below = if rows > 1 { columns as usize } else { 0 };
-    let pair = |at: usize| match pixels.get(at..at + 2) {
-        Some(&[left, right]) => u16::from_le_bytes([left, right]),
-        _ => pixels.get(at).map_or(0, |&last| last.into()),
-    };
     let (mut starts, mut upper, mut lower) = ([0; TILE], [0; TILE], [0; TILE]);
     for at in 0..TILE {
         starts[at] = (ys[at] >> 8) as u32 * columns + (xs[at] >> 8) as u32;
     }
-    for at in 0..TILE {
-        (upper[at], lower[at]) = (pair(starts[at] as usize), pair(starts[at] as usize + below));
+    if columns > 1 {
+        // SAFETY: `places` stay short of the last column and, if there are several, of the last row.
+        let pair = |at: usize| unsafe { pixels.as_ptr().add(at).cast::<[u8; 2]>().read() };
+        for at in 0..TILE {
+            upper[at] = u16::from_le_bytes(pair(starts[at] as usize));
+            lower[at] = u16::from_le_bytes(pair(starts[at] as usize + below));
+        }
+    } else {
+        for at in 0..TILE {
+            upper[at] = pixels[starts[at] as usize].into();
+            lower[at] = pixels[starts[at] as usize + below].into();
+        }
     }
     for at in 0..TILE {
         let mix = |first: i32, second: i32, place: i32| {
@@ -98,7 +104,7 @@ fn add_samples(
 /// Places along one axis, from the first pixel's centre and short of the last one's.
 #[inline(always)]
 fn places(from: f32, to: f32, shares: &[f32; TILE], side: u32) -> [i32; TILE] {
-    let last = (side as f32 - 1.004).clamp(0.0, 8e6);
+    let last = (side as f32 - 1.0).next_down().clamp(0.0, 8e6);
     let mut places = [0; TILE];
     for at in 0..TILE {
         let place = from - 0.5 + (to - from) * shares[at];

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use shakmaty::{Bitboard, CastlingSide, File, Rank, Role};
+use shakmaty::{Bitboard, CastlingSide, File, Rank, Role, Square};
 
 use super::letters::Letters;
 use super::pattern::Pattern;
@@ -21,6 +21,39 @@ pub(crate) fn read_algebraic(
     case: Case,
     out: &mut Vec<Pattern>,
 ) {
+    match usual_reading(token, letters).filter(|_| case == Case::Strict) {
+        Some(only) => out.push(only),
+        None => read_any(token, letters, case, out),
+    }
+}
+
+/// The one reading of a move such as `e4`, `exd5`, `Nf3` or `Nxf3`. Nine moves in ten are written
+/// so, and this finds theirs several times faster.
+fn usual_reading(token: &[char], letters: &Letters) -> Option<Pattern> {
+    let [ref start @ .., file @ 'a'..='h', rank] = *token else { return None };
+    let to = Square::from_coords(File::from_char(file)?, Rank::from_char(rank)?).into();
+    let is_capture = start.ends_with(&['x']);
+    let mut head =
+        Head { role: None, origin: &[], from: Bitboard::FULL, is_capture, may_capture: false };
+    let mut spellings = letters.folded.iter().filter(|(_, spelling)| spelling[0] == token[0]);
+    match (start, spellings.next(), spellings.next()) {
+        _ if letters.uses_local_files => return None,
+        ([], None, _) => {}
+        ([from @ 'a'..='h', 'x'], None, _) if *from != file => {
+            head.origin = &start[..1];
+            head.from = File::from_char(*from)?.into();
+        }
+        ([piece] | [piece, 'x'], Some((role, spelling)), None)
+            if spelling.len() == 1 && !piece.is_lowercase() && !"X_:-".contains(*piece) =>
+        {
+            head.role = Some(*role);
+        }
+        _ => return None,
+    }
+    Some(Pattern { to, ..head.pattern() })
+}
+
+fn read_any(token: &[char], letters: &Letters, case: Case, out: &mut Vec<Pattern>) {
     if let [_, .., ' ', 'x' | '-', ' ', _, '1'..='8'] = token {
         let unspaced: Vec<char> = token.iter().copied().filter(|&symbol| symbol != ' ').collect();
         return read_algebraic(&unspaced, letters, case, out);
@@ -98,7 +131,7 @@ struct Reader<'a> {
 
 impl Reader<'_> {
     fn files(&self, symbol: char) -> Option<Bitboard> {
-        let lower = || symbol.to_lowercase().next().filter(|_| self.case == Case::Loose);
+        let lower = || (self.case == Case::Loose).then(|| symbol.to_lowercase().next())?;
         if symbol == '_' {
             Some(Bitboard::FULL)
         } else {
@@ -134,15 +167,15 @@ impl Reader<'_> {
         };
         for length in 0..text.len().min(3) {
             let (origin, rest) = text.split_at(length);
-            let mut links = vec![(rest, false)];
-            if matches!(rest[0], 'x' | 'X' | ':' | '_') {
-                links.push((&rest[1..], true));
-            }
-            if matches!(rest[0], '-' | '_') && (role.is_some() || length == 2) {
-                links.push((&rest[1..], false));
-            }
+            let may_take = matches!(rest[0], 'x' | 'X' | ':' | '_');
+            let may_step = matches!(rest[0], '-' | '_') && (role.is_some() || length == 2);
+            let links = [
+                Some((rest, false)),
+                may_take.then(|| (&rest[1..], true)),
+                may_step.then(|| (&rest[1..], false)),
+            ];
             for from in self.origins(origin).into_iter().flatten() {
-                for &(target, is_capture) in &links {
+                for &(target, is_capture) in links.iter().flatten() {
                     let head = Head { role, origin, from, is_capture, may_capture };
                     self.target(target, &head, out);
                 }
@@ -290,4 +323,29 @@ pub(crate) fn looks_algebraic(word: &[char]) -> bool {
         && word.len() <= 5
         && word.iter().filter(|symbol| symbol.is_lowercase()).count() <= 2;
     square_is_last || has_gap || universal(word).is_some()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_usual_reading_is_the_only_one_in_every_set_of_letters() {
+        let mut count = 0;
+        for letters in Letters::distinct() {
+            let pieces = letters.folded.iter().map(|(_, spelling)| spelling.iter().collect());
+            for start in pieces.chain(["", "a", "b", "e", "N"].map(String::from)) {
+                for end in ["b1", "e4", "xb8", "xe5", "xh3"] {
+                    let token: Vec<char> = start.chars().chain(end.chars()).collect();
+                    let Some(usual) = usual_reading(&token, letters) else { continue };
+                    let mut all = Vec::new();
+                    read_any(&token, letters, Case::Strict, &mut all);
+                    all.dedup();
+                    assert_eq!(all, [usual], "{start}{end} in {}", letters.code());
+                    count += 1;
+                }
+            }
+        }
+        assert!(count > 500);
+    }
 }

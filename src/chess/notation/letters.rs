@@ -34,7 +34,7 @@ pub struct Letters {
     pub(super) folded: Vec<Spelling>,
     /// The letters for a to h, where a language has its own.
     local_files: Option<[char; 8]>,
-    uses_local_files: bool,
+    pub(super) uses_local_files: bool,
 }
 
 impl Letters {

@@ -1,6 +1,6 @@
 //! What a written move says about the move that was played.
 
-use shakmaty::{Bitboard, CastlingSide, Chess, Color, Move, MoveList, Position, Role, Square};
+use shakmaty::{Bitboard, CastlingSide, Chess, Color, Move, Position, Role, Square};
 
 /// A sign after a move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -108,17 +108,26 @@ impl Pattern {
         if self.relative && turn.is_black() { squares.flip_vertical() } else { squares }
     }
 
-    /// The legal moves that fit.
-    pub fn moves(&self, position: &Chess, wings: Wings) -> MoveList {
-        let target = self.oriented(self.to, position.turn()).single_square();
-        let mut moves = match (self.role, target, self.castles) {
-            (Some(role), Some(to), Some(false)) => position.san_candidates(role, to),
-            _ => position.legal_moves(),
-        };
-        moves.retain(|played| self.fits(position, wings, *played));
-        moves
+    /// The role and the target, if it names one of each and is not castling.
+    pub fn role_and_target(&self, turn: Color) -> Option<(Role, Square)> {
+        let target = self.oriented(self.to, turn).single_square();
+        self.role.zip(target).filter(|_| self.castles == Some(false))
     }
 
+    /// Calls `found` with each legal move that fits.
+    pub fn for_each_move(&self, position: &Chess, wings: Wings, mut found: impl FnMut(Move)) {
+        let moves = match self.role_and_target(position.turn()) {
+            Some((role, to)) => &position.san_candidates(role, to),
+            None => &position.legal_moves(),
+        };
+        for &played in moves {
+            if self.fits(position, wings, played) {
+                found(played);
+            }
+        }
+    }
+
+    #[inline]
     pub fn fits(&self, position: &Chess, wings: Wings, played: Move) -> bool {
         let from = self.oriented(self.from, position.turn());
         let to = self.oriented(self.to, position.turn());

@@ -185,8 +185,11 @@ impl Graph {
                 .iter()
                 .zip(&posteriors[first..])
                 .take_while(|(other, _)| other.slot == edge.slot);
-            reading.choices.push(choice(&reading.end, edge, played, rivals));
-            reading.end = reading.end.after(played);
+            let after = reading.end.after(played);
+            let san = San::from_move(&reading.end.position, played);
+            let san = SanPlus { san, suffix: after.suffix() };
+            reading.choices.push(choice(&reading.end, edge, (played, san), rivals));
+            reading.end = after;
         }
         Some(reading)
     }
@@ -196,12 +199,12 @@ impl Graph {
 fn choice<'a>(
     state: &State,
     edge: &Edge,
-    played: Move,
+    (played, san): (Move, SanPlus),
     rivals: impl Iterator<Item = (&'a Edge, &'a f64)>,
 ) -> Choice {
     let mut choice = Choice {
         played,
-        san: SanPlus::from_move(state.position.clone(), played),
+        san,
         slot: edge.slot_read(),
         cost: edge.step.cost,
         repair: edge.step.repair,

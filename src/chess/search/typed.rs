@@ -91,11 +91,11 @@ impl<'a> Typed<'a> {
         if !self.repairs
             && let [(pattern, _)] = &self.readings[slot][..]
         {
-            for played in pattern.moves(position, state.wings) {
+            pattern.for_each_move(position, state.wings, |played| {
                 if sign_holds(played) {
                     found(played, 0.0);
                 }
-            }
+            });
             return;
         }
         let may_be_anything = self.repairs && budget >= price::UNREADABLE;

@@ -11,7 +11,6 @@ use super::hypothesis::{Hypothesis, MOST_BRIDGED};
 use super::node::Node;
 use super::placement::Part;
 use super::word::Word;
-use crate::chess::search::prior;
 
 /// Each move of a variation, so that the longest line is the main one where nothing else tells.
 const VARIATION_MOVE: f32 = 0.2;
@@ -84,12 +83,13 @@ impl Anchor {
     }
 }
 
-/// Where `word` may be played in the current game of `hypothesis`.
-pub(super) fn in_game(hypothesis: &Hypothesis, word: &Word) -> Vec<Anchor> {
+/// Where `word` may be played in the current game of `hypothesis`. No plies are supplied at a
+/// higher cost than `budget`.
+pub(super) fn in_game(hypothesis: &Hypothesis, word: &Word, budget: f32) -> Vec<Anchor> {
     let Some(main) = &hypothesis.main else { return Vec::new() };
     let mut anchors = Vec::new();
-    continue_main(hypothesis, main, word, &mut anchors);
-    continue_cursor(hypothesis, main, word, &mut anchors);
+    continue_main(hypothesis, main, word, budget, &mut anchors);
+    continue_cursor(hypothesis, main, word, budget, &mut anchors);
     if let Some(ply) = word.number {
         branch(hypothesis, main, word, ply, &mut anchors);
         if word.is_threat {
@@ -163,7 +163,13 @@ fn unnumbered_cost(word: &Word, usual: f32) -> f32 {
     }
 }
 
-fn continue_main(hypothesis: &Hypothesis, main: &Rc<Node>, word: &Word, anchors: &mut Vec<Anchor>) {
+fn continue_main(
+    hypothesis: &Hypothesis,
+    main: &Rc<Node>,
+    word: &Word,
+    budget: f32,
+    anchors: &mut Vec<Anchor>,
+) {
     let is_at_main = hypothesis.cursor().part == Part::Main;
     let is_in_run = is_at_main && word.is_adjacent;
     let mut cost = unnumbered_cost(word, UNNUMBERED_IN_MAIN);
@@ -183,7 +189,7 @@ fn continue_main(hypothesis: &Hypothesis, main: &Rc<Node>, word: &Word, anchors:
         if missing == 1 && is_in_run && word.follows_any_reply {
             any_reply(main, Part::Main, cost, anchors);
         } else {
-            bridge(main, missing, Part::Main, cost, anchors);
+            anchors.extend(bridges(main, missing, Part::Main, cost, budget));
         }
     }
 }
@@ -202,26 +208,22 @@ fn any_reply(node: &Rc<Node>, part: Part, cost: f32, anchors: &mut Vec<Anchor>) 
 }
 
 /// Anchors `missing` plies after `node`, by way of moves that are not printed.
-fn bridge(node: &Rc<Node>, missing: usize, part: Part, cost: f32, anchors: &mut Vec<Anchor>) {
-    let mut ends = vec![(node.clone(), cost)];
+fn bridges(node: &Rc<Node>, missing: usize, part: Part, cost: f32, budget: f32) -> Vec<Anchor> {
+    let mut ends = vec![(node.clone(), cost + MISSING_PLY * missing as f32)];
+    let most_moves = if missing > 1 { LIKELY_MOVES } else { usize::MAX };
     for _ in 0..missing {
         let mut longer = Vec::new();
-        for (node, cost) in &ends {
-            let legal = node.state.position.legal_moves();
-            let mut moves: Vec<_> = legal.iter().zip(prior::policy(&node.state, &legal)).collect();
-            moves.sort_by(|a, b| b.1.total_cmp(&a.1));
-            if missing > 1 {
-                moves.truncate(LIKELY_MOVES);
-            }
-            for (&played, share) in moves {
-                longer.push((node.after(played), cost + MISSING_PLY - share.ln()));
+        for (node, cost) in ends.iter().filter(|(_, cost)| *cost <= budget) {
+            for &(played, surprise) in node.likely_moves().iter().take(most_moves) {
+                if cost + surprise <= budget {
+                    longer.push((node.after(played), cost + surprise));
+                }
             }
         }
         ends = longer;
     }
-    for (node, cost) in ends {
-        anchors.push(Anchor { is_bridged: true, ..Anchor::new(&node, part, cost) });
-    }
+    let anchor = |(node, cost)| Anchor { is_bridged: true, ..Anchor::new(&node, part, cost) };
+    ends.into_iter().map(anchor).collect()
 }
 
 /// The next move of the variation, or of the repetition, that the text is in.
@@ -229,6 +231,7 @@ fn continue_cursor(
     hypothesis: &Hypothesis,
     main: &Rc<Node>,
     word: &Word,
+    budget: f32,
     anchors: &mut Vec<Anchor>,
 ) {
     let cursor = hypothesis.cursor();
@@ -242,7 +245,7 @@ fn continue_cursor(
             None => any_reply(node, Part::Variation, 0.0, anchors),
         }
     } else if skips_ply && follows_damage && !word.is_threat {
-        bridge(node, 1, Part::Variation, 0.0, anchors);
+        anchors.extend(bridges(node, 1, Part::Variation, 0.0, budget));
     }
     let Some(misnumbered) = number_cost(word, node.ply, word.is_adjacent) else { return };
     let cost = misnumbered + unnumbered_cost(word, UNNUMBERED_IN_VARIATION);

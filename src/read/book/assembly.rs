@@ -10,7 +10,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use shakmaty::{Move, Position};
 
 use super::anchors::{self, Anchor};
-use super::fits::{Fit, Language, WordFits};
+use super::fits::{Fit, Language, Lexicon, Meanings, WordFits};
 use super::hypothesis::Hypothesis;
 use super::node::Node;
 use super::placement::{Part, Placement};
@@ -38,6 +38,8 @@ const DIAGRAM_AGREES: f32 = 3.0;
 const DIAGRAM_LAG: usize = 6;
 /// A move that fits a word within this cost of the best one is its rival.
 const RIVAL: f32 = 4.0;
+/// The cheapest offers for a word are kept, this many for each place in the beam.
+const OFFERS_PER_HYPOTHESIS: usize = 2;
 /// No game is longer, which bounds the depth of its tree.
 const MOST_PLIES: usize = 2000;
 
@@ -90,6 +92,7 @@ impl Assembler<'_> {
     pub fn assemble(&self, words: &[Word], main_odds: &[f32]) -> Assembly {
         let mut hypotheses = vec![Hypothesis::new()];
         let mut cost = 0.0;
+        let mut lexicon = Lexicon::default();
         for (index, word) in words.iter().enumerate() {
             for hypothesis in &mut hypotheses {
                 self.hear_diagrams(hypothesis, word);
@@ -99,7 +102,8 @@ impl Assembler<'_> {
                 }
                 hypothesis.move_to_depth(word.shared_depth, word.depth);
             }
-            let offers = self.offers(&hypotheses, word, main_odds[index]);
+            let meanings = lexicon.meanings(word, self.language);
+            let offers = self.offers(&hypotheses, word, meanings, main_odds[index]);
             hypotheses = self.follow(&hypotheses, offers, index, word);
             // Costs are kept near zero, where floats are precise.
             let least = hypotheses[0].cost;
@@ -124,7 +128,13 @@ impl Assembler<'_> {
         }
     }
 
-    fn offers(&self, hypotheses: &[Hypothesis], word: &Word, main_odds: f32) -> Vec<Offer> {
+    fn offers(
+        &self,
+        hypotheses: &[Hypothesis],
+        word: &Word,
+        meanings: &Meanings,
+        main_odds: f32,
+    ) -> Vec<Offer> {
         let printed = self.volume.word(&word.span).map(|word| word.printed);
         let lattice = printed
             .filter(|own| own.span.len() == word.span.len())
@@ -132,10 +142,10 @@ impl Assembler<'_> {
         let mut offers = Offers {
             list: Vec::new(),
             limit: f32::MAX,
-            margin: self.beam.margin,
+            beam: self.beam,
             main_odds,
             may_repair: !word.is_in_sentence,
-            word_fits: WordFits::new(word, self.language, lattice),
+            word_fits: WordFits::new(word, meanings, self.language, lattice),
             known_fits: FxHashMap::default(),
         };
         for (index, hypothesis) in hypotheses.iter().enumerate() {
@@ -143,7 +153,7 @@ impl Assembler<'_> {
                 hypothesis.cost + skip_cost(hypothesis, word) + offers.looks_cost(Part::Prose);
             offers.push(Offer { total, hypothesis: index, play: None });
             if !word.is_listed {
-                for anchor in anchors::in_game(hypothesis, word) {
+                for anchor in anchors::in_game(hypothesis, word, offers.limit - hypothesis.cost) {
                     offers.play(index, hypothesis, &anchor, None);
                 }
             }
@@ -217,7 +227,7 @@ impl Assembler<'_> {
         offers.sort_by(|a, b| a.total.total_cmp(&b.total));
         let limit = offers[0].total + self.beam.margin;
         let mut keys = FxHashSet::default();
-        let mut after = Vec::new();
+        let mut after = Vec::with_capacity(self.beam.width);
         for offer in offers.into_iter().take_while(|offer| offer.total <= limit) {
             let mut hypothesis = before[offer.hypothesis].clone();
             hypothesis.cost = offer.total;
@@ -263,7 +273,7 @@ struct Offers<'a> {
     list: Vec<Offer>,
     /// The highest total that is still within the margin.
     limit: f32,
-    margin: f32,
+    beam: Beam,
     main_odds: f32,
     /// A word in a sentence is taken as it is printed, or not at all.
     may_repair: bool,
@@ -275,8 +285,15 @@ struct Offers<'a> {
 impl Offers<'_> {
     fn push(&mut self, offer: Offer) {
         if offer.total <= self.limit {
-            self.limit = self.limit.min(offer.total + self.margin);
+            self.limit = self.limit.min(offer.total + self.beam.margin);
             self.list.push(offer);
+        }
+        // Offers that end alike make one hypothesis, so more are kept than the beam has room for.
+        let kept = OFFERS_PER_HYPOTHESIS * self.beam.width;
+        if self.list.len() > kept + self.beam.width {
+            self.list.sort_by(|a, b| a.total.total_cmp(&b.total));
+            self.list.truncate(kept);
+            self.limit = self.limit.min(self.list[kept - 1].total);
         }
     }
 

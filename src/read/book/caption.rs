@@ -234,7 +234,7 @@ impl Surroundings {
         /// A strip is not read if the picture ends this near the board.
         const NEAREST: f32 = 0.08;
         const MOST_MARKS: usize = 70;
-        let size = page.grey.size();
+        let size = page.extent();
         for (top, bottom, near) in
             [(-ABOVE - OVERREACH / 2.0, 0.0, -NEAREST), (1.0, 1.0 + BELOW, 1.0 + NEAREST)]
         {
@@ -244,7 +244,7 @@ impl Surroundings {
             let strip = self.area(top, bottom, BESIDE + OVERREACH);
             let across = strip.0[1] - strip.0[0];
             let view = View::around(strip.0, across.y.atan2(across.x), BOARD / self.board.width());
-            let mut marks = Marks::find(&page.grey, view, boards);
+            let mut marks = Marks::find(page.grey(), view, boards);
             if top < 0.0
                 && let Some((side, bounds)) = self.find_marker(page, &view, boards)
             {
@@ -255,7 +255,7 @@ impl Surroundings {
             for group in
                 marks.blocks().iter().flatten().filter(|line| line.marks.len() < MOST_MARKS)
             {
-                lines.extend(marks.read(&networks.print, &page.grey, group)?.into_line());
+                lines.extend(marks.read(&networks.print, page.grey(), group)?.into_line());
             }
             self.add(&lines);
         }
@@ -272,7 +272,7 @@ impl Surroundings {
         const RING: f32 = 0.3;
         const DISC: f32 = 0.56;
         let blobs: Vec<(Bounds, u32)> =
-            blots(&page.grey, view).iter().map(|blob| (blob.bounds(), blob.area)).collect();
+            blots(page.grey(), view).iter().map(|blob| (blob.bounds(), blob.area)).collect();
         let own_strip = self.area(-ABOVE, 0.0, 0.05);
         let marker = |&(bounds, area): &(Bounds, u32)| {
             let centre = view.place(bounds.centre());

@@ -1,5 +1,6 @@
 //! Which legal moves a printed word can be, and at what cost.
 
+use std::cell::OnceCell;
 use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
@@ -68,55 +69,74 @@ pub(super) struct Fit {
     pub is_repair: bool,
 }
 
+/// What a text may mean, whatever the position. A book has few different ones.
+pub(super) struct Meanings {
+    text: Vec<char>,
+    exact: Vec<Pattern>,
+    /// The readings that need a repair, cheapest first. Many texts never need them.
+    repaired: OnceCell<Vec<(Pattern, f32)>>,
+}
+
+/// The meanings of the words so far, by their text, their file and their own notation.
+#[derive(Default)]
+pub(super) struct Lexicon<'a>(FxHashMap<(&'a [char], usize, Option<&'static str>), Meanings>);
+
+impl<'a> Lexicon<'a> {
+    pub fn meanings(&mut self, word: &'a Word, language: &Language) -> &Meanings {
+        let key = (&word.text[..], word.file, word.descriptive.map(DescriptiveLanguage::code));
+        self.0.entry(key).or_insert_with(|| {
+            let text = language.text_of(word);
+            let mut exact = Vec::new();
+            let own_script = word.descriptive.map(Script::Descriptive);
+            for script in language.scripts(word).into_iter().chain(own_script) {
+                script.read(&text, Case::Strict, &mut exact);
+            }
+            exact.dedup();
+            // An unknown figurine is a piece, and never a pawn's file.
+            if word.text.first().is_some_and(|&first| language.figurine(first).is_none()) {
+                exact.retain(|pattern| pattern.role.is_some_and(|role| role != Role::Pawn));
+            }
+            Meanings { text, exact, repaired: OnceCell::new() }
+        })
+    }
+}
+
 /// One word as evidence.
 pub(super) struct WordFits<'a> {
     word: &'a Word,
-    text: Vec<char>,
+    meanings: &'a Meanings,
     language: &'a Language<'a>,
     lattice: Option<&'a Lattice>,
-    exact: Vec<Pattern>,
-    /// The readings that need a repair, cheapest first. Most words never need them.
-    repaired: Option<Vec<(Pattern, f32)>>,
     lattice_costs: FxHashMap<u32, f32>,
+    /// The cost of the repair that makes the word each move, by [`Played::code`].
+    repair_costs: FxHashMap<u32, f32>,
 }
 
 impl<'a> WordFits<'a> {
-    pub fn new(word: &'a Word, language: &'a Language<'a>, lattice: Option<&'a Lattice>) -> Self {
-        let text = language.text_of(word);
-        let mut exact = Vec::new();
-        let own_script = word.descriptive.map(Script::Descriptive);
-        for script in language.scripts(word).into_iter().chain(own_script) {
-            script.read(&text, Case::Strict, &mut exact);
-        }
-        // An unknown figurine is a piece, and never a pawn's file.
-        if word.text.first().is_some_and(|&first| language.figurine(first).is_none()) {
-            exact.retain(|pattern| pattern.role.is_some_and(|role| role != Role::Pawn));
-        }
-        Self {
-            word,
-            text,
-            language,
-            lattice,
-            exact,
-            repaired: None,
-            lattice_costs: FxHashMap::default(),
-        }
+    pub fn new(
+        word: &'a Word,
+        meanings: &'a Meanings,
+        language: &'a Language<'a>,
+        lattice: Option<&'a Lattice>,
+    ) -> Self {
+        let (lattice_costs, repair_costs) = Default::default();
+        Self { word, meanings, language, lattice, lattice_costs, repair_costs }
     }
 
     /// The moves that the word can be in `state`, at no more than `budget`.
     pub fn at(&mut self, state: &State, budget: f32) -> Vec<Fit> {
         let mut fits: Vec<Fit> = Vec::new();
-        let cost = if self.text.contains(&'_') { UNKNOWN_FIGURINE } else { 0.0 };
-        for played in
-            self.exact.iter().flat_map(|pattern| pattern.moves(&state.position, state.wings))
-        {
-            if fits.iter().all(|fit| fit.played != played) {
-                fits.push(Fit { played, cost, is_repair: false });
-            }
+        let cost = if self.meanings.text.contains(&'_') { UNKNOWN_FIGURINE } else { 0.0 };
+        for pattern in &self.meanings.exact {
+            pattern.for_each_move(&state.position, state.wings, |played| {
+                if fits.iter().all(|fit| fit.played != played) {
+                    fits.push(Fit { played, cost, is_repair: false });
+                }
+            });
         }
         // A clear word that can be played as it is printed is taken at its word.
         if self.lattice.is_some() || fits.is_empty() && budget >= typed::CHEAPEST_REPAIR {
-            self.add_misreadings(state, &mut fits);
+            self.add_misreadings(state, budget, &mut fits);
         }
         for fit in &mut fits {
             if self.word.sign.is_some_and(|sign| !sign.holds(&state.position, fit.played)) {
@@ -127,43 +147,52 @@ impl<'a> WordFits<'a> {
         fits
     }
 
-    fn add_misreadings(&mut self, state: &State, fits: &mut Vec<Fit>) {
+    fn add_misreadings(&mut self, state: &State, budget: f32, fits: &mut Vec<Fit>) {
         let legal = state.position.legal_moves();
-        let may_repair = fits.is_empty();
+        let as_printed = fits.len();
         for spelled in Played::all(&legal, state.position.turn()) {
             let played = spelled.played;
-            if fits.iter().any(|fit| fit.played == played) {
+            if fits[..as_printed].iter().any(|fit| fit.played == played) {
                 continue;
             }
             let misread = self.lattice_cost(spelled);
-            let misprinted = if may_repair { self.repair_cost(state, played) } else { f32::MAX };
-            let is_repair = misread > PLAUSIBLE_MISREADING;
-            fits.push(Fit { played, cost: misread.min(misprinted), is_repair });
+            let misprinted =
+                if as_printed == 0 { self.repair_cost(state, spelled) } else { f32::MAX };
+            let cost = misread.min(misprinted);
+            if cost <= budget {
+                fits.push(Fit { played, cost, is_repair: misread > PLAUSIBLE_MISREADING });
+            }
         }
     }
 
-    fn repair_cost(&mut self, state: &State, played: Move) -> f32 {
-        let readings = self.repaired.get_or_insert_with(|| {
+    fn repair_cost(&mut self, state: &State, spelled: Played) -> f32 {
+        let readings = self.meanings.repaired.get_or_init(|| {
+            let repairs =
+                |script| typed::repaired_readings(&self.meanings.text, script, Case::Strict);
             let scripts = self.language.scripts(self.word).into_iter();
-            let mut readings: Vec<(Pattern, f32)> = scripts
-                .flat_map(|script| typed::repaired_readings(&self.text, script, Case::Strict))
-                .collect();
+            let mut readings: Vec<(Pattern, f32)> = scripts.flat_map(repairs).collect();
             readings.retain(|&(_, cost)| cost > 0.0);
             readings.sort_by(|a, b| a.1.total_cmp(&b.1));
             readings
         });
-        let fitting =
-            readings.iter().find(|(pattern, _)| pattern.fits(&state.position, state.wings, played));
-        fitting.map_or(f32::MAX, |&(_, cost)| cost)
+        let cheapest = || {
+            let fits =
+                |own: &&(Pattern, f32)| own.0.fits(&state.position, state.wings, spelled.played);
+            readings.iter().find(fits).map_or(f32::MAX, |&(_, cost)| cost)
+        };
+        // Only in descriptive notation does the rest of the position bear on a move's name.
+        if self.language.descriptive.is_some() {
+            return cheapest();
+        }
+        *self.repair_costs.entry(spelled.code()).or_insert_with(cheapest)
     }
 
     /// How much less likely the lattice makes a move than its own likeliest text.
     fn lattice_cost(&mut self, spelled: Played) -> f32 {
         let Some(lattice) = self.lattice else { return f32::MAX };
-        let scripts = self.language.scripts(self.word);
         *self.lattice_costs.entry(spelled.code()).or_insert_with(|| {
             let mut probability: f64 = 0.0;
-            for script in scripts {
+            for script in self.language.scripts(self.word) {
                 for (spelling, weight) in script.spell(spelled, &Habits::default()) {
                     if weight >= RARE_SPELLING {
                         let classes = Alphabet::print().encode(&spelling).into_iter();

@@ -1,10 +1,12 @@
 //! A position in a game tree, which many hypotheses of the assembly can share.
 
+use std::cell::OnceCell;
 use std::rc::Rc;
 
 use shakmaty::zobrist::Zobrist64;
 use shakmaty::{EnPassantMode, Move, Position};
 
+use crate::chess::search::prior;
 use crate::chess::state::State;
 
 pub(super) struct Node {
@@ -16,6 +18,7 @@ pub(super) struct Node {
     /// The next ply as the book numbers it. In a helpmate, Black's are the even ones.
     pub ply: usize,
     pub hash: u64,
+    likely_moves: OnceCell<Vec<(Move, f32)>>,
 }
 
 impl Node {
@@ -30,7 +33,7 @@ impl Node {
 
     fn new(parent: Option<Rc<Self>>, played: Option<Move>, ply: usize, state: State) -> Rc<Self> {
         let Zobrist64(hash) = state.position.zobrist_hash(EnPassantMode::Legal);
-        Rc::new(Self { parent, played, ply, state, hash })
+        Rc::new(Self { parent, played, ply, state, hash, likely_moves: OnceCell::new() })
     }
 
     pub fn after(self: &Rc<Self>, played: Move) -> Rc<Self> {
@@ -40,6 +43,17 @@ impl Node {
     /// The position if the side to move could pass, as a threat supposes. None can in check.
     pub fn after_null_move(self: &Rc<Self>) -> Option<Rc<Self>> {
         Some(Self::new(Some(self.clone()), None, self.ply + 1, self.state.after_null_move()?))
+    }
+
+    /// The legal moves, likeliest first, each with the negative log of its prior.
+    pub fn likely_moves(&self) -> &[(Move, f32)] {
+        self.likely_moves.get_or_init(|| {
+            let legal = self.state.position.legal_moves();
+            let surprises = prior::policy(&self.state, &legal).into_iter().map(|share| -share.ln());
+            let mut moves: Vec<_> = legal.iter().copied().zip(surprises).collect();
+            moves.sort_by(|a, b| a.1.total_cmp(&b.1));
+            moves
+        })
     }
 
     pub fn has_same_board(&self, other: &Self) -> bool {

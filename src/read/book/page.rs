@@ -175,7 +175,7 @@ impl PrintedPage {
         let middle = |value: fn(&Symbol) -> f32| median(ink().map(value)).unwrap_or_default();
         self.lines.push(PrintedLine {
             span: offset..offset + line.symbols.len(),
-            height_on_page: middle(|symbol| symbol.place.centre().y) / page.grey.size().y,
+            height_on_page: middle(|symbol| symbol.place.centre().y) / page.extent().y,
             size: middle(|symbol| symbol.place.height()),
             weight: middle(|symbol| symbol.style.weight),
         });

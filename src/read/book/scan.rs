@@ -33,7 +33,7 @@ pub(super) fn blocks(
     for lines in marks.blocks() {
         let mut block = Block::new();
         for line in &lines {
-            block.extend(legible(marks.read(model, &page.grey, line)?));
+            block.extend(legible(marks.read(model, page.grey(), line)?));
         }
         blocks.push(block);
     }
@@ -49,7 +49,7 @@ fn upright_marks(
 ) -> Result<Option<Marks>> {
     /// With fewer marks there is no print to judge by.
     const FEWEST_MARKS: usize = 10;
-    let (grey, size) = (&page.grey, page.grey.size());
+    let (grey, size) = (page.grey(), page.extent());
     let side = size.x.max(size.y).clamp(SHORTEST_SIDE, LONGEST_SIDE);
     // A diagram has already shown which way is up. Its hatching would mislead a search by edges.
     let by_board =
@@ -88,7 +88,7 @@ fn certainty(model: &Network, page: &Page, marks: &Marks) -> Result<f32> {
     lines.truncate(SAMPLE);
     let mut sum = 0.0;
     for line in &lines {
-        if let Item::Line(line) = marks.read(model, &page.grey, line)? {
+        if let Item::Line(line) = marks.read(model, page.grey(), line)? {
             sum += line.certainty;
         }
     }

@@ -199,7 +199,7 @@ fn turn(
 }
 
 fn is_cut_off(page: &Page, frame: &Frame) -> bool {
-    let in_view = Quad::rectangle(0.0, 0.0, page.grey.size().x, page.grey.size().y);
+    let in_view = Quad::rectangle(0.0, 0.0, page.extent().x, page.extent().y);
     let needed =
         Quad::rectangle(MOST_CUT_OFF, MOST_CUT_OFF, 8.0 - MOST_CUT_OFF, 8.0 - MOST_CUT_OFF);
     needed.0.into_iter().any(|corner| !in_view.contains(frame.place(corner)))

@@ -63,8 +63,8 @@ pub(super) struct Pose {
 impl Pose {
     /// A part of the board in its true colours. `on_board` takes its pixels to board coordinates.
     pub fn cut(&self, page: &Page, size: [usize; 2], on_board: impl Fn(Point) -> Point) -> Plane {
-        let picture = page.grey.warp(size[0], size[1], |point| self.frame.place(on_board(point)));
-        if self.is_negative == page.is_inverted { picture } else { picture.inverted() }
+        let picture = page.grey().warp(size[0], size[1], |point| self.frame.place(on_board(point)));
+        if self.is_negative == page.is_inverted() { picture } else { picture.inverted() }
     }
 }
 
@@ -188,14 +188,14 @@ pub(super) fn squares(
 }
 
 fn has_dark_corner(page: &Page, frame: &Frame) -> Option<bool> {
-    let chequering = frame.chequering(&page.grey);
-    (chequering.abs() >= CHEQUERED).then_some((chequering < 0) != page.is_inverted)
+    let chequering = frame.chequering(page.grey());
+    (chequering.abs() >= CHEQUERED).then_some((chequering < 0) != page.is_inverted())
 }
 
 fn prior_of_negative(page: &Page, frame: &Frame) -> f32 {
     match has_dark_corner(page, frame) {
         Some(true) => NEGATIVE_BY_DARK_CORNER,
-        None if page.is_inverted => NEGATIVE_BY_DARK_PAGE,
+        None if page.is_inverted() => NEGATIVE_BY_DARK_PAGE,
         _ => NEGATIVE_BY_LIGHT_CORNER,
     }
 }

@@ -6,7 +6,7 @@ use log::debug;
 
 use super::frame::{CHEQUERED, Frame};
 use super::junctions;
-use super::lattice::{self, Guess, Index, Lattice};
+use super::lattice::{self, Guess, Index, JUNCTIONS, Lattice};
 use crate::finding::error::Result;
 use crate::read::networks::Network;
 use crate::vision::{Plane, Point, Pyramid, Quad, View};
@@ -48,16 +48,23 @@ const SETTLED: f32 = 0.25;
 /// A guess that is several squares off shows only a part of its board, and needs more than two fits.
 const MOST_FITS: usize = 4;
 
+/// The side of a square, in pixels, at which its junctions are placed as exactly as they can be.
+const CLOSE_SQUARE: f32 = 20.0;
+
 /// The frames of the boards on a page, in no particular order.
 pub(super) fn boards(model: &Network, page: &Pyramid) -> Result<Vec<Frame>> {
     let size = page.size();
     let mut boards: Vec<Guess> = Vec::new();
     for pass in PASSES {
         let found = junctions::in_view(model, page, &View::whole(size, 0.0, pass.side))?;
-        for guess in lattice::guesses(&found) {
-            consider(model, page, guess, &mut boards)?;
-        }
         let zoom = pass.side / size.x.max(size.y);
+        for guess in lattice::guesses(&found) {
+            if known_at(&boards, &guess).is_none() && is_plain(page, &guess, &found, zoom) {
+                boards.push(guess);
+            } else {
+                consider(model, page, guess, &mut boards)?;
+            }
+        }
         let is_large = |board: &Guess| board.frame.square() * zoom > pass.large_square;
         let all_are_large = !boards.is_empty() && boards.iter().all(is_large);
         if zoom >= 1.0 || all_are_large || found.len() < pass.fewest_traces {
@@ -65,6 +72,16 @@ pub(super) fn boards(model: &Network, page: &Pyramid) -> Result<Vec<Frame>> {
         }
     }
     Ok(boards.into_iter().map(|board| board.frame).collect())
+}
+
+/// Whether a guess is a whole, shaded board that was seen as large as a closer look would show it.
+fn is_plain(page: &Pyramid, guess: &Guess, found: &[Point], zoom: f32) -> bool {
+    let around = Quad::rectangle(-1.5, -1.5, 9.5, 9.5).map(|at| guess.frame.place(at));
+    let nearby = found.iter().filter(|&&junction| around.contains(junction)).count();
+    guess.junctions == JUNCTIONS
+        && nearby < JUNCTIONS + TOO_MANY_OUTSIDE_UNSHADED
+        && guess.frame.square() * zoom >= CLOSE_SQUARE
+        && guess.frame.chequering(page).abs() >= CHEQUERED
 }
 
 /// Adds a guess to `boards` if it holds up, or lets it replace a worse fit of the same board.
@@ -127,10 +144,9 @@ fn junctions_around(
     page: &Pyramid,
     frame: &Frame,
 ) -> Result<(Lattice, BTreeSet<Index>)> {
-    const SQUARE: f32 = 20.0;
     const SIDE: usize = 224;
-    const MARGIN: f32 = (SIDE as f32 / SQUARE - 8.0) / 2.0;
-    let on_board = |point: Point| point * (1.0 / SQUARE) - Point::new(MARGIN, MARGIN);
+    const MARGIN: f32 = (SIDE as f32 / CLOSE_SQUARE - 8.0) / 2.0;
+    let on_board = |point: Point| point * (1.0 / CLOSE_SQUARE) - Point::new(MARGIN, MARGIN);
     let picture = page.warp(SIDE, SIDE, |point| frame.place(on_board(point)));
     // Past the picture's edge its last pixels repeat, and can look like more of the board.
     let inset = TOLERANCE * frame.square();

@@ -5,6 +5,8 @@ use std::collections::BTreeMap;
 use super::frame::Frame;
 use crate::vision::{Homography, Point};
 
+/// Those of a whole board.
+pub(super) const JUNCTIONS: usize = 49;
 /// A lattice with fewer of the 49 junctions is not worth a closer look.
 const FEWEST_JUNCTIONS: usize = 20;
 /// After so many seeds have grown no board, the rest are taken to be noise.
@@ -42,16 +44,19 @@ pub(super) fn fullest_window(
     lattice: &Lattice,
     weight: impl Fn(&Index) -> usize,
 ) -> Vec<(Point, Point)> {
-    let inside = |(left, top): Index| {
-        lattice.iter().filter(move |((column, row), _)| {
-            (1..8).contains(&(column - left)) && (1..8).contains(&(row - top))
-        })
+    let is_inside = |(column, row): Index, (left, top): Index| {
+        (1..8).contains(&(column - left)) && (1..8).contains(&(row - top))
     };
     let origins = (-8..3).flat_map(|left| (-8..3).map(move |top| (left, top)));
-    let total = |origin: Index| inside(origin).map(|(index, _)| weight(index)).sum::<usize>();
+    let weights: Vec<(Index, usize)> =
+        lattice.keys().map(|index| (*index, weight(index))).collect();
+    let total = |origin: Index| -> usize {
+        weights.iter().filter(|(index, _)| is_inside(*index, origin)).map(|(_, own)| own).sum()
+    };
     let origin =
         origins.max_by_key(|&origin| (total(origin), origin == (0, 0))).unwrap_or_default();
-    inside(origin).map(|(&index, &place)| (point(index) - point(origin), place)).collect()
+    let inside = lattice.iter().filter(|(index, _)| is_inside(**index, origin));
+    inside.map(|(&index, &place)| (point(index) - point(origin), place)).collect()
 }
 
 /// A guess at every board. `junctions` come strongest first.
@@ -65,7 +70,9 @@ pub(super) fn guesses(junctions: &[Point]) -> Vec<Guess> {
         }
         let window =
             grow(seed, &free).map(|lattice| fullest_window(&lattice, |_| 1)).unwrap_or_default();
-        match Frame::flat(&window) {
+        let frame =
+            if window.len() == JUNCTIONS { Frame::fit(&window) } else { Frame::flat(&window) };
+        match frame {
             Some(frame) if window.len() >= FEWEST_JUNCTIONS => {
                 let corners = frame.corners();
                 free.retain(|&junction| !corners.contains(junction));

@@ -7,7 +7,7 @@ use crate::finding::error::Result;
 use crate::input::Page;
 use crate::nn::probability::softmax;
 use crate::read::networks::Network;
-use crate::vision::{Plane, Point};
+use crate::vision::{Plane, Point, Quad};
 
 /// The side of a square, and the size of a patch, in the model's input.
 const SQUARE: f32 = 48.0;
@@ -45,9 +45,16 @@ pub(super) fn read(model: &Network, page: &Page, pose: &Pose) -> Result<Margins>
 /// `left` is where the patches begin, in board coordinates.
 fn read_side(model: &Network, page: &Page, pose: &Pose, left: f32) -> Result<Side> {
     let overhang = (HEIGHT as f32 / SQUARE - 1.0) / 2.0;
+    let in_view = Quad::rectangle(0.0, 0.0, page.extent().x, page.extent().y);
     let mut side = Side::default();
     for (row, classes) in side.iter_mut().enumerate() {
         let corner = Point::new(left, row as f32 - 1.0 - overhang);
+        let middle = corner + Point::new(WIDTH as f32, HEIGHT as f32) * (0.5 / SQUARE);
+        // A tight crop leaves no room for a row above or below the board.
+        let beside = Point::new(middle.x.clamp(0.0, 8.0), middle.y);
+        if !(1..=8).contains(&row) && !in_view.contains(pose.frame.place(beside)) {
+            continue;
+        }
         let patch = pose.cut(page, [WIDTH, HEIGHT], |point| corner + point * (1.0 / SQUARE));
         if has_detail(&patch) {
             classes.copy_from_slice(&model.run(&patch)?.values);

@@ -26,7 +26,7 @@ pub(crate) use self::position::{faults, fen};
 pub(crate) use self::shared_set::KnownSet;
 use crate::finding::error::{Error, Result};
 use crate::finding::{Corners, Diagram};
-use crate::input::Page;
+use crate::input::{Figure, Page};
 use crate::read::networks::Networks;
 use crate::read::options::Options;
 use crate::vision::Quad;
@@ -46,16 +46,48 @@ pub(crate) struct Boards {
     pub has_real_board: bool,
 }
 
+impl Boards {
+    fn add(
+        &mut self,
+        networks: &Networks,
+        options: &Options,
+        page: &Page,
+        frames: Vec<Frame>,
+    ) -> Result<()> {
+        for frame in frames {
+            match board::read_found(networks, options, page, frame)? {
+                Outcome::Diagram(diagram) => self.diagrams.push(*diagram),
+                Outcome::RealBoard => self.has_real_board = true,
+                Outcome::NoBoard => {}
+            }
+        }
+        Ok(())
+    }
+}
+
 pub(crate) fn read_page(networks: &Networks, options: &Options, page: &Page) -> Result<Boards> {
     let mut boards = Boards::default();
-    for frame in detect::boards(&networks.junctions, &page.grey)? {
-        match board::read_found(networks, options, page, frame)? {
-            Outcome::Diagram(diagram) => boards.diagrams.push(*diagram),
-            Outcome::RealBoard => boards.has_real_board = true,
-            Outcome::NoBoard => {}
+    match &page.figures {
+        None => boards.add(
+            networks,
+            options,
+            page,
+            detect::boards(&networks.junctions, page.grey())?,
+        )?,
+        Some(figures) => {
+            for Figure { bounds, view } in figures {
+                // The margin of one figure may show another.
+                let own = view.quad(&page.corners(&bounds.quad()));
+                let mut frames = detect::boards(&networks.junctions, view.grey())?;
+                frames.retain(|frame| own.contains(frame.corners().centre()));
+                boards.add(networks, options, view, frames)?;
+            }
+            for diagram in &mut boards.diagrams {
+                diagram.sources = vec![page.source().clone()];
+            }
         }
     }
-    let size = page.grey.size();
+    let size = page.extent();
     let is_small =
         |diagram: &Diagram| page.quad(&diagram.corners).width() < SMALL_BOARD * size.x.min(size.y);
     if boards.diagrams.iter().any(is_small) {
@@ -81,7 +113,7 @@ pub(crate) fn read_at(
     let rough = Frame::from_corners(&marked)
         .ok_or_else(|| Error::Invalid("the corners enclose nothing".into()))?;
     for guess in [rough].into_iter().chain(MARKED_MARGINS.into_iter().filter_map(frame_at)) {
-        if let Some(fit) = detect::refined(&networks.junctions, &page.grey, guess)? {
+        if let Some(fit) = detect::refined(&networks.junctions, page.grey(), guess)? {
             return board::read_given(networks, options, page, fit.frame);
         }
     }

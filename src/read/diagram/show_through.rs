@@ -24,8 +24,8 @@ pub(super) fn is_show_through(page: &Page, squares: &Squares) -> bool {
     if own > PLAINLY_PRINTED {
         return false;
     }
-    let around = contrast(page.grey.reduced_to(1500)).max(LEAST_PRINT_CONTRAST);
-    let is_mirrored = squares.has_dark_corner == Some(!page.is_inverted);
+    let around = contrast(page.grey().reduced_to(1500)).max(LEAST_PRINT_CONTRAST);
+    let is_mirrored = squares.has_dark_corner == Some(!page.is_inverted());
     own / around < if is_mirrored { FAINT_AND_MIRRORED } else { FAINT }
 }
 

@@ -6,13 +6,12 @@
 
 use shakmaty::{Chess, Move, Position};
 
-use super::checks::Checks;
+use super::candidates::Candidates;
 use super::glance::Glance;
 use super::scorer::CellScorer;
 use super::slot::Slot;
-use crate::chess::notation::{Played, Sign};
-use crate::chess::search::{Action, Cursor, Evidence, Step, Swap, prior};
-use crate::chess::state::State;
+use crate::chess::notation::Played;
+use crate::chess::search::{Action, Cursor, Evidence, Step, Swap};
 
 const ANY_MOVE: f32 = 1.0 / 400.0;
 
@@ -34,8 +33,8 @@ const SWAPPED: f32 = 7.0;
 /// The cost of each ply in the other side's column.
 const WRONG_COLUMN: f32 = 1.0;
 
-/// The least prior probability of a move that mates. The prior cannot see a mate, but players do.
-const MATE_PRIOR: f32 = 0.7;
+/// Where the cells that are left cost more than this, a mate makes no difference to stopping.
+const FAR_FROM_THE_END: f32 = 60.0;
 /// A move counts as written if its spelling explains a cell this many times better than a mishap.
 const WRITTEN_ODDS: f32 = 3.0;
 /// A slot that is this likely to hold a move cannot be passed over without a repair.
@@ -54,28 +53,6 @@ impl Contents {
         let other_ink = (1.0 - glance.move_like - glance.blank).max(0.0);
         glance.move_like * self.a_move + other_ink * self.other_ink + glance.blank * self.blank
     }
-}
-
-/// A legal move, with what is known of it before any cell is looked at.
-#[derive(Clone, Copy)]
-struct Candidate {
-    played: Played,
-    gives_check: bool,
-    gives_mate: bool,
-    prior: f32,
-}
-
-fn candidates(state: &State) -> Vec<Candidate> {
-    let position = &state.position;
-    let legal = position.legal_moves();
-    let checks = Checks::new(position);
-    let candidate = |(played, prior): (Played, f32)| {
-        let gives_check = checks.is_given_by(played.played);
-        let gives_mate = gives_check && Sign::Mate.holds(position, played.played);
-        let prior = if gives_mate { prior.max(MATE_PRIOR) } else { prior };
-        Candidate { played, gives_check, gives_mate, prior }
-    };
-    Played::all(&legal, position.turn()).zip(prior::policy(state, &legal)).map(candidate).collect()
 }
 
 /// The cells of one or more copies of a score, lined up in slots.
@@ -126,7 +103,7 @@ impl<'a> Pixels<'a> {
     fn offer_written(
         &mut self,
         cursor: Cursor,
-        candidates: &[Candidate],
+        candidates: &Candidates,
         (reads, swap): (usize, Swap),
         mut extra: f32,
         out: &mut Vec<Step>,
@@ -143,19 +120,27 @@ impl<'a> Pixels<'a> {
             .map(|at| MISWRITTEN.likelihood(self.copies[at.copy].glance(at.cell)) + misaligned)
             .collect();
 
-        for candidate in candidates.iter().filter(|candidate| candidate.prior >= least_likelihood) {
+        for (index, played) in candidates.moves() {
+            let mut at_most = 1.0;
+            for (at, mishap) in cells.iter().zip(&mishaps) {
+                let fit = self.copies[at.copy].fit(at.cell, played);
+                at_most *= fit.as_check.max(fit.as_quiet) + fit.as_slip + mishap;
+            }
+            if at_most < least_likelihood {
+                continue;
+            }
+            let candidate = candidates.get(index);
             let mut likelihood = candidate.prior;
             let mut is_written = false;
             for (at, mishap) in cells.iter().zip(&mishaps) {
-                let fit = self.copies[at.copy].fit(at.cell, candidate.played);
+                let fit = self.copies[at.copy].fit(at.cell, played);
                 let written = if candidate.gives_check { fit.as_check } else { fit.as_quiet };
                 likelihood *= written + fit.as_slip + mishap;
                 is_written |= written > WRITTEN_ODDS * (fit.as_slip + mishap);
             }
             if likelihood >= least_likelihood {
-                let played = candidate.played.played;
                 out.push(Step {
-                    action: Action::Play { played, reads: reads as u32, swap },
+                    action: Action::Play { played: played.played, reads: reads as u32, swap },
                     cost: extra - likelihood.ln(),
                     repair: !is_written || reads != cursor.slot,
                 });
@@ -164,15 +149,18 @@ impl<'a> Pixels<'a> {
     }
 
     /// Offers each candidate as a ply that every copy lacks.
-    fn offer_unwritten(&self, cursor: Cursor, candidates: &[Candidate], out: &mut Vec<Step>) {
+    fn offer_unwritten(&self, cursor: Cursor, candidates: &Candidates, out: &mut Vec<Step>) {
         let cost = UNWRITTEN * self.slots[cursor.slot].cells.len() as f32;
+        if cost > cursor.budget {
+            return;
+        }
         let least_prior = (cost - cursor.budget).exp();
-        for candidate in candidates.iter().filter(|candidate| candidate.prior >= least_prior) {
-            out.push(Step {
-                action: Action::Unwritten(candidate.played.played),
-                cost: cost - candidate.prior.ln(),
-                repair: true,
-            });
+        for (index, Played { played, .. }) in candidates.moves() {
+            let prior = candidates.get(index).prior;
+            if prior >= least_prior {
+                let action = Action::Unwritten(played);
+                out.push(Step { action, cost: cost - prior.ln(), repair: true });
+            }
         }
     }
 }
@@ -191,14 +179,15 @@ impl Evidence for Pixels<'_> {
             }
             return;
         }
-        let candidates = candidates(state);
+        let legal = state.position.legal_moves();
+        let candidates = Candidates::new(state, &legal);
         if is_swapping {
             self.offer_written(cursor, &candidates, swap.reads(slot), 0.0, out);
             return;
         }
 
         let mut stop_cost = self.tail_costs[slot];
-        if candidates.iter().any(|candidate| candidate.gives_mate) {
+        if stop_cost < FAR_FROM_THE_END && candidates.has_mate() {
             stop_cost += SHORT_OF_MATE;
         }
         out.push(Step { action: Action::Stop, cost: stop_cost, repair: false });
@@ -208,9 +197,7 @@ impl Evidence for Pixels<'_> {
             cost: self.cost_without_ply(slot, STRAY),
             repair: self.move_like(slot) > HOLDS_A_MOVE,
         });
-        if budget > UNWRITTEN {
-            self.offer_unwritten(cursor, &candidates, out);
-        }
+        self.offer_unwritten(cursor, &candidates, out);
         if budget > SWAPPED && slot + 1 < self.slots.len() {
             self.offer_written(cursor, &candidates, (slot + 1, Swap::BackOne), SWAPPED, out);
         }

@@ -21,6 +21,7 @@ const PLAIN: f32 = 0.9;
 const GARBLED_MOVE: f32 = 0.7;
 /// Beginnings less likely than these are not followed up, which saves most of the time.
 const FAINTEST_HEAD: f32 = 5e-3;
+const FAINTEST_SQUARE: f32 = 2e-4;
 const FAINTEST_FILE: f64 = 0.01;
 
 const DESCRIPTIVE_PIECES: [&str; 11] = ["P", "K", "Q", "R", "B", "N", "Kt", "QR", "KR", "QN", "KN"];
@@ -99,10 +100,19 @@ fn squares_named(
     let mut squares = [0.0; 64];
     for mut text in heads(trie, &piece, &files, alphabet) {
         let head_length = text.len();
-        for (square, probability) in squares.iter_mut().enumerate() {
+        for (file, &letter) in files.iter().enumerate() {
             text.truncate(head_length);
-            text.extend([files[square % 8], ranks[square / 8]]);
-            *probability += trie.score(&text, suffixes).total();
+            text.push(letter);
+            if trie.beginning(&text) < FAINTEST_SQUARE {
+                continue;
+            }
+            for (rank, &digit) in ranks.iter().enumerate() {
+                text.truncate(head_length + 1);
+                text.push(digit);
+                if trie.beginning(&text) >= FAINTEST_SQUARE {
+                    squares[8 * rank + file] += trie.score(&text, suffixes).total();
+                }
+            }
         }
     }
     squares

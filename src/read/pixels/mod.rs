@@ -1,5 +1,6 @@
 //! Ink and print as evidence: each legal move is scored on the recogniser's lattice.
 
+mod candidates;
 mod checks;
 mod evidence;
 mod glance;

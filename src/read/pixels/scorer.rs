@@ -19,6 +19,8 @@ const TEMPERING: f32 = 0.85;
 const NEGLIGIBLE: f32 = 1e-9;
 /// The likelihood of a cell that no letter explains, so that one smudge rules out no letter set.
 const UNEXPLAINED_CELL: f32 = 0.02;
+/// A piece letter that is less likely than this adds nothing to that.
+const FAINTEST_HEAD: f32 = 5e-4;
 
 /// How well a move explains a cell.
 #[derive(Clone, Copy)]
@@ -154,10 +156,15 @@ impl<'a> CellScorer<'a> {
     /// How well the letters alone fit the cells, as a log-likelihood. `None` if the model cannot
     /// read them.
     pub(super) fn letter_fit(&mut self, letters: &Letters) -> Option<f32> {
-        let beginnings = move_beginnings(letters, self.alphabet)?;
+        let Beginnings { heads, files } = Beginnings::of(letters, self.alphabet)?;
         let mut log_likelihood = 0.0;
-        for cell in &mut self.cells {
-            let explained: f32 = beginnings.iter().map(|text| cell.trie.beginning(text)).sum();
+        for Cell { trie, .. } in &mut self.cells {
+            let mut explained = 0.0;
+            for head in &heads {
+                if trie.beginning(head) > FAINTEST_HEAD {
+                    explained += trie.beginning_with_any(head, &files);
+                }
+            }
             log_likelihood += (UNEXPLAINED_CELL + explained).ln();
         }
         Some(log_likelihood)
@@ -168,19 +175,25 @@ fn tempered(likelihood: f32) -> f32 {
     if likelihood > NEGLIGIBLE { likelihood.powf(TEMPERING) } else { 0.0 }
 }
 
-/// Every way in which a move can begin, up to its first file. `None` if the alphabet lacks a letter.
-fn move_beginnings(letters: &Letters, alphabet: &Alphabet) -> Option<Vec<Vec<Class>>> {
-    let pieces: Vec<&str> = Role::ALL[1..].iter().map(|&role| letters.of(role)).collect();
-    let files = File::ALL.map(|file| letters.of_file(file));
-    let mut symbols = pieces.iter().flat_map(|piece| piece.chars()).chain(files);
-    if symbols.any(|symbol| alphabet.class(symbol).is_none()) {
-        return None;
-    }
-    let mut beginnings = Vec::new();
-    for piece in pieces.into_iter().chain([""]) {
-        for link in ["", "x", ":"] {
-            beginnings.extend(files.map(|file| alphabet.encode(&format!("{piece}{link}{file}"))));
+/// Every way in which a move can begin: one of the `heads`, and one of the `files`.
+struct Beginnings {
+    heads: Vec<Vec<Class>>,
+    files: Vec<Class>,
+}
+
+impl Beginnings {
+    /// `None` if the alphabet lacks a letter.
+    fn of(letters: &Letters, alphabet: &Alphabet) -> Option<Self> {
+        let pieces: Vec<&str> = Role::ALL[1..].iter().map(|&role| letters.of(role)).collect();
+        if pieces.concat().chars().any(|symbol| alphabet.class(symbol).is_none()) {
+            return None;
         }
+        let files = File::ALL.into_iter().map(|file| alphabet.class(letters.of_file(file)));
+        let files = files.collect::<Option<_>>()?;
+        let mut heads = Vec::new();
+        for piece in pieces.into_iter().chain([""]) {
+            heads.extend(["", "x", ":"].map(|link| alphabet.encode(&[piece, link].concat())));
+        }
+        Some(Self { heads, files })
     }
-    Some(beginnings)
 }

@@ -129,6 +129,17 @@ impl<'a> Trie<'a> {
         self.walk(ROOT, classes).map_or(0.0, |node| self.prefix(node).as_beginning() as f32)
     }
 
+    /// The probability that the text begins with `classes`, and then one of `next`.
+    pub fn beginning_with_any(&mut self, classes: &[Class], next: &[Class]) -> f32 {
+        let Some(head) = self.walk(ROOT, classes) else { return 0.0 };
+        let mut probability = 0.0;
+        for class in next.chunks(1) {
+            probability +=
+                self.walk(head, class).map_or(0.0, |end| self.prefix(end).as_beginning());
+        }
+        probability as f32
+    }
+
     /// The probability that the text is the move `classes`, with one of the `suffixes`.
     pub fn score(&mut self, classes: &[Class], suffixes: &Suffixes) -> Endings {
         let Some(node) = self.walk(ROOT, classes) else { return Endings::default() };

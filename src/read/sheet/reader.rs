@@ -69,8 +69,8 @@ pub(crate) fn read(
 ) -> Result<Option<SheetPage>> {
     let found = match corners {
         Some(corners) => {
-            let mut reader = cells::Reader::new(&networks.ink, &page.grey);
-            let grid = grid::find_within(&networks.grid, &page.grey, &corners)?;
+            let mut reader = cells::Reader::new(&networks.ink, page.grey());
+            let grid = grid::find_within(&networks.grid, page.grey(), &corners)?;
             grid.map_or(Ok(None), |grid| read_grid(networks, page, &mut reader, grid))?
         }
         None => best_grid(networks, options, page)?,
@@ -90,25 +90,25 @@ fn best_grid(
     options: &Options,
     page: &Page,
 ) -> Result<Option<(SheetPage, Grid)>> {
-    let mut reader = cells::Reader::new(&networks.ink, &page.grey);
+    let mut reader = cells::Reader::new(&networks.ink, page.grey());
     let mut read = |mut grid: Grid| -> Result<Option<(SheetPage, Grid)>> {
         if options.rotation.is_none() {
             grid = upright(&mut reader, grid)?;
         }
         read_grid(networks, page, &mut reader, grid)
     };
-    let found = grid::find(&networks.grid, &page.grey, options.rotation)?;
+    let found = grid::find(&networks.grid, page.grey(), options.rotation)?;
     let first = found.map_or(Ok(None), &mut read)?;
     if first.as_ref().is_some_and(|(sheet, _)| is_good(sheet)) {
         return Ok(first);
     }
 
     let mut others =
-        Vec::from_iter(grid::find_large(&networks.grid, &page.grey, options.rotation)?);
+        Vec::from_iter(grid::find_large(&networks.grid, page.grey(), options.rotation)?);
     if let Some((_, grid)) =
         first.as_ref().filter(|(sheet, _)| sheet.move_count() >= WORTH_MORE_LOOKS)
     {
-        others.extend(grid::at_other_scales(&networks.grid, &page.grey, grid)?);
+        others.extend(grid::at_other_scales(&networks.grid, page.grey(), grid)?);
     }
     let mut best = first;
     let mut odds_to_beat = None;
@@ -143,7 +143,7 @@ fn read_grid(
     reader: &mut cells::Reader,
     grid: Grid,
 ) -> Result<Option<(SheetPage, Grid)>> {
-    let blocks = numbers::in_order(networks, &page.grey, &grid.blocks)?;
+    let blocks = numbers::in_order(networks, page.grey(), &grid.blocks)?;
 
     for split in 1..blocks.len() {
         if blocks[split].first_number.is_some_and(|number| number > 1) {
@@ -184,7 +184,7 @@ fn read_blocks(
         cells.extend(rows.into_iter().flat_map(|row| row.0));
     }
 
-    let size = page.grey.size();
+    let size = page.extent();
     let picture = Quad::rectangle(0.0, 0.0, size.x, size.y);
     let is_cut_off = cells.iter().any(|cell| !picture.contains(cell.place.centre()));
     let corners = cells.iter().map(|cell| page.corners(&cell.place)).collect();
@@ -212,9 +212,9 @@ fn read_blocks(
 pub(crate) fn cut_cells(networks: &Networks, page: &Page) -> Result<Vec<GrayImage>> {
     let grid = match best_grid(networks, &Options::default(), page)? {
         Some((_, grid)) => grid,
-        None => grid::find(&networks.grid, &page.grey, None)?.unwrap_or_default(),
+        None => grid::find(&networks.grid, page.grey(), None)?.unwrap_or_default(),
     };
-    Ok(grid.cells().map(|cell| cells::cut(&page.grey, cell, 2).to_image()).collect())
+    Ok(grid.cells().map(|cell| cells::cut(page.grey(), cell, 2).to_image()).collect())
 }
 
 /// The grid or its half turn, whichever has moves in its first rows.

@@ -11,6 +11,7 @@ mod game;
 pub(crate) mod heading;
 mod lexer;
 pub(crate) mod names;
+mod plain;
 mod remarks;
 mod repair;
 mod runs;

@@ -152,7 +152,7 @@ fn why_not(word: &Word, script: Script, case: Case, state: &State) -> String {
     let target = pattern.oriented(pattern.to, position.turn()).single_square();
     match target {
         _ if position.legal_moves().is_empty() => "the game is already over".into(),
-        _ if !pattern.moves(position, state.wings).is_empty() => {
+        _ if position.legal_moves().iter().any(|&own| pattern.fits(position, state.wings, own)) => {
             "it does not give the check or mate that is written".into()
         }
         _ if pattern.castles == Some(true) => "castling is not allowed here".into(),

@@ -1,8 +1,9 @@
 //! Finds the script and the moves of one written line, and says how far they can be trusted.
 
 use shakmaty::san::{San, SanPlus};
-use shakmaty::{Board, Role};
+use shakmaty::{Board, Position, Role};
 
+use super::plain;
 use super::repair::{self, Attempt};
 pub(crate) use super::solved::Solved;
 use crate::chess::notation::{Case, DescriptiveLanguage, Letters, Script};
@@ -43,12 +44,15 @@ fn scripts<'a>(
     case: Case,
 ) -> Vec<Script<'a>> {
     let is_universal = |symbol: &char| {
-        matches!(symbol, 'a'..='h' | '0'..='9') || "xX-:=_Oo()/ .".contains(*symbol)
+        matches!(symbol, 'a'..='h' | '0'..='9' | 'x' | 'X' | 'O' | 'o')
+            || matches!(symbol, '-' | ':' | '=' | '_' | '(' | ')' | '/' | ' ' | '.')
     };
-    let mut used: Vec<char> =
-        words.iter().flat_map(|word| word.text).copied().filter(|own| !is_universal(own)).collect();
-    used.sort_unstable();
-    used.dedup();
+    let mut used: Vec<char> = Vec::new();
+    for symbol in words.iter().flat_map(|word| word.text) {
+        if !is_universal(symbol) && !used.contains(symbol) {
+            used.push(*symbol);
+        }
+    }
     let has_gaps = words.iter().any(|word| word.text.contains(&'_'));
     // In some languages O and X are pieces.
     let may_be_piece = |word: &Word| match word.text {
@@ -85,6 +89,9 @@ pub(super) fn variation<'a>(
     start: &State,
     script: Script<'a>,
 ) -> Option<Solved<'a>> {
+    if let Some(solved) = plain::line(words, script, start) {
+        return Some(solved);
+    }
     let mut solved = Solved::new(script, start, &Reading::empty(start), |_| true);
     for (index, part) in
         words.split(|word| matches!(word.text, ['-', '-'] | ['Z', '0'])).enumerate()
@@ -118,6 +125,13 @@ pub(crate) fn main_line<'a>(
     letters: Option<&'a [Letters]>,
     end: Option<&Board>,
 ) -> Solved<'a> {
+    if let [script] = scripts(words, language, letters, Case::Strict)[..]
+        && let Some(solved) = plain::line(words, script, start)
+        && end.is_none_or(|end| end == solved.end().position.board())
+    {
+        log::debug!("text: the letters of {} fit, and no other sets", script.code());
+        return solved;
+    }
     let gaps_in = |words: &[Word]| {
         words.iter().filter(|word| word.text.iter().all(|&own| own == '_')).count()
     };

@@ -122,8 +122,12 @@ impl<'a> Tree<'a> {
         let mut written: Vec<(usize, usize)> =
             slots.filter_map(|(&slot, index)| Some((entries[slot?].token, index))).collect();
         written.sort_unstable();
-        line.moves.extend(solved.plies);
-        states.extend(solved.states.into_iter().skip(1));
+        if line.moves.is_empty() {
+            (line.moves, *states) = (solved.plies, solved.states);
+        } else {
+            line.moves.extend(solved.plies);
+            states.extend(solved.states.into_iter().skip(1));
+        }
         let mut from = tokens.start;
         for (token, index) in written {
             let before = self.score.tokens[from..token].iter().rev();

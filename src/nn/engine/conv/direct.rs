@@ -1,7 +1,7 @@
 //! Any convolution, straight from its definition. Each row of a window is one run of values.
 
 use super::filters::{Filters, Padded};
-use super::kernel::{Kernel, PIXELS};
+use super::kernel::{Kernel, PIXELS, Sums, Windows};
 
 /// The output pixels whose input stays in the cache while every panel passes over it.
 const BLOCK: usize = 16 * PIXELS;
@@ -31,6 +31,8 @@ pub(super) fn run(
 ) {
     let [rows, _] = filters.window.size;
     let [down_by, across_by] = filters.window.stride;
+    let size = [rows, filters.panels[0].weights.len() / rows];
+    let mut sums = Sums::default();
     let mut y = 0;
     let mut x = 0;
     for block in output.chunks_mut(BLOCK * filters.outputs) {
@@ -47,7 +49,8 @@ pub(super) fn run(
             for (starts, pixels) in
                 starts.as_chunks().0.iter().zip(block.chunks_mut(PIXELS * filters.outputs))
             {
-                let sums = kernel.sums(&input.values, starts, rows, input.pitch, &panel.weights);
+                let windows = Windows::new(&input.values, starts, size, input.pitch);
+                kernel.multiply(&windows, &panel.weights, &mut sums);
                 for (at, sums) in sums.iter().enumerate() {
                     if let Some(pixel) =
                         pixels.get_mut(at * filters.outputs..(at + 1) * filters.outputs)

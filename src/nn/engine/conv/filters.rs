@@ -106,9 +106,11 @@ impl Filters {
             results[lane] = if value > self.floor { value } else { self.floor };
         }
         let channels = &mut pixel[index * LANES..self.outputs];
-        match channels.first_chunk_mut() {
-            Some(whole) => *whole = results,
-            None => channels.copy_from_slice(&results[..channels.len()]),
+        // A copy of a known length is a few instructions, and any other a call.
+        match channels.len() {
+            LANES.. => channels[..LANES].copy_from_slice(&results),
+            8 => channels[..8].copy_from_slice(&results[..8]),
+            length => channels.copy_from_slice(&results[..length]),
         }
     }
 }

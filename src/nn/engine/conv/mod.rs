@@ -40,17 +40,33 @@ impl Conv {
         self.filters.floor = 0.0;
     }
 
+    /// Runs the fastest kernel that the processor has.
     pub fn apply(&self, x: &Tensor) -> ModelResult<Tensor> {
         #[cfg(target_arch = "x86_64")]
-        if let Some(kernel) = kernel::Avx2::detect() {
-            #[target_feature(enable = "avx2")]
-            fn apply(conv: &Conv, x: &Tensor, kernel: impl Kernel) -> ModelResult<Tensor> {
-                conv.apply_with(x, kernel)
-            }
-            // SAFETY: the kernel exists only where the processor has AVX2.
-            return unsafe { apply(self, x, kernel) };
+        if let Some(result) = self.apply_vnni(x).or_else(|| self.apply_avx2(x)) {
+            return result;
         }
-        self.apply_with(x, kernel::BASELINE)
+        self.apply_with(x, kernel::Baseline)
+    }
+
+    #[cfg(target_arch = "x86_64")]
+    fn apply_vnni(&self, x: &Tensor) -> Option<ModelResult<Tensor>> {
+        #[target_feature(enable = "avx512vnni,avx512bw,avx512vl")]
+        fn apply(conv: &Conv, x: &Tensor, kernel: impl Kernel) -> ModelResult<Tensor> {
+            conv.apply_with(x, kernel)
+        }
+        // SAFETY: the kernel exists only where the processor has these instructions.
+        kernel::x86::Vnni::detect().map(|kernel| unsafe { apply(self, x, kernel) })
+    }
+
+    #[cfg(target_arch = "x86_64")]
+    fn apply_avx2(&self, x: &Tensor) -> Option<ModelResult<Tensor>> {
+        #[target_feature(enable = "avx2")]
+        fn apply(conv: &Conv, x: &Tensor, kernel: impl Kernel) -> ModelResult<Tensor> {
+            conv.apply_with(x, kernel)
+        }
+        // SAFETY: the kernel exists only where the processor has AVX2.
+        kernel::x86::Avx2::detect().map(|kernel| unsafe { apply(self, x, kernel) })
     }
 
     /// This and all that it calls is inlined, to be compiled for the caller's instruction set.
@@ -106,6 +122,10 @@ mod tests {
             let input: Tensor = x.clone().into_dyn().into();
             let result = conv.apply(&input).unwrap();
             assert_eq!(result, conv.apply_with(&input, Portable).unwrap());
+            #[cfg(target_arch = "x86_64")]
+            if let Some(by_avx2) = conv.apply_avx2(&input) {
+                assert_eq!(result, by_avx2.unwrap());
+            }
             for (at, value) in result.indexed_iter() {
                 let source = |axis: usize, offset: usize| {
                     (at[2 + axis] * window.stride[axis] + offset).wrapping_sub(window.pads[axis])

@@ -4,7 +4,7 @@
 //! filter are each transformed, multiplied place by place, and transformed back.
 
 use super::filters::{Filters, Padded};
-use super::kernel::{Kernel, LANES, PIXELS};
+use super::kernel::{Kernel, LANES, PIXELS, Sums, Windows};
 use crate::nn::engine::spatial::Window;
 
 const PLACES: usize = 16;
@@ -48,7 +48,7 @@ pub(super) fn run(
     let size = PLACES * channels;
     let tiles: Vec<[usize; 2]> =
         (0..down).step_by(2).flat_map(|y| (0..across).step_by(2).map(move |x| [y, x])).collect();
-    let mut transformed = vec![0; BLOCK * size];
+    let mut transformed = vec![0; BLOCK.min(tiles.len().next_multiple_of(PIXELS)) * size];
     let mut products = [[[0; LANES]; PIXELS]; PLACES];
     for block in tiles.chunks(BLOCK) {
         for (&[y, x], target) in block.iter().zip(transformed.chunks_mut(size)) {
@@ -64,7 +64,9 @@ pub(super) fn run(
                 let starts = std::array::from_fn(|tile| tile * size);
                 for (place, products) in products.iter_mut().enumerate() {
                     let weights = &panel.weights[place * channels / 2..][..channels / 2];
-                    *products = kernel.sums(&values[place * channels..], &starts, 1, 0, weights);
+                    let windows =
+                        Windows::new(&values[place * channels..], &starts, [1, channels / 2], 0);
+                    kernel.multiply(&windows, weights, products);
                 }
                 for (tile, &[top, left]) in tiles.iter().enumerate() {
                     for (corner, sums) in transform_back(&products, tile).iter().enumerate() {
@@ -114,7 +116,7 @@ fn transform(tile: &[i16], pitch: usize, channels: usize, target: &mut [i16]) {
 
 /// The sums of a tile's four pixels. What overflows on the way cancels out again.
 #[inline(always)]
-fn transform_back(products: &[[[i32; LANES]; PIXELS]; PLACES], tile: usize) -> [[i32; LANES]; 4] {
+fn transform_back(products: &[Sums; PLACES], tile: usize) -> [[i32; LANES]; 4] {
     #[inline(always)]
     fn folded([a, b, c, d]: [&[i32; LANES]; 4]) -> [[i32; LANES]; 2] {
         let mut out = [[0; LANES]; 2];

@@ -52,17 +52,17 @@ pub(super) fn read(
     let Some(row) = median(first_rows.clone().map(Quad::height)) else { return Ok(Vec::new()) };
     let across = direction(first_rows);
     let angle = across.y.atan2(across.x);
-    let area = grid.surroundings(REACH * row, page.grey.size());
-    let form = Form::find(networks, &page.grey, area, angle, row)?;
+    let area = grid.surroundings(REACH * row, page.extent());
+    let form = Form::find(networks, page.grey(), area, angle, row)?;
 
     let reader = Reader { page, grid, sheet };
     let mut fields = reader.fields(&form)?;
     let mut further = Vec::from_iter(foot(grid, across, row));
-    for margin in margins(grid, across * row, page.grey.size()) {
+    for margin in margins(grid, across * row, page.extent()) {
         further.extend([-FRAC_PI_2, FRAC_PI_2].map(|turn| (margin.clone(), angle + turn)));
     }
     for (area, angle) in further {
-        let mut found = reader.fields(&Form::find(networks, &page.grey, area, angle, row)?)?;
+        let mut found = reader.fields(&Form::find(networks, page.grey(), area, angle, row)?)?;
         found.retain(|new| new.is_labelled() && fields.iter().all(|known| known.tag != new.tag));
         fields.extend(found);
     }

@@ -20,9 +20,15 @@ impl Lexer<'_> {
     fn sign(&self, at: usize) -> Option<(Option<Sign>, usize)> {
         let is_spaced = self.char(at) == ' ';
         let start = at + usize::from(is_spaced);
-        let is_next_move =
-            is_spaced && self.char(start).is_alphabetic() && self.char(start + 1).is_ascii_digit();
-        if self.char(start).is_ascii_digit() || is_next_move {
+        let is_next_move = is_spaced
+            && match self.rest(start) {
+                ['A'..='Z', 'a'..='h', '1'..='8', ..] | [_, 'x', 'a'..='h', '1'..='8', ..] => {
+                    self.char(start).is_alphabetic()
+                }
+                [first, '0'..='9', ..] => first.is_alphabetic(),
+                _ => false,
+            };
+        if self.char(start).is_ascii_digit() || self.char(start) == '\n' || is_next_move {
             return None;
         }
         match self.char(start) {

@@ -12,6 +12,9 @@ const LONGEST_WORD: usize = 24;
 impl Lexer<'_> {
     /// The word that starts at `at`, and where it ends.
     pub(super) fn word(&self, at: usize) -> (Kind, usize) {
+        if let Some(usual) = self.usual_word(at) {
+            return usual;
+        }
         if (self.folded[at].is_numeric() || self.folded[at] == 'O' && self.medium == Medium::Print)
             && let Some((result, length)) = result_at(self.rest(at))
         {
@@ -28,6 +31,26 @@ impl Lexer<'_> {
             .or_else(|| self.algebraic(at))
             .or_else(|| self.move_number(at))
             .unwrap_or_else(|| self.other_word(at))
+    }
+
+    /// `12.`, `e4`, `Nxf3` and the like, before a space. They are most of a score, and can be
+    /// nothing else.
+    fn usual_word(&self, at: usize) -> Option<(Kind, usize)> {
+        let digits = self.skip(at, |symbol| symbol.is_ascii_digit());
+        if (1..=3).contains(&(digits - at)) {
+            let is_number = matches!(self.rest(digits), ['.', ' ' | '\n', ..]);
+            return is_number.then(|| self.number(at, digits, digits))?;
+        }
+        let square = match self.rest(at) {
+            ['A'..='N' | 'P'..='Z' | 'a'..='h', 'x', ..] => at + 2,
+            ['A'..='N' | 'P'..='Z', ..] => at + 1,
+            _ => at,
+        };
+        match self.rest(square) {
+            ['a'..='h', '1'..='8', ' ', '-' | 'x', ..] => None,
+            ['a'..='h', '1'..='8', ' ' | '\n', ..] => Some(self.plain_move(square + 2)),
+            _ => None,
+        }
     }
 
     /// The algebraic move that ends at `end`, with the signs after it.

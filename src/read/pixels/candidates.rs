@@ -1,0 +1,53 @@
+//! The legal moves of a position, and what is known of them before any cell is looked at.
+//!
+//! Most readings in a beam can afford no move that their cell does not show. So checks and the
+//! prior, which cost more than all else, are worked out only when a move is asked about.
+
+use std::cell::OnceCell;
+
+use shakmaty::{Move, Position};
+
+use super::checks::Checks;
+use crate::chess::notation::{Played, Sign};
+use crate::chess::search::prior;
+use crate::chess::state::State;
+
+/// The least prior probability of a move that mates. The prior cannot see a mate, but players do.
+const MATE_PRIOR: f32 = 0.7;
+
+pub(super) struct Candidates<'a> {
+    state: &'a State,
+    legal: &'a [Move],
+    checks: Checks<'a>,
+    policy: OnceCell<Vec<f32>>,
+}
+
+/// What is known of one move.
+pub(super) struct Candidate {
+    pub gives_check: bool,
+    pub prior: f32,
+}
+
+impl<'a> Candidates<'a> {
+    pub fn new(state: &'a State, legal: &'a [Move]) -> Self {
+        Self { state, legal, checks: Checks::new(&state.position), policy: OnceCell::new() }
+    }
+
+    /// Each move, with its index.
+    pub fn moves(&self) -> impl Iterator<Item = (usize, Played)> {
+        Played::all(self.legal, self.state.position.turn()).enumerate()
+    }
+
+    pub fn get(&self, index: usize) -> Candidate {
+        let played = self.legal[index];
+        let prior = self.policy.get_or_init(|| prior::policy(self.state, self.legal))[index];
+        let gives_check = self.checks.is_given_by(played);
+        let gives_mate = gives_check && Sign::Mate.holds(&self.state.position, played);
+        Candidate { gives_check, prior: if gives_mate { prior.max(MATE_PRIOR) } else { prior } }
+    }
+
+    pub fn has_mate(&self) -> bool {
+        let mut checks = self.legal.iter().filter(|&&played| self.checks.is_given_by(played));
+        checks.any(|&played| Sign::Mate.holds(&self.state.position, played))
+    }
+}
