@@ -89,6 +89,7 @@ fn render(pdf: Arc<Pdf>, index: usize, shapes: &Shapes) -> Result<Page> {
     check_size(survey.largest_picture[0].max(1), survey.largest_picture[1].max(1))?;
 
     let figures = survey.figures();
+    log::trace!("page {} has the figures {figures:?}", index + 1);
     let needed = match &figures {
         Some(figures) => {
             let views = figures.iter().map(|&figure| pdf_figures::with_margin(figure, whole));

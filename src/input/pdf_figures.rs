@@ -9,6 +9,8 @@ use hayro::kurbo::Rect;
 const GAP: f64 = 10.0;
 /// No smaller figure holds a board that could be read.
 const SMALLEST_SIDE: f64 = 80.0;
+/// The seven inner rules of a board each way take this many path elements. A box takes fewer.
+const LEAST_DETAIL: usize = 28;
 /// The share of a figure's side within which coordinates and markers stand.
 const MARGIN: f64 = 0.25;
 /// With more separate marks or figures than this, the whole page is searched.
@@ -27,22 +29,49 @@ pub(super) fn is_tile(outline: Rect, advance: f64, text: &str) -> bool {
     is_box_drawing || shorter > TILE_SHARE * advance.max(longer)
 }
 
+/// Something that is drawn.
+#[derive(Clone, Copy)]
+pub(super) struct Mark {
+    pub area: Rect,
+    /// How many elements its paths have.
+    pub detail: usize,
+}
+
+impl Mark {
+    /// A glyph that may be a square of a board.
+    pub fn tile(area: Rect) -> Self {
+        Self { area, detail: 2 }
+    }
+
+    /// A picture or a pattern, which may show anything.
+    pub fn picture(area: Rect) -> Self {
+        Self { area, detail: LEAST_DETAIL }
+    }
+}
+
 /// The figures that `marks` make on a `page`, unless they leave too little of it out.
-pub(super) fn find(marks: impl Iterator<Item = Rect>, page: Rect) -> Option<Vec<Rect>> {
-    let mut clusters: Vec<Rect> = Vec::new();
-    for mut mark in marks.filter(|mark| mark.overlaps(page)) {
-        while let Some(near) = clusters.iter().rposition(|own| own.overlaps(mark.inflate(GAP, GAP)))
+pub(super) fn find(marks: &[Mark], page: Rect) -> Option<Vec<Rect>> {
+    let mut clusters: Vec<Mark> = Vec::new();
+    for &Mark { mut area, mut detail } in marks.iter().filter(|mark| mark.area.overlaps(page)) {
+        while let Some(near) =
+            clusters.iter().rposition(|own| own.area.overlaps(area.inflate(GAP, GAP)))
         {
-            mark = mark.union(clusters.swap_remove(near));
+            let near = clusters.swap_remove(near);
+            area = area.union(near.area);
+            detail += near.detail;
         }
-        clusters.push(mark.intersect(page));
+        clusters.push(Mark { area: area.intersect(page), detail });
         if clusters.len() > MOST_CLUSTERS {
             return None;
         }
     }
-    clusters.retain(|own| own.width().min(own.height()) >= SMALLEST_SIDE);
-    let are_small = clusters.iter().all(|own| own.area() < LARGEST_SHARE * page.area());
-    (are_small && clusters.len() <= MOST_FIGURES).then_some(clusters)
+    if clusters.iter().any(|own| own.area.area() > LARGEST_SHARE * page.area()) {
+        return None;
+    }
+    clusters.retain(|Mark { area, detail }| {
+        area.width().min(area.height()) >= SMALLEST_SIDE && *detail >= LEAST_DETAIL
+    });
+    (clusters.len() <= MOST_FIGURES).then(|| clusters.iter().map(|own| own.area).collect())
 }
 
 /// A figure and what stands around it on a `page`, in whole pixels.
@@ -56,14 +85,16 @@ mod tests {
     use super::*;
 
     #[test]
-    fn dark_squares_make_a_figure_and_rules_make_none() {
+    fn dark_squares_make_a_figure_and_rules_and_boxes_make_none() {
         let page = Rect::new(0.0, 0.0, 2000.0, 2800.0);
         let corner = |at: u8| (100.0 + 50.0 * f64::from(at % 8), 300.0 + 50.0 * f64::from(at / 8));
         let dark = (0..64).filter(|at| (at + at / 8) % 2 == 1);
         let squares = dark.map(|at| Rect::from_origin_size(corner(at), (50.0, 50.0)));
         let rule = Rect::new(100.0, 100.0, 1900.0, 102.0);
-        let figures = find(squares.chain([rule]), page).unwrap();
+        let frame = Mark { area: Rect::new(900.0, 300.0, 1500.0, 700.0), detail: 5 };
+        let marks: Vec<Mark> = squares.chain([rule]).map(Mark::tile).chain([frame]).collect();
+        let figures = find(&marks, page).unwrap();
         assert_eq!(figures, [Rect::new(100.0, 300.0, 500.0, 700.0)]);
-        assert_eq!(find([page].into_iter(), page), None);
+        assert_eq!(find(&[Mark::picture(page)], page), None);
     }
 }

@@ -17,7 +17,7 @@ use rustc_hash::FxHashMap;
 
 use super::page::Letter;
 use super::pdf_draw::Drawing;
-use super::pdf_figures;
+use super::pdf_figures::{self, Mark};
 use super::pdf_style::{self, Fonts};
 use super::pdf_visible::{self, Cover, Painted};
 use crate::vision::Bounds;
@@ -88,8 +88,8 @@ pub(super) struct Survey<'s> {
     covers: Vec<Cover>,
     /// Everything that is drawn and is not text.
     drawings: Vec<Rect>,
-    /// The glyphs that may be squares of a board.
-    tiles: Vec<Rect>,
+    /// Those, and the glyphs that may be squares of a board.
+    marks: Vec<Mark>,
     /// The area that pictures cover; a scan may be stored in strips.
     pictured: f64,
     /// The width and height of the picture with the most pixels.
@@ -202,12 +202,11 @@ impl Survey<'_> {
 
     /// The only places where a board can be; `None` if that is anywhere.
     pub fn figures(&self) -> Option<Vec<Rect>> {
-        let marks = self.drawings.iter().chain(&self.tiles).copied();
         let page = self.clips[0].area;
         if self.is_scan() || self.letters.is_empty() {
             None
         } else {
-            pdf_figures::find(marks, page.trunc())
+            pdf_figures::find(&self.marks, page.trunc())
         }
     }
 
@@ -278,7 +277,7 @@ impl<'a> Device<'a> for Survey<'_> {
             }
             self.has_bitmap_font |= advance.is_none();
             if pdf_figures::is_tile(outline, advance.unwrap_or_default().into(), &text) {
-                self.tiles.push(transform.transform_rect_bbox(outline));
+                self.marks.push(Mark::tile(transform.transform_rect_bbox(outline)));
             }
             if transform.as_coeffs()[0] <= transform.as_coeffs()[1].abs() {
                 self.turned += 1;
@@ -308,6 +307,10 @@ impl<'a> Device<'a> for Survey<'_> {
     fn draw_path(&mut self, path: &BezPath, props: DrawProps<'a>, mode: &DrawMode) {
         let area = props.transform.transform_rect_bbox(path.bounding_box());
         self.drawings.push(area);
+        self.marks.push(match props.paint {
+            Paint::Color(_) => Mark { area, detail: path.elements().len() },
+            _ => Mark::picture(area),
+        });
         if matches!(mode, DrawMode::Fill(_) | DrawMode::FillAndStroke(..))
             && self.clip().is_rectangle
             && self.even_paint(&props).is_some_and(|(_, opacity)| opacity >= 1.0)
@@ -336,6 +339,7 @@ impl<'a> Device<'a> for Survey<'_> {
         self.largest_picture =
             std::cmp::max_by_key(self.largest_picture, [image.width(), image.height()], pixels);
         self.drawings.push(area);
+        self.marks.push(Mark::picture(area));
     }
 
     fn push_clip_path(&mut self, clip: &ClipPath) {

@@ -137,6 +137,10 @@ pub(crate) fn nag_at(text: &[char]) -> Option<(u8, usize)> {
     if text.first().is_none_or(|first| first.is_alphanumeric() || first.is_whitespace()) {
         return None;
     }
+    // Most signs are a lone check, which is none of them.
+    if matches!(text, ['+', ' ' | '\n', ..]) {
+        return None;
+    }
     NAGS.iter().find_map(|&(symbol, nag)| Some((nag, starts_with(text, symbol)?)))
 }
 

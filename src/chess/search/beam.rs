@@ -123,18 +123,29 @@ pub(crate) fn search(
     start: &State,
     effort: Effort,
 ) -> Option<Reading> {
+    search_by_slot(evidence, start, |_| effort)
+}
+
+/// The same, with another effort at each slot.
+pub(crate) fn search_by_slot(
+    evidence: &mut impl Evidence,
+    start: &State,
+    effort_at: impl Fn(usize) -> Effort,
+) -> Option<Reading> {
     let slots = evidence.slot_count();
     let mut beam = Beam {
         evidence,
         graph: Graph::default(),
         nodes: vec![Node { id: 0, state: start.clone(), swap: Swap::None, cost: 0.0 }],
-        onward: Offers::new(effort.width, effort.margin, f32::MAX),
+        onward: Offers::new(0, 0.0, f32::MAX),
         children: Vec::new(),
         steps: Vec::new(),
         child_of: FxHashMap::default(),
     };
     for slot in 0..=slots {
+        let effort = effort_at(slot);
         beam.onward.limit = f32::MAX;
+        beam.onward.margin = effort.margin;
         beam.onward.width = effort.width_after(beam.graph.edges.len());
         beam.collect_offers(slot);
         beam.advance(slot);

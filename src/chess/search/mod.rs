@@ -14,7 +14,7 @@ pub(crate) mod prior;
 mod tests;
 pub(crate) mod typed;
 
-pub(crate) use self::beam::{Effort, search};
+pub(crate) use self::beam::{Effort, search, search_by_slot};
 pub(crate) use self::constraint::{Constrained, Item, Pin};
 pub(crate) use self::evidence::{Action, Cursor, Evidence, Step, Swap};
 pub(crate) use self::posterior::{Choice, Reading};

@@ -21,7 +21,7 @@ const REAL_BOARD: usize = NEGATIVE + 1;
 const HIDDEN: usize = REAL_BOARD + 1;
 
 /// A board with a square less certain than this is read again, which doubles its cost.
-const SETTLED: f32 = 0.99;
+const SETTLED: f32 = 0.98;
 /// The same once two or more looks agree.
 const SETTLED_BY_SEVERAL: f32 = 0.95;
 /// The further looks: a shift in squares, and whether the board is mirrored.

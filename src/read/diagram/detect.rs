@@ -6,7 +6,7 @@ use log::debug;
 
 use super::frame::{CHEQUERED, Frame};
 use super::junctions;
-use super::lattice::{self, Guess, Index, JUNCTIONS, Lattice};
+use super::lattice::{self, Guess, Index, Lattice, NEARLY_ALL};
 use crate::finding::error::Result;
 use crate::read::networks::Network;
 use crate::vision::{Plane, Point, Pyramid, Quad, View};
@@ -29,12 +29,11 @@ const PASSES: [Pass; 3] = [
 
 /// A guess is worth a closer look if it has this [`Frame::chequering`], or [`FEWEST`] junctions.
 const FAINTLY_CHEQUERED: i32 = 9;
-/// Of the 49 junctions: enough to fit a frame, to accept a shaded board, to accept an unshaded
-/// one, and to need no closer look.
+/// Of the 49 junctions: enough to fit a frame, to accept a shaded board, and to accept an
+/// unshaded one.
 const FEWEST_TO_FIT: usize = 25;
 const FEWEST: usize = 36;
 const FEWEST_UNSHADED: usize = 42;
-const NEARLY_ALL: usize = 47;
 /// So many junctions around the seven by seven mean a larger board: draughts has 32 more.
 const TOO_MANY_OUTSIDE: usize = 20;
 /// The same for a ruled grid: a sudoku has 15 more, and a table with another row 7.
@@ -48,7 +47,8 @@ const SETTLED: f32 = 0.25;
 /// A guess that is several squares off shows only a part of its board, and needs more than two fits.
 const MOST_FITS: usize = 4;
 
-/// The side of a square, in pixels, at which its junctions are placed as exactly as they can be.
+/// The side of a square, in pixels, from which its junctions are placed exactly, and in a closer look.
+const CLEAR_SQUARE: f32 = 16.0;
 const CLOSE_SQUARE: f32 = 20.0;
 
 /// The frames of the boards on a page, in no particular order.
@@ -74,13 +74,13 @@ pub(super) fn boards(model: &Network, page: &Pyramid) -> Result<Vec<Frame>> {
     Ok(boards.into_iter().map(|board| board.frame).collect())
 }
 
-/// Whether a guess is a whole, shaded board that was seen as large as a closer look would show it.
+/// Whether a guess is a whole, shaded board that was seen too well to need a closer look.
 fn is_plain(page: &Pyramid, guess: &Guess, found: &[Point], zoom: f32) -> bool {
     let around = Quad::rectangle(-1.5, -1.5, 9.5, 9.5).map(|at| guess.frame.place(at));
     let nearby = found.iter().filter(|&&junction| around.contains(junction)).count();
-    guess.junctions == JUNCTIONS
-        && nearby < JUNCTIONS + TOO_MANY_OUTSIDE_UNSHADED
-        && guess.frame.square() * zoom >= CLOSE_SQUARE
+    guess.junctions >= NEARLY_ALL
+        && nearby < guess.junctions + TOO_MANY_OUTSIDE_UNSHADED
+        && guess.frame.square() * zoom >= CLEAR_SQUARE
         && guess.frame.chequering(page).abs() >= CHEQUERED
 }
 

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use super::frame::Frame;
 use crate::vision::{Homography, Point};
 
-/// Those of a whole board.
-pub(super) const JUNCTIONS: usize = 49;
+/// With so many of its 49 junctions, a board needs no closer look.
+pub(super) const NEARLY_ALL: usize = 47;
 /// A lattice with fewer of the 49 junctions is not worth a closer look.
 const FEWEST_JUNCTIONS: usize = 20;
 /// After so many seeds have grown no board, the rest are taken to be noise.
@@ -71,7 +71,7 @@ pub(super) fn guesses(junctions: &[Point]) -> Vec<Guess> {
         let window =
             grow(seed, &free).map(|lattice| fullest_window(&lattice, |_| 1)).unwrap_or_default();
         let frame =
-            if window.len() == JUNCTIONS { Frame::fit(&window) } else { Frame::flat(&window) };
+            if window.len() >= NEARLY_ALL { Frame::fit(&window) } else { Frame::flat(&window) };
         match frame {
             Some(frame) if window.len() >= FEWEST_JUNCTIONS => {
                 let corners = frame.corners();

@@ -1,17 +1,23 @@
 //! Runs the search on pixels as widely as the score demands, and judges its plies.
 
 use super::evidence::{HOLDS_A_MOVE, Pixels};
-use crate::chess::search::{Choice, Effort, Reading, search};
+use crate::chess::search::{Choice, Effort, Reading, search_by_slot};
 use crate::chess::state::State;
 use crate::finding::sure;
 
 /// The widths of the beam for a first look.
-pub(crate) const ROUGH: &[usize] = &[32];
+pub(crate) const ROUGH: &[usize] = &[16];
 /// The widths for a full reading. Time grows with the width, so each is tried only if needed.
 pub(crate) const THOROUGH: &[usize] = &[48, 300, 1200];
 
 /// Readings that cost this much more than the best are dropped. It allows about three mishaps.
 const MARGIN: f32 = 24.0;
+/// A beam up to this width has a smaller margin, which allows one mishap. Any flaw then widens it.
+const NARROW: usize = 48;
+const NARROW_MARGIN: f32 = 17.0;
+/// A beam is widened from so many slots before a flaw, where its cause may lie, to so many after.
+const BEFORE_A_FLAW: usize = 16;
+const AFTER_A_FLAW: usize = 4;
 /// The search narrows after this many steps, so that no sheet takes more than seconds.
 const MOST_STEPS: usize = 2_000_000;
 /// Costs that differ by less than this are the same but for rounding.
@@ -27,14 +33,21 @@ const NEARBY_PLIES: usize = 4;
 const CLEAR_PLY_COST: f32 = 4.0;
 
 pub(crate) fn effort(width: usize) -> Effort {
-    Effort { width, margin: MARGIN, steps: MOST_STEPS }
+    let margin = if width <= NARROW { NARROW_MARGIN } else { MARGIN };
+    Effort { width, margin, steps: MOST_STEPS }
 }
 
 /// The best reading, with the beam widened through `widths` for as long as it needs repairs.
 pub(crate) fn solve(pixels: &mut Pixels, start: &State, widths: &[usize]) -> Option<Reading> {
     let mut best: Option<Reading> = None;
+    let mut troubled: Vec<usize> = Vec::new();
     for (round, &width) in widths.iter().enumerate() {
-        let found = search(pixels, start, effort(width));
+        let effort_at = |slot: usize| {
+            let near = slot.saturating_sub(AFTER_A_FLAW)..=slot + BEFORE_A_FLAW;
+            let is_wide = best.is_none() || troubled.iter().any(|flaw| near.contains(flaw));
+            effort(if is_wide { width } else { widths[0] })
+        };
+        let found = search_by_slot(pixels, start, effort_at);
         let mut is_no_better = false;
         match (found, &best) {
             (Some(new), Some(old)) => {
@@ -48,7 +61,10 @@ pub(crate) fn solve(pixels: &mut Pixels, start: &State, widths: &[usize]) -> Opt
             (None, _) => {}
         }
         let Some(reading) = &best else { continue };
-        let flaws = flaw_count(pixels, reading);
+        let flaws = flawed_slots(pixels, reading);
+        troubled.extend(&flaws);
+        troubled.extend(reading.skipped.iter().filter(|own| own.1).map(|&(slot, _)| slot));
+        let flaws = flaws.len();
         if flaws == 0 || is_no_better && flaws <= WRITERS_SLIPS {
             break;
         }
@@ -59,11 +75,19 @@ pub(crate) fn solve(pixels: &mut Pixels, start: &State, widths: &[usize]) -> Opt
     best
 }
 
-/// How many plies were repaired, or left unread.
-fn flaw_count(pixels: &mut Pixels, reading: &Reading) -> usize {
+/// The slot of each ply that was repaired, or left unread.
+fn flawed_slots(pixels: &mut Pixels, reading: &Reading) -> Vec<usize> {
     let unread = reading.stopped_at..pixels.slots().len();
-    let unread_moves = unread.filter(|&slot| pixels.move_like(slot) > HOLDS_A_MOVE).count();
-    unread_moves + repair_count(&reading.choices)
+    let mut flaws: Vec<usize> =
+        unread.filter(|&slot| pixels.move_like(slot) > HOLDS_A_MOVE).collect();
+    let mut slot = 0;
+    for choice in &reading.choices {
+        slot = choice.slot.unwrap_or(slot);
+        if choice.repair {
+            flaws.push(slot);
+        }
+    }
+    flaws
 }
 
 fn repair_count(choices: &[Choice]) -> usize {

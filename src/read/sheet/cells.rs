@@ -1,5 +1,7 @@
 //! Cuts cells out of a page as the handwriting model sees them, in training and in use.
 
+use std::ops::Range;
+
 use crate::finding::error::Result;
 use crate::nn::ctc::{Alphabet, Lattice};
 use crate::read::networks::Network;
@@ -20,6 +22,10 @@ const BELOW: f32 = 0.45;
 const BESIDE: f32 = 0.1;
 /// How far a narrow cell is stretched towards the full width.
 const STRETCH: f32 = 1.25;
+/// Any writing in a cell crosses these rows of its picture, and its rules do not.
+const BARE_ROWS: Range<usize> = 15..31;
+/// Even faint pencil is darker than this share of the paper's tone.
+const FAINTEST_INK: f32 = 0.9;
 /// A text of more characters than this is a name or a remark, and no move.
 const LONGEST_MOVE: usize = 8;
 /// A signature may look like a move, but not with this probability.
@@ -55,10 +61,24 @@ impl<'a> Reader<'a> {
         if let Some((_, known)) = self.known.iter().find(|(known, _)| known == cell) {
             return Ok(known.clone());
         }
-        let new = lattice(self.model, &cut(self.page, cell, 1))?;
+        let picture = cut(self.page, cell, 1);
+        let new = if is_bare(&picture) {
+            Lattice::of_text("", Alphabet::ink())
+        } else {
+            lattice(self.model, &picture)?
+        };
         self.known.push((*cell, new.clone()));
         Ok(new)
     }
+}
+
+/// Whether the middle of a cell's picture is plain paper, which needs no model to tell.
+fn is_bare(picture: &Plane) -> bool {
+    let columns = picture.width / 8..picture.width * 7 / 8;
+    let rows = picture.values.chunks(picture.width).take(BARE_ROWS.end).skip(BARE_ROWS.start);
+    let tones = rows.flat_map(|row| &row[columns.clone()]).copied();
+    let paper = tones.clone().sum::<f32>() / (columns.len() * BARE_ROWS.len()) as f32;
+    tones.fold(f32::MAX, f32::min) > FAINTEST_INK * paper
 }
 
 /// What the handwriting model makes of a window of any length, such as one around a name.

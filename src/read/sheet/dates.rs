@@ -14,7 +14,7 @@ const RECENT: Range<u16> = 2000..2040;
 /// How much rarer a sheet of an earlier year is.
 const OLD_SHEET: f64 = 0.02;
 /// A beginning that is less likely than this is not followed further.
-const HOPELESS: f64 = 1e-9;
+const HOPELESS: f64 = 1e-7;
 
 const MONTHS: [&str; 12] = [
     "january januar enero janvier gennaio janeiro",
@@ -135,9 +135,14 @@ fn continued(ink: &Lattice, begun: &[Begun], part: Part) -> Vec<Begun> {
     if begun.is_empty() {
         return longer;
     }
+    let occurrences = ink.occurrences();
     for (text, number) in part.spellings() {
         let classes = Alphabet::ink().encode(&text);
+        let at_most: f32 = classes.iter().map(|&class| occurrences[usize::from(class)]).product();
         for old in begun {
+            if f64::from(at_most) * old.prefix.as_beginning() < HOPELESS {
+                continue;
+            }
             let prefix = classes.iter().try_fold(old.prefix.clone(), |prefix, &class| {
                 Some(ink.extend(&prefix, class)).filter(|own| own.as_beginning() > HOPELESS)
             });

@@ -41,6 +41,10 @@ const MARKED_WIDTHS: Range<usize> = 96..1600;
 /// The pixels around it that the model sees too.
 const MARKED_MARGIN: f32 = 24.0;
 
+/// Two grids are alike if this share of their cells have their ends within this share of a row.
+const SAME_SHARE: f32 = 0.85;
+const SAME_PLACE: f32 = 0.35;
+
 /// The share of a cell's width that a move number takes before it.
 const NUMBER_WIDTH: f32 = 0.35;
 
@@ -60,6 +64,19 @@ impl Grid {
 
     fn cell_count(&self) -> usize {
         self.cells().count()
+    }
+
+    /// Whether it has nearly all the cells of `other` and few more, so that it would read the same.
+    pub fn is_like(&self, other: &Self) -> bool {
+        let is_same = |own: &Quad, theirs: &Quad| {
+            let is_near = |x: f32| {
+                let step = theirs.at(x, 0.5) - own.at(x, 0.5);
+                step.length() < SAME_PLACE * own.height()
+            };
+            is_near(0.0) && is_near(1.0)
+        };
+        let shared = self.cells().filter(|own| other.cells().any(|theirs| is_same(own, theirs)));
+        shared.count() as f32 >= SAME_SHARE * self.cell_count().max(other.cell_count()) as f32
     }
 
     /// Whether a point lies in one of its rows, whose numbers count too.

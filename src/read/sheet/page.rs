@@ -32,6 +32,8 @@ const LIKE_DIGITS: [(char, char); 10] = [
 const DIGIT_SEEN_AS_A_LETTER: f32 = 0.6;
 /// Ink that spells no result with this probability is something else.
 const POSSIBLE_RESULT: f64 = 0.02;
+/// Below this, it does not turn into one at another size either.
+const FAINT_RESULT: f64 = 1e-4;
 
 /// A first row with a higher number than this belongs to a later page. Misread numbers are smaller.
 const HIGHEST_FIRST_NUMBER: usize = 10;
@@ -115,6 +117,12 @@ impl Field {
     /// The probability that it is one of `spellings`.
     pub fn probability(&self, spellings: &[&str]) -> f64 {
         self.mean(|ink| spellings.iter().map(|text| ink.probability(text, Alphabet::ink())).sum())
+    }
+
+    /// Whether another look might show a result, or one player's points.
+    pub fn hints_at_a_result(&self) -> bool {
+        let spellings = RESULTS.iter().flat_map(|(_, spellings)| *spellings).chain(&["1", "0"]);
+        self.probability(&Vec::from_iter(spellings.copied())) > FAINT_RESULT
     }
 
     pub fn may_be_a_result(&self) -> bool {

@@ -17,7 +17,7 @@ use crate::vision::Quad;
 
 /// After this many empty rows the rest of a block is not read. Fewer would be faster, and would
 /// lose the moves after a gap.
-const EMPTY_ROWS: usize = 6;
+const EMPTY_ROWS: usize = 5;
 /// A block is full if it lacks no more rows than this: its two extrapolated ones, and one more.
 const SPARE_ROWS: usize = 3;
 /// At most this many rows of headings or names are dropped before the first move.
@@ -109,6 +109,9 @@ fn best_grid(
         first.as_ref().filter(|(sheet, _)| sheet.move_count() >= WORTH_MORE_LOOKS)
     {
         others.extend(grid::at_other_scales(&networks.grid, page.grey(), grid)?);
+    }
+    if let Some((_, known)) = &first {
+        others.retain(|grid| !grid.is_like(known) && !grid.upside_down().is_like(known));
     }
     let mut best = first;
     let mut odds_to_beat = None;
@@ -244,13 +247,11 @@ fn clear_moves_at_start(reader: &mut cells::Reader, grid: &Grid) -> Result<f64> 
 /// The rows of a block, from the first that holds ink to the last.
 fn written_rows(reader: &mut cells::Reader, block: &Block) -> Result<Vec<Row>> {
     let mut rows: Vec<Row> = Vec::new();
-    for part in block.chunks(EMPTY_ROWS) {
-        for &[white, black] in part {
-            let white = Cell { place: white, ink: reader.read(&white)? };
-            let black = Cell { place: black, ink: reader.read(&black)? };
-            rows.push(Row([white, black]));
-        }
-        if rows[rows.len() - part.len()..].iter().all(Row::is_empty) {
+    for &[white, black] in block {
+        let white = Cell { place: white, ink: reader.read(&white)? };
+        let black = Cell { place: black, ink: reader.read(&black)? };
+        rows.push(Row([white, black]));
+        if rows.iter().rev().take_while(|row| row.is_empty()).count() >= EMPTY_ROWS {
             break;
         }
     }

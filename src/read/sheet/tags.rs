@@ -15,7 +15,9 @@ const PLAUSIBLE: f64 = 0.4;
 /// Nor is a word whose characters are less clear than this on average.
 const LEGIBLE: f64 = 0.85;
 /// Rounds and boards are numbered below this.
-const NUMBER_LIMIT: u32 = 1000;
+const NUMBER_LIMIT: usize = 1000;
+/// Digits that are less likely than this begin no number.
+const FAINTEST_NUMBER: f64 = 1e-7;
 /// Few events have more rounds than this, and how much rarer each higher number is.
 const USUAL_ROUNDS: usize = 14;
 const LATE_ROUND: f64 = 0.02;
@@ -94,8 +96,22 @@ fn likeliest(values: impl IntoIterator<Item = (String, f64)>, none: f64) -> Opti
 /// since a `1` is easily taken for a stroke or a letter.
 pub(super) fn probabilities_of_numbers(field: &Field) -> Vec<f64> {
     let digits = field.as_digits();
-    let spelled = |number| digits.probability(&[&format!("{number}"), &format!("0{number}")]);
-    let mut probabilities: Vec<f64> = (0..NUMBER_LIMIT).map(spelled).collect();
+    let mut probabilities = vec![0.0; NUMBER_LIMIT];
+    for ink in &digits.views {
+        let share = 1.0 / digits.views.len() as f64;
+        let mut begun = vec![(0, ink.start(0.0)), (0, ink.prefix("0", Alphabet::ink()))];
+        probabilities[0] += share * begun[1].1.probability();
+        while let Some((number, prefix)) = begun.pop() {
+            for (digit, class) in Alphabet::ink().encode("0123456789").into_iter().enumerate() {
+                let longer = 10 * number + digit;
+                if (1..NUMBER_LIMIT).contains(&longer) && prefix.as_beginning() > FAINTEST_NUMBER {
+                    let prefix = ink.extend(&prefix, class);
+                    probabilities[longer] += share * prefix.probability();
+                    begun.push((longer, prefix));
+                }
+            }
+        }
+    }
     if field.tag == "Round" {
         for probability in &mut probabilities[USUAL_ROUNDS + 1..] {
             *probability *= LATE_ROUND;

@@ -15,7 +15,9 @@ pub(super) fn blank_separators(text: &mut [char]) {
 /// Whether a line is a move number and two cells of one short word each. The last may be empty.
 fn is_row(line: &[char]) -> bool {
     let is_padding = |symbol: char| matches!(symbol, '"' | ' ');
-    if !line.iter().find(|&&symbol| !is_padding(symbol)).is_some_and(char::is_ascii_digit) {
+    if !line.iter().any(|symbol| matches!(symbol, ',' | ';'))
+        || !line.iter().find(|&&symbol| !is_padding(symbol)).is_some_and(char::is_ascii_digit)
+    {
         return false;
     }
     let line = String::from_iter(line);

@@ -106,13 +106,17 @@ impl Filters {
             results[lane] = if value > self.floor { value } else { self.floor };
         }
         let channels = &mut pixel[index * LANES..self.outputs];
-        // A copy of a known length is a few instructions, and any other a call.
-        match channels.len() {
-            LANES.. => channels[..LANES].copy_from_slice(&results),
-            8 => channels[..8].copy_from_slice(&results[..8]),
-            length => channels.copy_from_slice(&results[..length]),
+        // The compiler would join two plain copies into one call, which costs more than all the rest.
+        match channels.first_chunk_mut() {
+            Some(whole) => *whole = results,
+            None => copy_part(results, channels),
         }
     }
+}
+
+#[inline(never)]
+fn copy_part(results: [f32; LANES], channels: &mut [f32]) {
+    channels.copy_from_slice(&results[..channels.len()]);
 }
 
 /// The largest magnitude. Floats without their sign sort as their bits do, which vectorises.

@@ -49,7 +49,8 @@ pub(super) fn run(
     let tiles: Vec<[usize; 2]> =
         (0..down).step_by(2).flat_map(|y| (0..across).step_by(2).map(move |x| [y, x])).collect();
     let mut transformed = vec![0; BLOCK.min(tiles.len().next_multiple_of(PIXELS)) * size];
-    let mut products = [[[0; LANES]; PIXELS]; PLACES];
+    let mut products = [Sums::default(); PLACES];
+    let mut corners = [Sums::default(); 4];
     for block in tiles.chunks(BLOCK) {
         for (&[y, x], target) in block.iter().zip(transformed.chunks_mut(size)) {
             transform(
@@ -68,12 +69,13 @@ pub(super) fn run(
                         Windows::new(&values[place * channels..], &starts, [1, channels / 2], 0);
                     kernel.multiply(&windows, weights, products);
                 }
+                transform_back(&products, &mut corners);
                 for (tile, &[top, left]) in tiles.iter().enumerate() {
-                    for (corner, sums) in transform_back(&products, tile).iter().enumerate() {
+                    for (corner, sums) in corners.iter().enumerate() {
                         let (y, x) = (top + corner / 2, left + corner % 2);
                         if y < down && x < across {
                             let pixel = &mut output[(y * across + x) * filters.outputs..];
-                            filters.finish(index, sums, input.unit, pixel);
+                            filters.finish(index, &sums[tile], input.unit, pixel);
                         }
                     }
                 }
@@ -114,23 +116,24 @@ fn transform(tile: &[i16], pitch: usize, channels: usize, target: &mut [i16]) {
     }
 }
 
-/// The sums of a tile's four pixels. What overflows on the way cancels out again.
+/// For each corner of a tile, the sums of the pixels there. What overflows on the way cancels out again.
 #[inline(always)]
-fn transform_back(products: &[Sums; PLACES], tile: usize) -> [[i32; LANES]; 4] {
+fn transform_back(products: &[Sums; PLACES], corners: &mut [Sums; 4]) {
     #[inline(always)]
-    fn folded([a, b, c, d]: [&[i32; LANES]; 4]) -> [[i32; LANES]; 2] {
-        let mut out = [[0; LANES]; 2];
-        for at in 0..LANES {
-            out[0][at] = a[at].wrapping_add(b[at]).wrapping_add(c[at]);
-            out[1][at] = b[at].wrapping_sub(c[at]).wrapping_sub(d[at]);
+    fn folded([a, b, c, d]: [i32; 4]) -> [i32; 2] {
+        [a.wrapping_add(b).wrapping_add(c), b.wrapping_sub(c).wrapping_sub(d)]
+    }
+    // One flat loop over tiles and lanes, which every compiler target vectorises the plain way.
+    for at in 0..PIXELS * LANES {
+        let mut rows = [[0; 2]; 4];
+        for (row, [a, b, c, d]) in rows.iter_mut().zip(products.as_chunks().0) {
+            let product = |place: &Sums| place.as_flattened()[at];
+            *row = folded([product(a), product(b), product(c), product(d)]);
         }
-        out
+        for x in 0..2 {
+            let [top, bottom] = folded([rows[0][x], rows[1][x], rows[2][x], rows[3][x]]);
+            corners[x].as_flattened_mut()[at] = top;
+            corners[2 + x].as_flattened_mut()[at] = bottom;
+        }
     }
-    let mut rows = [[[0; LANES]; 2]; 4];
-    for (row, [a, b, c, d]) in rows.iter_mut().zip(products.as_chunks().0) {
-        *row = folded([&a[tile], &b[tile], &c[tile], &d[tile]]);
-    }
-    let [top_left, bottom_left] = folded([&rows[0][0], &rows[1][0], &rows[2][0], &rows[3][0]]);
-    let [top_right, bottom_right] = folded([&rows[0][1], &rows[1][1], &rows[2][1], &rows[3][1]]);
-    [top_left, top_right, bottom_left, bottom_right]
 }

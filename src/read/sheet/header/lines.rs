@@ -118,13 +118,22 @@ impl<'a> Form<'a> {
         line.window(WINDOWS[1], INK_MARGIN).map(|point| self.on_page(point))
     }
 
-    /// What the handwriting model makes of a line, at each size.
-    pub fn read_ink(&self, line: &Line) -> Result<Vec<Lattice>> {
-        let read = |scale: f32| {
+    /// What the handwriting model makes of a line: at its likeliest size, and at the others too if
+    /// that first reading `is_open`.
+    pub fn read_ink(
+        &self,
+        line: &Line,
+        is_open: impl Fn(&Lattice) -> bool,
+    ) -> Result<Vec<Lattice>> {
+        let mut views = Vec::new();
+        for scale in WINDOWS {
             let window = line.window(scale, INK_MARGIN).map(|point| self.on_page(point));
-            cells::read_window(&self.networks.ink, self.page, &window)
-        };
-        WINDOWS.into_iter().map(read).collect()
+            views.push(cells::read_window(&self.networks.ink, self.page, &window)?);
+            if views.len() == 1 && !is_open(&views[0]) {
+                break;
+            }
+        }
+        Ok(views)
     }
 
     pub fn read_print(&self, line: &Line) -> Result<PrintedLine> {

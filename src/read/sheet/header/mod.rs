@@ -19,7 +19,7 @@ use super::grid::Grid;
 use super::page::{Field, SheetPage};
 use crate::finding::error::Result;
 use crate::input::Page;
-use crate::nn::ctc::Alphabet;
+use crate::nn::ctc::{Alphabet, Lattice};
 use crate::read::networks::Networks;
 use crate::vision::{Point, Quad, median};
 
@@ -40,6 +40,8 @@ const MOST_VALUES: usize = 32;
 const MOST_LABELS: usize = 64;
 /// Ink without a known label may be a name only if it is wider than this.
 const SHORTEST_NAME: f32 = 1.5;
+/// Ink that is read with this probability is not read at other sizes.
+const CLEAR_INK: f64 = 0.9;
 
 /// The fields on the `page` of a `sheet` whose moves have been read from `grid`.
 pub(super) fn read(
@@ -156,7 +158,13 @@ impl Reader<'_> {
     }
 
     fn field(&self, form: &Form, line: &Line, tag: &str) -> Result<Field> {
-        Ok(Field::new(tag, form.read_ink(line)?, Some(self.page.corners(&form.place_of(line)))))
+        let is_open = |ink: &Lattice| match tag {
+            Field::UNLABELLED | "Event" => false,
+            "Result" if !Field::new(tag, vec![ink.clone()], None).hints_at_a_result() => false,
+            _ => ink.clarity(Alphabet::ink()) < CLEAR_INK,
+        };
+        let corners = self.page.corners(&form.place_of(line));
+        Ok(Field::new(tag, form.read_ink(line, is_open)?, Some(corners)))
     }
 
     /// Removes "White" and "Black" where they head the two columns of a block.

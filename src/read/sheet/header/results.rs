@@ -127,13 +127,13 @@ pub(super) fn after_the_moves(cells: &[Lattice]) -> Vec<Field> {
     let field = |cell: usize| Field::new("Result", vec![cells[cell].clone()], None);
     let moves = cells.iter().rposition(is_a_clear_move).map_or(0, |last| last + 1);
     let mut results = Vec::new();
-    for cell in moves..cells.len() {
+    for (cell, ink) in cells.iter().enumerate().skip(moves) {
         let side = SheetPage::column(cell);
-        if resigns(&cells[cell]) {
+        if resigns(ink) {
             results.push(plain(side.fold_wb("0-1", "1-0")));
         } else if side == Color::Black && is_points(&field(cell - 1)) && is_points(&field(cell)) {
             results.push(joined(&field(cell - 1), &field(cell)));
-        } else if !looks_like_a_move(&cells[cell]) {
+        } else if !looks_like_a_move(ink) {
             results.push(field(cell));
         }
     }

@@ -45,7 +45,8 @@ pub(super) fn settle_maybes(tokens: &mut [Token], folded: &[char]) {
     let moves = tokens.iter().filter(|token| matches!(token.kind, Kind::Move(_))).count();
     let is_iccf = tokens.iter().filter(|token| is_numeral(token)).count() > moves.max(1);
     for at in 0..tokens.len() {
-        let Kind::Maybe(written) = tokens[at].kind.clone() else { continue };
+        let Kind::Maybe(written) = &tokens[at].kind else { continue };
+        let written = written.clone();
         let is_filler = |token: &&Token| {
             matches!(token.kind, Kind::Nag(_) | Kind::Line | Kind::Comma | Kind::Comment(_))
         };

@@ -48,7 +48,8 @@ impl Lexer<'_> {
         };
         match self.rest(square) {
             ['a'..='h', '1'..='8', ' ', '-' | 'x', ..] => None,
-            ['a'..='h', '1'..='8', ' ' | '\n', ..] => Some(self.plain_move(square + 2)),
+            ['a'..='h', '1'..='8', ' ' | '\n', ..]
+            | ['a'..='h', '1'..='8', '+', ' ' | '\n', ..] => Some(self.plain_move(square + 2)),
             _ => None,
         }
     }
