@@ -200,6 +200,7 @@ pub fn export(cli: &Cli, file: &Path) -> Result<Exit, Stop> {
         if let Finding::Game(game) = &mut entry.finding {
             game.tags.extend(tags.clone());
             game.unsure_tags.retain(|name, _| !tags.contains_key(name));
+            *game = std::mem::take(game).assessed();
         }
     }
     let mut destination = Destination::open(cli, players, FormatName::Pgn, inputs)?;
