@@ -110,9 +110,13 @@ def headed_sheet(material: Path) -> Array:
     page = flat(950, 1200, 1)
     hand = neat_hand(dice, material)
     values = iter(["Paul Morphy", "28.3.26", "Isouard", "7", "15"])
-    form = headers.Header(Dice(FORM_SEED), page, 56, lambda _: headers.handwritten(hand, next(values), 2))
+    form = headers.Header(
+        Dice(FORM_SEED), page, 56, lambda _: headers.handwritten(hand, next(values), 2)
+    )
     form.style, form.type_size, form.hand_size, form.ink = "line", 28, 30, 0.1
-    form.words = {"Player": ["name"]} | {kind: [kind] for kind in ("Date", "Round", "Board", "Result")}
+    form.words = {"Player": ["name"]} | {
+        kind: [kind] for kind in ("Date", "Round", "Board", "Result")
+    }
     for top, kinds in ((30, ["Player", "Date"]), (105, ["Player", "Round"])):
         form.fields(50, top, 1010, kinds)
     table(page, hand, OPERA[:16], 10, 1)

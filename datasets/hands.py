@@ -99,7 +99,9 @@ def _ligature(before: Array, after: Array, sag: float) -> Array:
     start, end = before[-1], after[0]
     bend = (start + end) / 2 + (0.1, sag * np.abs(end - start).sum())
     t = np.linspace(0, 1, 7)[1:-1, None]
-    return np.concatenate([before, (1 - t) ** 2 * start + 2 * t * (1 - t) * bend + t**2 * end, after])
+    return np.concatenate(
+        [before, (1 - t) ** 2 * start + 2 * t * (1 - t) * bend + t**2 * end, after]
+    )
 
 
 def _hurried(points: Array, haste: float) -> Array:
@@ -137,7 +139,7 @@ class Hand:
         one, two = ((0.15, 0), (0.05, 0.58)) if is_level else ((0, 0), (0.5, 0.55))
         bar = [(0, 0.5), (0.55, 0.5)] if is_level else [(0.7, 0.05), (0.1, 0.95)]
         strokes = [stroke * 0.43 + one for stroke in self._shape("1")]
-        strokes.append(np.linspace(*np.array(bar), 4))
+        strokes.append(np.linspace(bar[0], bar[1], 4))
         return strokes + [stroke * 0.43 + two for stroke in self._shape("2")]
 
     def _shape(self, symbol: str) -> Strokes:

@@ -14,7 +14,7 @@ from .headers import Header, Line
 HEIGHT, WIDTH = 160, 352
 STRIDE = 4
 USUAL_HEIGHT = 12
-"""Heights are given as the log of their ratio to this, as `src/read/sheet/header/lines.rs` expects."""
+"""Heights are the log of their ratio to this, as `src/read/sheet/header/lines.rs` expects."""
 ZOOM = 2
 """Forms are drawn this much larger, so that a pen can be finer than a pixel."""
 KINDS = ["Date", "Round", "Board", "Result", "Event", "Player", "White", "Black", "Other"]
@@ -101,7 +101,7 @@ def _cover_an_edge(dice: Dice, scene: Array, maps: Array) -> None:
 
 
 def sample(dice: Dice, material: Path, held_out: bool) -> tuple[Array, Array]:
-    """A picture, and its maps: three for handwriting, three for print, one for ticks and circles."""
+    """A picture, and its maps: three for handwriting, three for print, one for marks."""
     form = _form(dice, material, held_out)
     scene = resize(form.page, WIDTH, HEIGHT)
     turn = cv2.getRotationMatrix2D((WIDTH / 2, HEIGHT / 2), dice.gauss(0, 1.5), 1)

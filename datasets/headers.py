@@ -1,4 +1,4 @@
-"""The parts of a form around its moves: labelled fields, titles, results to tick, and signatures."""
+"""The parts of a form around its moves: labelled fields, titles, results to tick, signatures."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -113,7 +113,9 @@ class Header:
         self.hand_size = pitch * dice.scale(0.38, 0.95)
         self.stretch = dice.scale(0.8, 1.4)
 
-    def print(self, text: str, x: float, baseline: float, size: float = 0, tone: float = -1) -> Line:
+    def print(
+        self, text: str, x: float, baseline: float, size: float = 0, tone: float = -1
+    ) -> Line:
         size = 2 * max(4, round((size or self.type_size) / 2))
         mask = typefaces.printed(text, self.face, size)
         font = typefaces.font(self.face, size)
@@ -147,14 +149,18 @@ class Header:
     def _underline(self, left: float, right: float, y: float) -> None:
         rows = slice(max(0, int(y)), max(0, int(y) + self.thick))
         for dot in range(self.dot_length):
-            self.page[rows, max(0, int(left)) + dot : max(0, int(right)) : self.dot_step] = self.rule
+            self.page[rows, max(0, int(left)) + dot : max(0, int(right)) : self.dot_step] = (
+                self.rule
+            )
 
     def _shade(self, left: float, top: float, right: float, bottom: float, tone: float) -> None:
         top, left, bottom, right = (max(0, int(edge)) for edge in (top, left, bottom, right))
         self.page[top:bottom, left:right] *= tone
 
     def _label(self, kind: str, room: float = 1e9) -> str:
-        fitting = [word for word in self.words[kind] if (len(word) + 2) * self.type_size * 0.7 < room]
+        fitting = [
+            word for word in self.words[kind] if (len(word) + 2) * self.type_size * 0.7 < room
+        ]
         word = self.case(self.dice.choice(fitting or [min(self.words[kind], key=len)]))
         return word + self.dice.choice([""] * 9 + [" No.", " Nr.", " #"]) + self.colon
 
@@ -173,14 +179,24 @@ class Header:
             middle = top + 0.42 * (bottom - top)
             self._frame(left, top, right, middle)
             self._shade(left, top, right, middle, dice.choice([1, 0.8]))
-            self.print(self._label(kind, right - left - pitch), left + (right - left) * dice.uniform(0.03, 0.3), middle - 7)
+            self.print(
+                self._label(kind, right - left - pitch),
+                left + (right - left) * dice.uniform(0.03, 0.3),
+                middle - 7,
+            )
             start = left + 6
         elif self.style == "corner":
             size = min(self.type_size, 0.45 * pitch)
-            label = self.print(self._label(kind, right - left - pitch), left + 5, top + size + 2, size)
+            label = self.print(
+                self._label(kind, right - left - pitch), left + 5, top + size + 2, size
+            )
             start = dice.choice([label.right + 4, label.right + 4, left + 0.5 * pitch])
         else:
-            label = self.print(self._label(kind, right - left - pitch), left + 6, (top + bottom + self.type_size * 0.7) / 2)
+            label = self.print(
+                self._label(kind, right - left - pitch),
+                left + 6,
+                (top + bottom + self.type_size * 0.7) / 2,
+            )
             start = label.right + pitch * dice.uniform(0.1, 0.5)
         if right - start > 0.6 * pitch:
             self.write(kind, start, baseline, right - start)
@@ -193,9 +209,16 @@ class Header:
             self._shade(left, y - 0.6 * pitch, left + 0.6 * pitch, y, dice.choice([1, 0.2]))
             left += 0.8 * pitch
         if self.style == "below":
-            self.print(self._label(kind, right - left - pitch), left + 4, y + 0.4 * pitch, 0.36 * pitch)
+            self.print(
+                self._label(kind, right - left - pitch), left + 4, y + 0.4 * pitch, 0.36 * pitch
+            )
         else:
-            left = self.print(self._label(kind, right - left - pitch), left, y - dice.choice([0, 4])).right + 4
+            left = (
+                self.print(
+                    self._label(kind, right - left - pitch), left, y - dice.choice([0, 4])
+                ).right
+                + 4
+            )
         if right - left < 0.7 * pitch:
             return
         if kind in ("Result", "Board") and dice.chance(0.4):
@@ -255,7 +278,10 @@ class Header:
             x = dice.uniform(left, (left + right) / 3)
             top += size * dice.uniform(1.05, 1.4)
             while x < right:
-                x = self.print(dice.choice(_slogans()), x, top - 0.2 * size, size).right + self.pitch
+                x = (
+                    self.print(dice.choice(_slogans()), x, top - 0.2 * size, size).right
+                    + self.pitch
+                )
                 if dice.chance(0.3):
                     self._ornament(x, top - size, size)
                     x += 4 * size

@@ -52,11 +52,13 @@ def recombined(dice: Dice, hand: list[Written]) -> tuple[Array, str]:
     start = first.picture[:, : first.seams[kept - 1]].astype(np.float32)
     end = second.picture[:, second.seams[dropped - 1] :].astype(np.float32)
     end *= np.median(start) / (np.median(end) + 1)
-    return np.hstack([start, end]).clip(0, 255).astype(np.uint8), first.text[:kept] + second.text[dropped:]
+    return np.hstack([start, end]).clip(0, 255).astype(np.uint8), first.text[:kept] + second.text[
+        dropped:
+    ]
 
 
 def _labels(sheet: dict[str, Any]) -> dict[int, str]:
-    """A sheet is labelled cell by cell as it is written, or with its game, written in Portuguese."""
+    """A sheet is labelled cell by cell as it is written, or with its game in Portuguese."""
     if "cells" in sheet:
         return {2 * (n - 1) + (side == "black"): text for n, side, text in sheet["cells"]}
     return {ply: san.translate(PORTUGUESE) for ply, san in enumerate(sheet["moves"])}

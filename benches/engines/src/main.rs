@@ -29,11 +29,12 @@ use rten_tensor::Layout;
 const RUNS: usize = 40;
 
 /// Each network that takes a picture, and a usual size of its input.
-const NETWORKS: [(&str, [usize; 4]); 6] = [
+const NETWORKS: [(&str, [usize; 4]); 7] = [
     ("junctions", [1, 1, 320, 320]),
     ("squares", [1, 1, 288, 288]),
     ("margins", [1, 1, 56, 64]),
     ("grid", [1, 1, 512, 384]),
+    ("fields", [1, 1, 512, 384]),
     ("ink", [1, 1, 48, 144]),
     ("print", [1, 1, 32, 640]),
 ];
