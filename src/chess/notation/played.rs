@@ -52,6 +52,7 @@ impl Played {
     }
 
     /// A number that differs between any two, to key a cache with.
+    #[inline(always)]
     pub fn code(self) -> u32 {
         let Self { played, turn, origin } = self;
         let role = |role: Option<Role>| role.map_or(0, u32::from);

@@ -52,7 +52,7 @@ pub(super) struct Beam {
 
 impl Beam {
     pub const TRIAL: Self = Self { width: 10, margin: 12.0 };
-    pub const FULL: Self = Self { width: 48, margin: 28.0 };
+    pub const FULL: Self = Self { width: 36, margin: 28.0 };
 }
 
 /// The best way to read some words.
@@ -325,8 +325,11 @@ impl Offers<'_> {
             self.may_repair && self.limit - base > REPAIR_BUDGET / 2.0 && !anchor.is_bridged;
         let budget = if may_repair { REPAIR_BUDGET } else { NO_REPAIR_BUDGET };
         let find = || self.word_fits.at(&anchor.node.state, budget);
-        let fits =
-            self.known_fits.entry((anchor.node.hash, may_repair)).or_insert_with(find).clone();
+        let fits = self.known_fits.entry((anchor.node.hash, may_repair)).or_insert_with(find);
+        if fits.is_empty() {
+            return;
+        }
+        let fits = fits.clone();
         let least = fits.iter().map(|fit| fit.cost).fold(f32::MAX, f32::min);
         let is_ambiguous = fits.iter().filter(|fit| fit.cost < least + RIVAL).count() > 1;
         for fit in fits {

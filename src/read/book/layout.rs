@@ -121,13 +121,18 @@ fn lean(marks: &[Bounds], capital: f32) -> f32 {
     let bin = capital / 4.0;
     let room = ROOM * all.height();
     let sharpness = |steps: i32| {
-        let mut ink = vec![0_i64; ((all.width() + 2.0 * room) / bin) as usize + 2];
+        let mut ink = vec![0_i64; ((all.width() + 2.0 * room) / bin) as usize + 3];
+        let end = ink.len() - 1;
+        // Each mark adds one where it begins and takes it away where it ends, and a running sum follows.
         for mark in marks.iter().filter(|mark| is_solid(mark, capital)) {
             let shift = all.left - room + steps as f32 * STEP * (mark.centre().y - all.top);
-            let [first, last] = [mark.left, mark.right].map(|x| ((x - shift) / bin) as usize);
-            for count in ink.iter_mut().take(last + 1).skip(first) {
-                *count += 1;
-            }
+            let [first, last] =
+                [mark.left, mark.right].map(|x| ((x - shift) / bin) as u32 as usize);
+            ink[first.min(end)] += 1;
+            ink[(last + 1).min(end)] -= 1;
+        }
+        for at in 1..ink.len() {
+            ink[at] += ink[at - 1];
         }
         ink.iter().zip(&ink[2..]).map(|(a, b)| (a - b).pow(2)).sum::<i64>()
     };

@@ -1,36 +1,16 @@
 //! Positions that are given in words: `White: Kf1, Bb8; Black: Kh3, Ra2, pawn f2`.
 
-use shakmaty::{Board, Color, Role, Square};
+use shakmaty::{Board, Color, Role};
 
 use super::fits::Language;
 use super::volume::Volume;
-use super::word::Word;
+use super::word::{ListedPiece, Word};
 use crate::chess::notation::Letters;
 
 /// Fewer pieces than this are two kings, which prose names often enough.
 const FEWEST_PIECES: usize = 3;
 /// At most so many characters stand between two pieces of a list: `; Black: `.
 pub(super) const LONGEST_LIST_GAP: usize = 16;
-
-/// A piece's letters, none for a pawn, and its square.
-#[derive(Clone, Debug)]
-pub(super) struct ListedPiece {
-    letters: String,
-    square: Square,
-}
-
-impl ListedPiece {
-    pub fn parse(word: &[char]) -> Option<Self> {
-        let (letters, square) = word.split_last_chunk::<2>()?;
-        if letters.iter().any(|symbol| matches!(symbol, 'x' | ':' | '-') || symbol.is_numeric()) {
-            return None;
-        }
-        Some(Self {
-            letters: letters.iter().collect(),
-            square: String::from_iter(square).parse().ok()?,
-        })
-    }
-}
 
 /// Marks the `words` that are the men of a list, so that none is taken for a move.
 pub(super) fn mark(volume: &Volume, language: &Language, words: &mut [Word]) {

@@ -2,10 +2,31 @@
 
 use std::ops::Range;
 
-use super::piece_list::ListedPiece;
+use shakmaty::Square;
+
 use crate::chess::notation::{DescriptiveLanguage, Sign};
 use crate::chess::state::State;
 use crate::finding::position::parse_position;
+
+/// A piece's letters, none for a pawn, and its square.
+#[derive(Clone, Debug)]
+pub(super) struct ListedPiece {
+    pub letters: String,
+    pub square: Square,
+}
+
+impl ListedPiece {
+    pub fn parse(word: &[char]) -> Option<Self> {
+        let (letters, square) = word.split_last_chunk::<2>()?;
+        if letters.iter().any(|symbol| matches!(symbol, 'x' | ':' | '-') || symbol.is_numeric()) {
+            return None;
+        }
+        Some(Self {
+            letters: letters.iter().collect(),
+            square: String::from_iter(square).parse().ok()?,
+        })
+    }
+}
 
 /// How a word is set. Which of these mark a main line differs from book to book.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use shakmaty::Color;
 
-use super::piece_list::{LONGEST_LIST_GAP, ListedPiece};
+use super::piece_list::LONGEST_LIST_GAP;
 use super::volume::Volume;
-use super::word::{Looks, Notation, Word};
+use super::word::{ListedPiece, Looks, Notation, Word};
 use super::{brackets, glyphs, runs};
 use crate::chess::notation::symbols::fold;
 use crate::chess::notation::words;

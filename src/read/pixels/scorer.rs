@@ -42,8 +42,8 @@ struct Spelling {
 struct Cell<'a> {
     trie: Trie<'a>,
     glance: Option<Glance>,
-    /// By the move's index in `CellScorer::spellings`.
-    fits: Vec<Option<Fit>>,
+    /// By the move's code.
+    fits: FxHashMap<u32, Fit>,
 }
 
 /// Scores depend on the spelling and the cell alone, so each is computed once for the whole beam.
@@ -61,8 +61,11 @@ pub(crate) struct CellScorer<'a> {
 impl<'a> CellScorer<'a> {
     pub fn new(lattices: &'a [Lattice], alphabet: &'static Alphabet, style: Style<'a>) -> Self {
         let stray = StrayInk::of(lattices, alphabet);
-        let cell =
-            |lattice| Cell { trie: Trie::new(lattice, stray), glance: None, fits: Vec::new() };
+        let cell = |lattice| Cell {
+            trie: Trie::new(lattice, stray),
+            glance: None,
+            fits: FxHashMap::default(),
+        };
         Self {
             style,
             alphabet,
@@ -107,10 +110,9 @@ impl<'a> CellScorer<'a> {
 
     #[inline]
     pub(super) fn fit(&mut self, cell: usize, played: Played) -> Fit {
-        let index = self.index_of(played);
-        match self.cells[cell].fits.get(index) {
-            Some(&Some(known)) => known,
-            _ => self.new_fit(cell, played, index),
+        match self.cells[cell].fits.get(&played.code()) {
+            Some(&known) => known,
+            None => self.new_fit(cell, played),
         }
     }
 
@@ -136,7 +138,9 @@ impl<'a> CellScorer<'a> {
         sum
     }
 
-    fn new_fit(&mut self, cell: usize, played: Played, index: usize) -> Fit {
+    #[inline(never)]
+    fn new_fit(&mut self, cell: usize, played: Played) -> Fit {
+        let index = self.index_of(played);
         let as_slip = self.glance(cell).slip(played.played.role(), destination(played.played));
         let Endings { plain, check } = self.endings(cell, index);
         let omits_check = self.style.omits_check;
@@ -145,11 +149,7 @@ impl<'a> CellScorer<'a> {
             as_check: tempered((1.0 - omits_check) * check + omits_check * plain),
             as_slip,
         };
-        let fits = &mut self.cells[cell].fits;
-        if fits.len() <= index {
-            fits.resize(index + 1, None);
-        }
-        fits[index] = Some(fit);
+        self.cells[cell].fits.insert(played.code(), fit);
         fit
     }
 

@@ -98,7 +98,7 @@ impl Conv {
 mod tests {
     use ndarray::{Array1, Array4, Axis};
 
-    use super::kernel::Portable;
+    use super::kernel::portable::Portable;
     use super::*;
 
     #[test]

@@ -159,7 +159,8 @@ impl Reader<'_> {
 
     fn field(&self, form: &Form, line: &Line, tag: &str) -> Result<Field> {
         let is_open = |ink: &Lattice| match tag {
-            Field::UNLABELLED | "Event" => false,
+            // Known names differ in so many letters that one reading tells them apart.
+            Field::UNLABELLED | "Event" | "White" | "Black" => false,
             "Result" if !Field::new(tag, vec![ink.clone()], None).hints_at_a_result() => false,
             _ => ink.clarity(Alphabet::ink()) < CLEAR_INK,
         };

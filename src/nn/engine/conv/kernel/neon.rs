@@ -3,7 +3,7 @@
 use std::arch::aarch64::*;
 use std::mem::transmute;
 
-use super::{Kernel, LANES, PIXELS, Pairs, Sums, Windows};
+use super::operands::{Kernel, LANES, PIXELS, Pairs, Sums, Windows};
 
 #[derive(Clone, Copy)]
 pub struct Neon;

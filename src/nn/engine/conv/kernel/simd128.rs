@@ -4,7 +4,7 @@
 use std::arch::wasm32::*;
 use std::mem::transmute;
 
-use super::{Kernel, LANES, Pairs, Sums, Windows};
+use super::operands::{Kernel, LANES, Pairs, Sums, Windows};
 
 #[derive(Clone, Copy)]
 pub struct Simd128;

@@ -3,7 +3,7 @@
 use std::arch::x86_64::*;
 use std::mem::transmute;
 
-use super::{Kernel, LANES, PIXELS, Pairs, Sums, Windows};
+use super::operands::{Kernel, LANES, PIXELS, Pairs, Sums, Windows};
 
 /// Proof that the processor has AVX2.
 #[derive(Clone, Copy)]
