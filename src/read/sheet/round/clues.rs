@@ -31,8 +31,8 @@ const SHORTEST_NAME_IN_A_FILE: usize = 4;
 const TRUST_IN_DIGITS: f64 = 0.7;
 /// Ink that spells no number or result as well as this is something else.
 const SOMETHING_ELSE: f64 = 2e-3;
-/// A stray sheet has one of at least so many rounds, and boards.
-const FEWEST_ROUNDS: usize = 5;
+/// A stray sheet has one of at least so many rounds, and boards. Most strays are of the same round.
+const FEWEST_ROUNDS: usize = 2;
 const FEWEST_BOARDS: usize = 10;
 /// The name of a file of more pages than this is about several games.
 const MOST_PAGES_OF_A_GAME: usize = 2;
