@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use crate::{Finding, Game, Players, Tags};
 
-/// Sorts games by round and board. What has neither comes last.
+/// Sorts games by round and board. What lacks either comes after what has it.
 pub fn place(finding: &Finding) -> impl Ord + use<> {
     let numbers = |name: &str| -> Option<Vec<u32>> {
         let Finding::Game(game) = finding else { return None };
@@ -12,7 +12,7 @@ pub fn place(finding: &Finding) -> impl Ord + use<> {
     };
     let (round, board) = (numbers("Round"), numbers("Board"));
     let whole_round = round.as_ref().and_then(|numbers| numbers.first().copied());
-    (round.is_none() && board.is_none(), whole_round, board.is_none(), board, round)
+    (round.is_none(), whole_round, board.is_none(), board, round)
 }
 
 /// Which pairings the games so far are.

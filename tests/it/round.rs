@@ -55,3 +55,12 @@ fn a_board_is_used_once_and_a_file_name_settles_which_game_gets_it() {
     assert_eq!(whites, [Some("Anderssen"), Some("Morphy")]);
     assert_eq!(json_sans(&games[1]), OPERA);
 }
+
+#[test]
+fn a_disputed_result_does_not_outlive_the_pairings_that_gave_it() {
+    let desk = desk("Round,Board,White,Result,Black\n3,2,Euwe,0-1,Fine\n");
+    let game = desk.run("long-1.jpg --store s.db --players pairings.csv -f json").json().remove(0);
+    assert_eq!(game["result"], "0-1");
+    desk.write("later.csv", "Round,Board,White,Black\n3,2,Euwe,Fine\n");
+    assert_eq!(desk.run("export s.db -f json --players later.csv").json()[0]["result"], "1-0");
+}

@@ -111,7 +111,8 @@ impl<'a> Description<'a> {
     pub fn unread(&mut self, slots: impl Iterator<Item = usize>, end: &State) -> Option<Reason> {
         let mut texts = Vec::new();
         for slot in slots {
-            if self.evidence.move_like(slot) > UNREAD_MOVE {
+            // One character is a printed number or a stroke.
+            if self.evidence.move_like(slot) > UNREAD_MOVE && self.text(slot).chars().count() > 1 {
                 texts.push(self.text(slot));
             }
         }

@@ -34,6 +34,8 @@ const DIGIT_SEEN_AS_A_LETTER: f32 = 0.6;
 const POSSIBLE_RESULT: f64 = 0.02;
 /// Below this, it does not turn into one at another size either.
 const FAINT_RESULT: f64 = 1e-4;
+/// Ink without a label must spell a result with this probability.
+const WHOLE_RESULT: f64 = 0.1;
 
 /// A first row with a higher number than this belongs to a later page. Misread numbers are smaller.
 const HIGHEST_FIRST_NUMBER: usize = 10;
@@ -123,6 +125,12 @@ impl Field {
     pub fn hints_at_a_result(&self) -> bool {
         let spellings = RESULTS.iter().flat_map(|(_, spellings)| *spellings).chain(&["1", "0"]);
         self.probability(&Vec::from_iter(spellings.copied())) > FAINT_RESULT
+    }
+
+    /// Whether ink that has no label is a result. There a lone `1/2` is too easily something else.
+    pub fn may_be_a_whole_result(&self) -> bool {
+        let spellings = RESULTS.iter().flat_map(|(_, spellings)| *spellings).copied();
+        self.probability(&Vec::from_iter(spellings.filter(|&text| text != "1/2"))) > WHOLE_RESULT
     }
 
     pub fn may_be_a_result(&self) -> bool {

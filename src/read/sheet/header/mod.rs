@@ -146,7 +146,7 @@ impl Reader<'_> {
         let mut fields = results::in_two_boxes(&points);
         fields.extend(results::chosen(&form.marks, &labels));
         for (line, mut field) in values {
-            if !field.is_labelled() && has_colours && field.may_be_a_result() {
+            if !field.is_labelled() && has_colours && field.may_be_a_whole_result() {
                 field.tag = "Result".into();
             }
             if field.is_labelled() || line.width() > SHORTEST_NAME {

@@ -21,6 +21,9 @@ pub(crate) fn complete(
     given: &Tags,
 ) {
     let pairing = &players.pairings()[assigned.pairing];
+    let is_about_the_result =
+        |reason: &Reason| matches!(reason, Reason::PairingDiffers { tag, .. } if tag == "Result");
+    let had_disputed_result = game.reasons.iter().any(is_about_the_result);
     game.reasons.retain(|reason| !reason.is_about_the_pairing());
     for side in ["White", "Black"] {
         // The rating and the title of an earlier pairing's player go with that name.
@@ -44,6 +47,9 @@ pub(crate) fn complete(
     // The pairings' result is the official one. Only a mate or a stalemate overrules it.
     if let Some(listed) = pairing.get("Result").filter(|_| !given.contains_key("Result")) {
         game.result = on_board(game).unwrap_or_else(|| listed.clone());
+    } else if had_disputed_result && !given.contains_key("Result") {
+        // It came from earlier pairings, which no longer vouch for it.
+        game.result = own.get("Result").map_or("*", String::as_str).into();
     }
     for tag in IDENTIFYING.into_iter().chain(["Result"]).filter(|&tag| !given.contains_key(tag)) {
         if let Some((sheet, listed)) = identifying(&own, tag).zip(identifying(pairing, tag))
