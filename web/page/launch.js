@@ -1,6 +1,6 @@
 // Connects the page to its backend and to the window.
 
-import { hasUnsavedWork } from "./commands/drafts.js";
+import { hasUnsavedWork, saveDrafts } from "./commands/drafts.js";
 import { openAddress, start } from "./commands/entries.js";
 import { onDrop, onPaste } from "./commands/files.js";
 import { onKey, releaseButton } from "./commands/keys.js";
@@ -32,6 +32,8 @@ export function launch(backend, extras = {}) {
   addEventListener("dragover", (event) => event.preventDefault());
   addEventListener("drop", onDrop);
   addEventListener("paste", onPaste);
+  // A phone may discard a hidden page without asking.
+  document.addEventListener("visibilitychange", () => document.hidden && saveDrafts());
   addEventListener("beforeunload", (event) => {
     if (hasUnsavedWork()) event.preventDefault();
   });

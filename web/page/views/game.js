@@ -45,6 +45,7 @@ export function gameView(entry, game) {
       { inert: entry.summary.is_removed },
       isPictured && ink(entry, spot, places),
       currentMove(spot),
+      !isPictured && notesAt(entry, spot),
       readings(entry, spot),
       gameBoard(spot),
       stepper(spot),
@@ -115,6 +116,17 @@ function ink({ pages, summary }, { move }, places) {
     places.map(({ source, corners }) => closeUp(pages[source], corners, look)),
     places.length === 0 && h("p", {}, move ? "This move is not on the page." : "No further move"),
   );
+}
+
+/**
+ * What was typed for a repaired move. It takes the place of the ink.
+ *
+ * @param {Entry} entry
+ * @param {Spot} spot
+ */
+function notesAt(entry, { move, position }) {
+  const own = entry.notes.filter((note) => note.startsWith(`${position.number} `));
+  return move?.status === "check" && own.map((note) => h("p.as-typed", {}, note));
 }
 
 function currentMove(/** @type {Spot} */ { move, position }) {
