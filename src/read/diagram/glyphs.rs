@@ -5,7 +5,6 @@
 use std::array::from_fn;
 
 use image::GrayImage;
-use imageproc::filter::box_filter;
 use shakmaty::Color;
 
 use super::classes::{Belief, Beliefs, EMPTY, certainty};
@@ -55,8 +54,14 @@ impl Probe {
         let span = 2 * REACH + 1;
         let sample = |shift: usize| -> Sample {
             let (left, top) = (2 + shift % span, 1 + shift / span);
-            let at = |at: usize| (top + at / COLUMNS * 2) * SQUARE + left + at % COLUMNS * 2;
-            from_fn(|index| pixels[at(index)].into())
+            let mut sample = [0; COLUMNS * ROWS];
+            for (y, row) in sample.as_chunks_mut::<COLUMNS>().0.iter_mut().enumerate() {
+                let source = &pixels[(top + 2 * y) * SQUARE + left..][..2 * COLUMNS];
+                for (tone, &[first, _]) in row.iter_mut().zip(source.as_chunks().0) {
+                    *tone = first.into();
+                }
+            }
+            sample
         };
         let shifted: Vec<Sample> = (0..span * span).map(sample).collect();
         let tones = shifted[shifted.len() / 2].map(f32::from);
@@ -128,6 +133,20 @@ fn ground(pixels: &[u8]) -> i16 {
     median(tones).unwrap_or_default() as i16
 }
 
+/// Two passes of a box of three by three, but for a border of two pixels. `imageproc` is
+/// several times slower.
+fn blurred(picture: &Plane) -> Plane {
+    let mut plane = picture.clone();
+    for step in [1, picture.width, 1, picture.width] {
+        let old = plane.values.clone();
+        let neighbours = old.iter().zip(&old[2 * step..]);
+        for (value, (before, after)) in plane.values[step..].iter_mut().zip(neighbours) {
+            *value = (before + *value + after) * (1.0 / 3.0);
+        }
+    }
+    plane
+}
+
 /// One square of the classifier's picture.
 fn cut(picture: &GrayImage, square: usize, belief: Belief) -> Glyph {
     let left = square % 8 * SQUARE + SQUARE / 2;
@@ -141,7 +160,7 @@ fn cut(picture: &GrayImage, square: usize, belief: Belief) -> Glyph {
 /// Pieces whose hues show different `sides` stay apart, however alike they are in grey.
 pub(super) fn group(picture: &Plane, beliefs: &Beliefs, sides: &[Option<Color>; 64]) -> Vec<Glyph> {
     // Blurring hides hatching, grain and shifts of less than a pixel.
-    let blurred = box_filter(&box_filter(&picture.to_image(), 1, 1), 1, 1);
+    let blurred = blurred(picture).to_image();
     let mut squares: Vec<usize> =
         (0..64).filter(|&at| beliefs[at][EMPTY] < PLAINLY_EMPTY).collect();
     squares.sort_by(|&a, &b| certainty(&beliefs[b]).total_cmp(&certainty(&beliefs[a])));

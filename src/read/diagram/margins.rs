@@ -16,6 +16,9 @@ const HEIGHT: usize = 56;
 /// The eight ranks, and a row above and below them.
 const ROWS: usize = 10;
 const ROWS_NEAR_CORNERS: [usize; 6] = [0, 1, 2, 7, 8, 9];
+/// These hold no marker, so they are read only if one of the others may show a number.
+const MIDDLE_ROWS: [usize; 4] = [3, 4, 5, 6];
+const POSSIBLE_NUMBER: f32 = 0.2;
 /// The model's classes are nothing, the numbers 1 to 8, and these two.
 const WHITE_MARKER: usize = 9;
 const BLACK_MARKER: usize = 10;
@@ -47,7 +50,10 @@ fn read_side(model: &Network, page: &Page, pose: &Pose, left: f32) -> Result<Sid
     let overhang = (HEIGHT as f32 / SQUARE - 1.0) / 2.0;
     let in_view = Quad::rectangle(0.0, 0.0, page.extent().x, page.extent().y);
     let mut side = Side::default();
-    for (row, classes) in side.iter_mut().enumerate() {
+    for row in ROWS_NEAR_CORNERS.into_iter().chain(MIDDLE_ROWS) {
+        if row == MIDDLE_ROWS[0] && !has_a_number(&side) {
+            break;
+        }
         let corner = Point::new(left, row as f32 - 1.0 - overhang);
         let middle = corner + Point::new(WIDTH as f32, HEIGHT as f32) * (0.5 / SQUARE);
         // A tight crop leaves no room for a row above or below the board.
@@ -57,11 +63,15 @@ fn read_side(model: &Network, page: &Page, pose: &Pose, left: f32) -> Result<Sid
         }
         let patch = pose.cut(page, [WIDTH, HEIGHT], |point| corner + point * (1.0 / SQUARE));
         if has_detail(&patch) {
-            classes.copy_from_slice(&model.run(&patch)?.values);
-            softmax(classes);
+            side[row].copy_from_slice(&model.run(&patch)?.values);
+            softmax(&mut side[row]);
         }
     }
     Ok(side)
+}
+
+fn has_a_number(side: &Side) -> bool {
+    side.iter().any(|classes| classes[1..=8].iter().any(|&number| number > POSSIBLE_NUMBER))
 }
 
 /// Whether a patch shows more than straight edges: only a shape changes along both axes at once.
