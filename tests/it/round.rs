@@ -59,8 +59,9 @@ fn a_board_is_used_once_and_a_file_name_settles_which_game_gets_it() {
 #[test]
 fn a_disputed_result_does_not_outlive_the_pairings_that_gave_it() {
     let desk = desk("Round,Board,White,Result,Black\n3,2,Euwe,0-1,Fine\n");
-    desk.copy("long-1.jpg", "long-1.jpg");
-    let game = desk.run("long-1.jpg --store s.db --players pairings.csv -f json").json().remove(0);
+    desk.copy("long-1.jpg", "euwe-fine.jpg");
+    let game =
+        desk.run("euwe-fine.jpg --store s.db --players pairings.csv -f json").json().remove(0);
     assert_eq!(game["result"], "0-1");
     desk.write("later.csv", "Round,Board,White,Black\n3,2,Euwe,Fine\n");
     assert_eq!(desk.run("export s.db -f json --players later.csv").json()[0]["result"], "1-0");
