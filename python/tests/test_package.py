@@ -52,8 +52,9 @@ def test_findings_are_the_json_of_the_command_and_fit_python_chess(name: str) ->
 def test_options_reach_the_readers() -> None:
     [game] = scanmate.scan_text("1. e4 e5 2. Re2", letters="fr", tags={"Event": "Open"})
     assert (game["moves"][2]["san"], game["tags"]) == ("Ke2", {"Event": "Open"})
-    found = scanmate.scan(FIXTURES / "puzzles.tif", kind="diagram", pages=[2], turn="black")
-    assert {own["sources"][0]["page"] for own in found} == {2}
+    found = scanmate.scan(FIXTURES / "puzzles.tif", kind="diagram", pages=[1], turn="black")
+    assert {own["sources"][0]["page"] for own in found} == {1}
+    assert scanmate.scan(FIXTURES / "puzzles.tif", kind="diagram", pages=[2]) == []
     assert {line.split()[1] for line in scanmate.write(found, "fen").splitlines()} == {"b"}
 
 
@@ -99,6 +100,8 @@ def test_python_runs_while_a_scan_waits(tmp_path: Path) -> None:
 
 
 def test_ctrl_c_ends_a_scan_that_would_take_an_hour() -> None:
+    # A job in a shell's background starts with this signal ignored.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     main = threading.main_thread().ident
     assert main
     threading.Timer(0.3, signal.pthread_kill, [main, signal.SIGINT]).start()

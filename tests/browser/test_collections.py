@@ -105,7 +105,8 @@ def test_a_list_of_ten_thousand_is_searched_followed_and_not_fetched_again(visit
 def test_a_round_is_paired_and_published_clean(me, tmp_path):
     page = me.arrive("knights.txt")
     pairings = tmp_path / "pairings.csv"
-    pairings.write_text("Round,Board,White,Black\n3,1,Tal,Keres\n3,2,Euwe,Fine\n3,3,Flohr,Colle\n")
+    # The scoresheets in the store are of round 3, so none of them is paired.
+    pairings.write_text("Round,Board,White,Black\n7,4,Tal,Keres\n7,5,Euwe,Fine\n7,6,Flohr,Colle\n")
     page.set_input_files("#pairings", pairings)
     me.push("Pairing…")
     me.tap(page.locator("dialog .choices button", has_text="Euwe"))

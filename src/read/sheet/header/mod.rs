@@ -159,8 +159,7 @@ impl Reader<'_> {
 
     fn field(&self, form: &Form, line: &Line, tag: &str) -> Result<Field> {
         let is_open = |ink: &Lattice| match tag {
-            // Known names differ in so many letters that one reading tells them apart.
-            Field::UNLABELLED | "Event" | "White" | "Black" => false,
+            Field::UNLABELLED | "Event" => false,
             "Result" if !Field::new(tag, vec![ink.clone()], None).hints_at_a_result() => false,
             _ => ink.clarity(Alphabet::ink()) < CLEAR_INK,
         };
