@@ -12,6 +12,9 @@ use crate::chess::state::State;
 const LONGEST_GAP: usize = 3;
 /// Readings with an unwritten ply get one place in this many, since every legal move makes one.
 const UNWRITTEN_SHARE: usize = 4;
+/// At most this many readings lead at a slot, and only those within this cost of the best.
+const LEADERS: usize = 12;
+const LEAD: f32 = 9.0;
 
 /// How hard to search.
 #[derive(Clone, Copy, Debug)]
@@ -197,7 +200,8 @@ impl<E: Evidence> Beam<'_, E> {
             return;
         }
         let budget = self.onward.limit - node.cost;
-        let cursor = Cursor { state: &node.state, slot, swap: node.swap, budget };
+        let is_leading = index < LEADERS && node.cost < self.nodes[0].cost + LEAD;
+        let cursor = Cursor { state: &node.state, slot, swap: node.swap, budget, is_leading };
         self.evidence.steps(cursor, &mut self.steps);
         for step in self.steps.drain(..) {
             let offer = Offer { total: node.cost + step.cost, parent: index as u32, step };

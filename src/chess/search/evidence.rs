@@ -14,6 +14,8 @@ pub(crate) struct Cursor<'a> {
     pub swap: Swap,
     /// Steps that cost more than this will not be followed.
     pub budget: f32,
+    /// Whether this is one of the few best readings so far, which repay a closer look.
+    pub is_leading: bool,
 }
 
 /// A swap under way: the slots that the coming steps must read, relative to their own.

@@ -126,7 +126,11 @@ impl<'a> Typed<'a> {
     }
 
     /// Playing the word that is next.
-    fn play_steps(&mut self, Cursor { state, slot, swap, budget }: Cursor, out: &mut Vec<Step>) {
+    fn play_steps(
+        &mut self,
+        Cursor { state, slot, swap, budget, .. }: Cursor,
+        out: &mut Vec<Step>,
+    ) {
         let (reads, next) = swap.reads(slot);
         let is_on_wrong_side =
             self.repairs && self.words[slot].ply.is_some_and(|ply| ply % 2 != state.ply() % 2);

@@ -19,6 +19,8 @@ pub(super) struct Candidates<'a> {
     state: &'a State,
     legal: &'a [Move],
     checks: Checks<'a>,
+    /// Whether the prior takes the time to look at tactics.
+    is_careful: bool,
     policy: OnceCell<Vec<f32>>,
 }
 
@@ -29,8 +31,14 @@ pub(super) struct Candidate {
 }
 
 impl<'a> Candidates<'a> {
-    pub fn new(state: &'a State, legal: &'a [Move]) -> Self {
-        Self { state, legal, checks: Checks::new(&state.position), policy: OnceCell::new() }
+    pub fn new(state: &'a State, legal: &'a [Move], is_careful: bool) -> Self {
+        Self {
+            state,
+            legal,
+            checks: Checks::new(&state.position),
+            is_careful,
+            policy: OnceCell::new(),
+        }
     }
 
     /// Each move, with its index.
@@ -40,7 +48,10 @@ impl<'a> Candidates<'a> {
 
     pub fn get(&self, index: usize) -> Candidate {
         let played = self.legal[index];
-        let prior = self.policy.get_or_init(|| prior::policy(self.state, self.legal))[index];
+        let prior = self
+            .policy
+            .get_or_init(|| prior::policy_with_care(self.state, self.legal, self.is_careful))
+            [index];
         let gives_check = self.checks.is_given_by(played);
         let gives_mate = gives_check && Sign::Mate.holds(&self.state.position, played);
         Candidate { gives_check, prior: if gives_mate { prior.max(MATE_PRIOR) } else { prior } }

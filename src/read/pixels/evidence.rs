@@ -26,7 +26,7 @@ const NOT_IN_THIS_COPY: f32 = 0.002 * ANY_MOVE;
 
 /// The cost of a ply that was played and not written, for each copy that lacks it.
 const UNWRITTEN: f32 = 6.5;
-/// The cost of ending a game one move before a mate.
+/// The cost of ending a game at ink that could be a mate.
 const SHORT_OF_MATE: f32 = 2.5;
 /// The cost of two plies in each other's cells.
 const SWAPPED: f32 = 7.0;
@@ -92,6 +92,12 @@ impl<'a> Pixels<'a> {
         cells.map(|at| self.copies[at.copy].glance(at.cell).move_like).fold(0.0, f32::max)
     }
 
+    /// The probability that a slot is empty, by the copy that shows most there.
+    fn blank(&mut self, slot: usize) -> f32 {
+        let cells = self.slots[slot].cells.iter();
+        cells.map(|at| self.copies[at.copy].glance(at.cell).blank).fold(1.0, f32::min)
+    }
+
     /// For each cell of `slot`, the probability that it spells `played`.
     pub fn support(&mut self, slot: usize, position: &Chess, played: Move) -> Vec<f32> {
         let played = Played::among(played, position.turn(), &position.legal_moves());
@@ -120,11 +126,14 @@ impl<'a> Pixels<'a> {
             .map(|at| MISWRITTEN.likelihood(self.copies[at.copy].glance(at.cell)) + misaligned)
             .collect();
 
+        let mut fits = Vec::with_capacity(cells.len());
         for (index, played) in candidates.moves() {
+            fits.clear();
             let mut at_most = 1.0;
             for (at, mishap) in cells.iter().zip(&mishaps) {
                 let fit = self.copies[at.copy].fit(at.cell, played);
                 at_most *= fit.as_check.max(fit.as_quiet) + fit.as_slip + mishap;
+                fits.push(fit);
             }
             if at_most < least_likelihood {
                 continue;
@@ -132,8 +141,7 @@ impl<'a> Pixels<'a> {
             let candidate = candidates.get(index);
             let mut likelihood = candidate.prior;
             let mut is_written = false;
-            for (at, mishap) in cells.iter().zip(&mishaps) {
-                let fit = self.copies[at.copy].fit(at.cell, played);
+            for (fit, mishap) in fits.iter().zip(&mishaps) {
                 let written = if candidate.gives_check { fit.as_check } else { fit.as_quiet };
                 likelihood *= written + fit.as_slip + mishap;
                 is_written |= written > WRITTEN_ODDS * (fit.as_slip + mishap);
@@ -171,7 +179,7 @@ impl Evidence for Pixels<'_> {
     }
 
     fn steps(&mut self, cursor: Cursor, out: &mut Vec<Step>) {
-        let Cursor { state, slot, swap, budget } = cursor;
+        let Cursor { state, slot, swap, budget, is_leading } = cursor;
         let is_swapping = swap != Swap::None;
         if slot == self.slots.len() {
             if !is_swapping {
@@ -180,7 +188,7 @@ impl Evidence for Pixels<'_> {
             return;
         }
         let legal = state.position.legal_moves();
-        let candidates = Candidates::new(state, &legal);
+        let candidates = Candidates::new(state, &legal, is_leading);
         if is_swapping {
             self.offer_written(cursor, &candidates, swap.reads(slot), 0.0, out);
             return;
@@ -188,7 +196,7 @@ impl Evidence for Pixels<'_> {
 
         let mut stop_cost = self.tail_costs[slot];
         if stop_cost < FAR_FROM_THE_END && candidates.has_mate() {
-            stop_cost += SHORT_OF_MATE;
+            stop_cost += SHORT_OF_MATE * (1.0 - self.blank(slot));
         }
         out.push(Step { action: Action::Stop, cost: stop_cost, repair: false });
         self.offer_written(cursor, &candidates, (slot, Swap::None), 0.0, out);

@@ -17,6 +17,9 @@ const FALSE_CHECK: f32 = 0.01;
 const TEMPERING: f32 = 0.85;
 /// A spelling that is less likely than this counts as not written.
 const NEGLIGIBLE: f32 = 1e-9;
+/// A spelling is not scored if its weight and its characters' odds leave less than this. A mishap
+/// explains the cell far better.
+const HOPELESS: f32 = 1e-7;
 /// The likelihood of a cell that no letter explains, so that one smudge rules out no letter set.
 const UNEXPLAINED_CELL: f32 = 0.02;
 /// A piece letter that is less likely than this adds nothing to that.
@@ -130,8 +133,12 @@ impl<'a> CellScorer<'a> {
     /// The probability that a cell holds one of the spellings of the move at `index`.
     fn endings(&mut self, cell: usize, index: usize) -> Endings {
         let mut sum = Endings::default();
+        let trie = &mut self.cells[cell].trie;
         for spelling in &self.spellings[index] {
-            let endings = self.cells[cell].trie.score(&spelling.classes, &self.suffixes);
+            if spelling.weight * trie.at_most(&spelling.classes) < HOPELESS {
+                continue;
+            }
+            let endings = trie.score(&spelling.classes, &self.suffixes);
             sum.plain += spelling.weight * endings.plain;
             sum.check += spelling.weight * endings.check;
         }

@@ -102,12 +102,16 @@ impl<'a> Trie<'a> {
         &self.nodes[node as usize].prefix
     }
 
+    /// A bound on the probability that `classes` stand anywhere in the text. Most spellings have a
+    /// character that the cell plainly lacks.
+    #[inline]
+    pub fn at_most(&self, classes: &[Class]) -> f32 {
+        classes.iter().map(|&class| self.occurrences[usize::from(class)]).product()
+    }
+
     /// The node that `classes` lead to from `node`, unless it is negligible.
     fn walk(&mut self, node: NodeId, classes: &[Class]) -> Option<NodeId> {
-        // Most spellings have a character that the cell plainly lacks.
-        let at_most: f32 =
-            classes.iter().map(|&class| self.occurrences[usize::from(class)]).product();
-        if f64::from(at_most) * self.prefix(node).as_beginning() < NEGLIGIBLE {
+        if f64::from(self.at_most(classes)) * self.prefix(node).as_beginning() < NEGLIGIBLE {
             return None;
         }
         classes.iter().try_fold(node, |node, &class| self.child(node, class))

@@ -1,4 +1,4 @@
-//! What the move prior sees of a position and a move. `models/train_prior.rs` shares this file.
+//! What the prior's first network sees of a position and a move. `models/train_prior.rs` shares this file.
 
 use shakmaty::{Bitboard, Chess, Color, Move, Position, Role, Square, attacks};
 
@@ -6,8 +6,8 @@ use shakmaty::{Bitboard, Chess, Color, Move, Position, Role, Square, attacks};
 pub const HIDDEN: usize = 64;
 /// Rows of vectors: pieces on squares, the last move's two squares, a bias; then a mover on the
 /// square that it reaches, and on the one that it leaves.
-pub const VECTORS: usize = MOVERS + 2 * 6 * 64;
-const MOVERS: usize = 12 * 64 + 2 * 64 + 1;
+pub const VECTORS: usize = INPUTS + 2 * 6 * 64;
+pub const INPUTS: usize = 12 * 64 + 2 * 64 + 1;
 /// The shapes of the tables of scalar weights. [`Scene::weights`] says what their axes are.
 const PATH: [usize; 3] = [6, 64, 64];
 const SAFETY: [usize; 4] = [6, 7, 7, 2];
@@ -15,21 +15,15 @@ const ESCAPE: [usize; 4] = [6, 7, 2, 2];
 const ANSWER: [usize; 5] = [6, 8, 2, 2, 2];
 const ATTACK: [usize; 4] = [6, 7, 3, 2];
 const PROMOTION: [usize; 1] = [7];
-const TABLES: [usize; 6] =
-    [size(&PATH), size(&SAFETY), size(&ESCAPE), size(&ANSWER), size(&ATTACK), size(&PROMOTION)];
-/// Where each table starts, and where the last one ends.
-const STARTS: [usize; 7] = {
-    let mut starts = [0; 7];
-    let mut table = 0;
-    while table < 6 {
-        starts[table + 1] = starts[table] + TABLES[table];
-        table += 1;
-    }
-    starts
-};
+const STARTS: [usize; 7] = starts(&[
+    size(&PATH),
+    size(&SAFETY),
+    size(&ESCAPE),
+    size(&ANSWER),
+    size(&ATTACK),
+    size(&PROMOTION),
+]);
 pub const WEIGHTS: usize = STARTS[6];
-/// Weights are stored as 16-bit multiples of this.
-pub const QUANTUM: f32 = 1.0 / 2048.0;
 
 /// A move's entry in the opening book.
 pub fn book_code(played: Move) -> u16 {
@@ -48,7 +42,18 @@ pub struct Scene<'a> {
     cover: [Bitboard; 2],
 }
 
-const fn size(shape: &[usize]) -> usize {
+/// Where each of some tables starts, and where the last one ends.
+pub const fn starts<const N: usize>(sizes: &[usize]) -> [usize; N] {
+    let mut starts = [0; N];
+    let mut table = 0;
+    while table < sizes.len() {
+        starts[table + 1] = starts[table] + sizes[table];
+        table += 1;
+    }
+    starts
+}
+
+pub const fn size(shape: &[usize]) -> usize {
     match shape {
         [] => 1,
         [first, rest @ ..] => *first * size(rest),
@@ -57,7 +62,7 @@ const fn size(shape: &[usize]) -> usize {
 
 /// The index of a cell in a row-major table.
 #[inline(always)]
-fn cell<const N: usize>(coordinates: [usize; N], shape: [usize; N]) -> usize {
+pub fn cell<const N: usize>(coordinates: [usize; N], shape: [usize; N]) -> usize {
     let mut index = 0;
     for axis in 0..N {
         index = index * shape[axis] + coordinates[axis];
@@ -66,7 +71,7 @@ fn cell<const N: usize>(coordinates: [usize; N], shape: [usize; N]) -> usize {
 }
 
 /// A role from 1 to 6, and 0 for none.
-fn number(role: Option<Role>) -> usize {
+pub fn number(role: Option<Role>) -> usize {
     role.map_or(0, usize::from)
 }
 
@@ -100,7 +105,7 @@ impl<'a> Scene<'a> {
     }
 
     /// A square's number, with the ranks counted from the mover's side.
-    fn index(&self, square: Square) -> usize {
+    pub fn index(&self, square: Square) -> usize {
         usize::from(square) ^ self.position.turn().fold_wb(0, 56)
     }
 
@@ -120,13 +125,13 @@ impl<'a> Scene<'a> {
                 13 * 64 + self.index(last.from().unwrap_or(last.to())),
             ]
         });
-        pieces.chain(last).chain([MOVERS - 1])
+        pieces.chain(last).chain([INPUTS - 1])
     }
 
     /// The vectors whose products with the hidden layer add to a move's score.
     #[inline(always)]
     pub fn outputs(&self, played: Move) -> [usize; 2] {
-        let row = MOVERS + (usize::from(played.role()) - 1) * 64;
+        let row = INPUTS + (usize::from(played.role()) - 1) * 64;
         [
             row + self.index(played.to()),
             row + 6 * 64 + self.index(played.from().unwrap_or(played.to())),
@@ -172,7 +177,7 @@ impl<'a> Scene<'a> {
 }
 
 #[inline(always)]
-pub fn dot(a: &[f32; HIDDEN], b: &[f32; HIDDEN]) -> f32 {
+fn dot(a: &[f32; HIDDEN], b: &[f32; HIDDEN]) -> f32 {
     let mut lanes = [0.0; 8];
     for (a, b) in a.as_chunks::<8>().0.iter().zip(b.as_chunks::<8>().0) {
         for lane in 0..8 {
@@ -200,12 +205,10 @@ impl Network {
         sum.map(|value: f32| value.max(0.0))
     }
 
-    /// The probability of each of the `legal` moves.
+    /// The score of each of the `legal` moves.
     #[inline(always)]
-    pub fn policy(&self, scene: &Scene, hidden: &[f32; HIDDEN], legal: &[Move]) -> Vec<f32> {
-        /// Scores are cut off here, so that their exponentials stay finite.
-        const LARGEST_SCORE: f32 = 40.0;
-        let mut odds = Vec::with_capacity(legal.len());
+    pub fn scores(&self, scene: &Scene, hidden: &[f32; HIDDEN], legal: &[Move]) -> Vec<f32> {
+        let mut scores = Vec::with_capacity(legal.len());
         // One piece's moves come in a row, and share the score for leaving its square.
         let mut last_from = 0;
         let mut leaving = 0.0;
@@ -219,12 +222,8 @@ impl Network {
             for index in scene.weights(played) {
                 score += self.weights[index];
             }
-            odds.push(score.clamp(-LARGEST_SCORE, LARGEST_SCORE).exp());
+            scores.push(score);
         }
-        let total: f32 = odds.iter().sum();
-        for share in &mut odds {
-            *share /= total;
-        }
-        odds
+        scores
     }
 }

@@ -1,13 +1,17 @@
-//! What people play: a small policy network and an opening book. It only breaks ties.
+//! What people play: two small policy networks and an opening book. It only breaks ties.
 
 mod features;
+mod networks;
+mod tactics;
+mod threats;
 
 use std::sync::LazyLock;
 
 use shakmaty::zobrist::Zobrist32;
 use shakmaty::{EnPassantMode, Move, Position};
 
-use self::features::{HIDDEN, Network, QUANTUM, Scene, VECTORS, WEIGHTS, book_code};
+use self::features::book_code;
+use self::networks::Networks;
 use crate::chess::state::State;
 
 /// Every move keeps this share of an even chance, so that clear ink always wins.
@@ -26,41 +30,32 @@ struct BookEntry {
 }
 
 struct Prior {
-    network: Network,
+    networks: Networks,
     /// Sorted by hash.
     book: Vec<BookEntry>,
 }
 
-/// `prior.bin` is little-endian 16-bit words: the vectors, the weights, then four a book entry.
+/// After the networks, `prior.bin` has four little-endian 16-bit words for each entry of the book.
 static PRIOR: LazyLock<Prior> = LazyLock::new(|| {
-    let words: Vec<u16> = include_bytes!("../../../../models/prior.bin")
-        .chunks_exact(2)
-        .map(|pair| u16::from_le_bytes([pair[0], pair[1]]))
-        .collect();
-    let (vectors, rest) = words.split_at(VECTORS * HIDDEN);
-    let (weights, book) = rest.split_at(WEIGHTS);
-    let value = |word: &u16| f32::from(word.cast_signed()) * QUANTUM;
-    let vector = |row: &[u16]| std::array::from_fn(|at| value(&row[at]));
-    let entry = |&[high, low, code, games]: &[u16; 4]| BookEntry {
-        hash: u32::from(high) << 16 | u32::from(low),
-        code,
-        games: games.into(),
+    let file = include_bytes!("../../../../models/prior.bin");
+    let (networks, book) = Networks::read(file).expect("the file holds both networks");
+    let entry = |words: &[[u8; 2]; 4]| {
+        let [high, low, code, games] = words.map(u16::from_le_bytes);
+        BookEntry { hash: u32::from(high) << 16 | u32::from(low), code, games: games.into() }
     };
-    Prior {
-        network: Network {
-            vectors: vectors.chunks(HIDDEN).map(vector).collect(),
-            weights: weights.iter().map(value).collect(),
-        },
-        book: book.as_chunks().0.iter().map(entry).collect(),
-    }
+    Prior { networks, book: book.as_chunks().0.as_chunks().0.iter().map(entry).collect() }
 });
 
 /// The probability that a player chooses each of the `legal` moves.
-#[multiversion::multiversion(targets("x86_64+avx2+bmi1+bmi2+popcnt"))]
 pub(crate) fn policy(state: &State, legal: &[Move]) -> Vec<f32> {
-    let Prior { network, book } = &*PRIOR;
-    let scene = Scene::new(&state.position, state.last);
-    let mut shares = network.policy(&scene, &network.hidden(&scene), legal);
+    policy_with_care(state, legal, false)
+}
+
+/// The same. If it `is_careful` it looks at their tactics too, which takes several times as long.
+#[multiversion::multiversion(targets("x86_64+avx2+bmi1+bmi2+popcnt"))]
+pub(crate) fn policy_with_care(state: &State, legal: &[Move], is_careful: bool) -> Vec<f32> {
+    let Prior { networks, book } = &*PRIOR;
+    let mut shares = networks.policy(&state.position, state.last, legal, is_careful);
     if state.ply() < BOOK_PLIES {
         mix_in_book(book, state, legal, &mut shares);
     }
