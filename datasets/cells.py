@@ -10,10 +10,18 @@ from .common import Array, Dice, blur, flat, remap, resize, stamp, to_bytes, to_
 from .hands import Hand
 
 HEIGHT, WIDTH = 48, 144
+WIDEST = 256
+"""Wide cells and header fields may be wider than `WIDTH`."""
 ABOVE, BELOW, BESIDE = 0.35, 0.45, 0.1
 """The margins around a cell, in rows and in cell widths, as in `src/read/sheet/cells.rs`."""
 ROW = 2 * HEIGHT / (1 + ABOVE + BELOW)
 """The height of a row while composing, which is done at twice the final size."""
+BARE_ROWS = slice(15, 31)
+FAINTEST_STROKE = 0.95
+UPRIGHT_STROKE = 0.8
+ROOM_BESIDE_INK = 6
+NARROWEST = 16
+"""These five say how gaps are closed, as in `src/read/sheet/cells.rs`."""
 
 
 def _ruled(dice: Dice, width: int) -> Array:
@@ -60,6 +68,8 @@ def _timed(dice: Dice, hand: Hand, move: str) -> tuple[list[Array], str]:
 def _content(dice: Dice, hand: Hand) -> tuple[list[Array], str]:
     kind = dice.random()
     text = scribbles.move(dice)
+    if hand.has_script_capitals and dice.chance(0.7):
+        text = scribbles.descriptive(dice)
     if kind < 0.05:
         return [], ""
     if kind < 0.065:
@@ -83,8 +93,12 @@ def _content(dice: Dice, hand: Hand) -> tuple[list[Array], str]:
 def composed(dice: Dice, material: Path, blanks: list[Array], held_out: bool) -> tuple[Array, str]:
     """A cell written by a generated hand, on ruled paper or on one of the real `blanks`."""
     hand = Hand(dice, material, held_out)
+    if dice.chance(0.12):
+        hand.take_up_copperplate()
     strokes, text = _content(dice, hand)
-    if blanks and dice.chance(0.35):
+    if dice.chance(0.5 if hand.has_script_capitals else 0.05):
+        paper = _ruled(dice, 2 * dice.randint(WIDTH, WIDEST))
+    elif blanks and dice.chance(0.35):
         paper = to_floats(dice.choice(blanks))
     else:
         paper = _ruled(dice, int(2 * WIDTH * min(1, dice.uniform(0.55, 1.5))))
@@ -119,15 +133,37 @@ def composed(dice: Dice, material: Path, blanks: list[Array], held_out: bool) ->
     pressure = 1 + dice.clouds_over(ink, dice.scale(2, 25)) * dice.uniform(0.05, 0.35)
     strength = dice.uniform(0.15, 0.35) if pen > 1 and dice.chance(0.12) else dice.uniform(0.45, 1)
     cell_picture = paper * (1 - np.clip(ink * pressure, 0, 1) * strength)
+    if dice.chance(0.1):
+        cell_picture = _coarse(dice, cell_picture)
     return _photographed(dice, cell_picture), text
+
+
+def _rule_as_table(dice: Dice, page: Array, pitch: float) -> None:
+    """Draws the empty rows across which players write the result and sign."""
+    tone = dice.uniform(0, 0.7)
+    thick = dice.randint(1, 2)
+    face = dice.choice(typefaces.faces(typefaces.PRINT))
+    columns = np.arange(-dice.random() * 6 * pitch, page.shape[1], pitch * dice.uniform(4, 8))
+    for x in columns.astype(int):
+        page[:, max(0, x) : max(0, x + thick)] *= tone
+    for y in np.arange(dice.random() * pitch, len(page), pitch).astype(int):
+        page[y : y + thick] *= tone
+        number = typefaces.printed(str(dice.randint(1, 60)), face, 2 * int(pitch / 4) + 2)
+        for x in columns:
+            stamp(page, number, x + 0.15 * pitch, y + 0.3 * pitch, 0.1)
 
 
 def header_field(dice: Dice, material: Path, held_out: bool) -> tuple[Array, str]:
     """A value in a form's header, cut out as `src/read/sheet/header/lines.rs` does."""
     hand = Hand(dice, material, held_out)
+    if dice.chance(0.08):
+        hand.take_up_copperplate()
     pen = dice.choice([1, 2, 2, 2, 3])
     text = scribbles.header_value(dice)
     value = headers.handwritten(hand, text, pen)
+    if dice.chance(0.08):  # a piece of a signature must not pass for a result
+        text = ""
+        value = hand.ink(hand.flourish(), headers.CAPITAL, pen)
     pitch = 56
     page = flat(5 * pitch, 11 * pitch, 1)
     form = headers.Header(dice, page, pitch, lambda _: value)
@@ -137,6 +173,8 @@ def header_field(dice: Dice, material: Path, held_out: bool) -> tuple[Array, str
         form.field(kind, 0.5 * pitch, 2 * pitch, 10 * pitch, pitch * dice.uniform(3, 3.5))
         form.hand_size *= 0.9
     line = form.written[0]
+    if text in ["", *scribbles.RESULTS] and dice.chance(0.5):
+        _rule_as_table(dice, page, line.height * dice.scale(0.45, 1.5))
     if dice.chance(0.5):
         other = headers.handwritten(hand, scribbles.header_value(dice), pen)
         form.writer = lambda _: other
@@ -146,7 +184,7 @@ def header_field(dice: Dice, material: Path, held_out: bool) -> tuple[Array, str
     top = line.baseline - line.height / 2 - height * (0.5 + dice.around(0.07))
     left = line.left - line.height * dice.uniform(0.1, 0.7)
     width = line.right + line.height * dice.uniform(0.1, 0.7) - left
-    size = int(min(2 * WIDTH, 2 * HEIGHT * width / height * dice.uniform(1.05, 1.45))), 2 * HEIGHT
+    size = int(min(2 * WIDEST, 2 * HEIGHT * width / height * dice.uniform(1.05, 1.45))), 2 * HEIGHT
     window = np.array([[width / size[0], 0, left], [0, height / size[1], top]])
     flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
     cut = cv2.warpAffine(page, window, size, None, flags, cv2.BORDER_REPLICATE)
@@ -166,7 +204,7 @@ def varied(dice: Dice, cell: Array, others: list[Array]) -> Array:
     down = y * stretch[1] + x * tilt + height / 2 + shift[1]
     where = np.dstack([across, down]).astype(np.float32)
     where += np.dstack([dice.clouds(8, 24, 2) for _ in "xy"]) * dice.uniform(0, 2.2)
-    width = min(2 * WIDTH, int(width * min(1, dice.uniform(0.65, 1.5))))
+    width = min(2 * WIDEST, int(width * min(1, dice.uniform(0.65, 1.5))))
     where = cv2.resize(where, (width, height), interpolation=cv2.INTER_LINEAR)
     picture = remap(picture, where, cv2.BORDER_REPLICATE)
     if dice.chance(0.3):
@@ -176,12 +214,18 @@ def varied(dice: Dice, cell: Array, others: list[Array]) -> Array:
     if dice.chance(0.12):  # a carbon copy's ghost of other writing
         ghost = resize(to_floats(dice.choice(others)), width, height)[:: dice.choice([1, -1])]
         picture = picture * (ghost / ghost.max()) ** dice.uniform(0.1, 0.3)
-    if dice.chance(0.15):  # a small picture
-        factor = dice.uniform(0.2, 0.4)
-        picture = resize(resize(picture, width * factor, height * factor), width, height)
+    if dice.chance(0.15):
+        picture = _coarse(dice, picture)
     if dice.chance(0.3):  # paler ink, under the rules of another form
         picture = picture ** dice.choice([1, dice.uniform(0.3, 0.8)]) * _ruled(dice, width)
     return _photographed(dice, picture)
+
+
+def _coarse(dice: Dice, picture: Array) -> Array:
+    """The cell as a small picture of the sheet gives it."""
+    height, width = picture.shape
+    factor = dice.uniform(0.2, 0.4)
+    return resize(resize(picture, width * factor, height * factor), width, height)
 
 
 def _photographed(dice: Dice, picture: Array) -> Array:
@@ -193,15 +237,26 @@ def _photographed(dice: Dice, picture: Array) -> Array:
         picture = degrade.light(dice, picture)
     if dice.chance(0.6):
         picture = degrade.sensor(dice, picture, 0.65)
-    return padded(picture)
+    return picture
 
 
 def plain(cell: Array) -> Array:
-    """A real cell as the product shows it to the model."""
-    return padded(resize(to_floats(cell), cell.shape[1] / 2, HEIGHT))
+    """A real cell at the model's size."""
+    return resize(to_floats(cell), cell.shape[1] / 2, HEIGHT)
 
 
-def padded(picture: Array) -> Array:
-    """A narrow cell is filled up on the right with its mean tone."""
-    missing = WIDTH - picture.shape[1]
+def without_gaps(picture: Array) -> Array:
+    """A cell without the columns that are far from any ink, as the product shows it."""
+    middle = picture[BARE_ROWS]
+    darkest = middle.min(0)
+    has_ink = (darkest < FAINTEST_STROKE * middle.max(0)) | (
+        darkest < UPRIGHT_STROKE * middle.mean()
+    )
+    is_near_ink = np.convolve(has_ink, np.ones(2 * ROOM_BESIDE_INK + 1), "same") > 0
+    return picture[:, is_near_ink] if is_near_ink.sum() >= NARROWEST else picture
+
+
+def padded(picture: Array, width: int) -> Array:
+    """The picture as bytes, filled up on the right with its mean tone."""
+    missing = width - picture.shape[1]
     return to_bytes(np.hstack([picture, flat(HEIGHT, missing, float(picture.mean()))]))

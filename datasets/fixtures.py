@@ -14,7 +14,7 @@ import numpy as np
 from PIL import Image, ImageDraw
 
 from . import books, degrade, diagrams, headers, staunton, typefaces
-from .common import Array, Dice, flat, resize, stamp, to_bytes
+from .common import Array, Dice, flat, resize, stamp, to_bytes, to_floats
 from .glyphs import EMPTY
 from .hands import Hand
 from .piece_sets import theme
@@ -185,6 +185,21 @@ def artist(material: Path, seed: int = 2) -> diagrams.Artist:
     return made
 
 
+def printed_table(moves: list[str]) -> Array:
+    """A game in ruled rows, as a program prints it."""
+    pitch = 40
+    font = typefaces.font(typefaces.faces("LiberationSerif-Regular")[0], 26)
+    page = Image.new("L", (620, pitch * (len(moves) // 2 + 5)), 255)
+    pen = ImageDraw.Draw(page)
+    for ply, san in enumerate(moves):
+        y = pitch * (ply // 2 + 3)
+        if ply % 2 == 0:
+            pen.text((80, y - 12), f"{ply // 2 + 1}.", 0, font, "ls")
+            pen.line((70, y, 550, y), 0)
+        pen.text((150 + 200 * (ply % 2), y - 12), san, 0, font, "ls")
+    return to_floats(np.asarray(page))
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("material", type=Path)
@@ -200,6 +215,7 @@ def main() -> None:
         "pixels.jpg": artist(material).pixels(),
         "real-board.jpg": artist(material).real_board(),
         "book.png": book_page(material),
+        "printed-table.png": printed_table(OPERA),
         "sheet.jpg": sheet(material, 1, OPERA, "en", 15),
         "sheet-de.jpg": sheet(material, 2, OPERA, "de", 15),
         "headed.jpg": headed_sheet(material),

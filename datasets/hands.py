@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from functools import cache
+from itertools import pairwise
 from pathlib import Path
 
 import cv2
@@ -17,6 +18,8 @@ Shapes = dict[str, list[Strokes]]
 
 SHAPED_LIKE = dict(zip("ΑΒΙΡасекрхп×†", "ABIPacekpxПx+", strict=True))
 SHAPED_LIKE |= {"л": "Л", "ф": "Ф", "ц": "Ц", "з": "З", "в": "В", "Π": "П"}
+GREEK_HANDS = {"α": "a", "β": "B6b", "γ": "y", "ε": "E", "ζ": "JJJ7Z", "η": "n", "θ": "0"}
+"""Omniglot's writers copied printed Greek. Those who write it daily use shapes like these too."""
 SHORT, DESCENDING = "acemnorsuvwxzαεасекхпвгжзлц×", "gpqyjγηдрф"
 SIGNS = {"+": (0.2, 0.8), "=": (0.3, 0.6), ":": (0.1, 0.6), ".": (0, 0.08), ",": (-0.1, 0.1)}
 
@@ -132,6 +135,23 @@ class Hand:
         self.continental = dice.chance(0.4)
         self.sag = dice.uniform(-0.1, 0.4)
         self.haste = dice.choice([0, 0, dice.uniform(0.2, 0.7)])
+        self.has_script_capitals = False
+        self.greek = {
+            letter: dice.choice(shapes)
+            for letter, shapes in GREEK_HANDS.items()
+            if dice.chance(0.5)
+        }
+
+    def take_up_copperplate(self) -> None:
+        """Writes as schools once taught: wide, slanted and joined up, with looped capitals."""
+        dice = self.dice
+        self.has_script_capitals = True
+        self.slant = dice.uniform(0.2, 0.8)
+        self.width = dice.scale(0.9, 1.6)
+        self.gap = dice.uniform(-0.1, 0.35)
+        self.short = dice.uniform(0.35, 0.65)
+        self.joins = dice.choice([0.3, 0.95])
+        self.haste = dice.uniform(0, 0.7)
 
     def _half(self) -> Strokes:
         """`½`, with a slanted or a level bar."""
@@ -142,18 +162,38 @@ class Hand:
         strokes.append(np.linspace(bar[0], bar[1], 4))
         return strokes + [stroke * 0.43 + two for stroke in self._shape("2")]
 
+    def _barred(self, symbol: str, heights: list[float]) -> Strokes:
+        """A symbol with level strokes across it, at `heights` from its top."""
+        strokes = self._shape(symbol)
+        points = np.concatenate(strokes)
+        for y in heights:
+            near = points[np.argsort(np.abs(points[:, 1] - y))[: 1 + len(points) // 4], 0]
+            reach = max(np.ptp(near) / 2, self.dice.uniform(0.15, 0.3))
+            ends = (near.mean() - reach, y), (near.mean() + reach, y + self.dice.around(0.06))
+            strokes = [*strokes, np.linspace(*ends, 3)]
+        return _unit(strokes, symbol)
+
     def _shape(self, symbol: str) -> Strokes:
         dice = self.dice
+        if like := self.greek.get(symbol):
+            return self._barred(like, {"J": [0.0], "0": [0.5]}.get(like, []))
+        if symbol == "Ι" and dice.chance(0.6):
+            return self._barred("l", [0, 1])
         if symbol == "½":
             return self._half()
+        if self.has_script_capitals and "A" <= symbol <= "Z" and dice.chance(0.6):
+            return _font_shape(dice.choice(typefaces.faces(typefaces.COPPERPLATE)), symbol)
+        if symbol == "/" and dice.chance(0.6):  # often as upright as a 1, but longer
+            lean = dice.uniform(0.02, 0.45)
+            return [np.linspace((lean, 0), (0, 1), 5)]
         if self.face and symbol in typefaces.characters(self.face):
             return _font_shape(self.face, symbol)
         if symbol == "1" and self.continental:
             flag = dice.uniform(0.25, 0.6), dice.uniform(0.3, 0.85)
             corners = np.array([[0, flag[1]], [flag[0], 0], [flag[0] + dice.around(0.1), 1]])
             return [np.concatenate([np.linspace(a, b, 5) for a, b in (corners[:2], corners[1:])])]
-        like = SHAPED_LIKE.get(symbol, symbol)
-        if examples := self.own.get(like) or self.pooled.get(like):
+        twin = SHAPED_LIKE.get(symbol, symbol)
+        if examples := self.own.get(twin) or self.pooled.get(twin):
             strokes = dice.choice(examples)
             if symbol == "7" and self.continental and len(strokes) == 1:
                 strokes = [*strokes, np.linspace((0.1, 0.55), (0.75, 0.5 + dice.around(0.1)), 3)]
@@ -165,14 +205,18 @@ class Hand:
 
     def _extent(self, symbol: str) -> tuple[float, float]:
         """How far above the baseline a symbol's bottom and top are."""
-        if symbol in DESCENDING:
+        if self.greek.get(symbol) == "n":
+            return 0, self.short
+        if symbol in DESCENDING or (symbol == "ζ" and self.dice.chance(0.5)):
             drop = self.dice.uniform(0.1, 0.55)
             return -drop, max(self.short, 0.9 - drop)
         if symbol == "f":
             return -self.dice.choice([0, 0, 0.35]), 1
         if symbol == "-":
             return 0, 0.5
-        if symbol in "½/":
+        if symbol == "/":
+            return -self.dice.uniform(0.05, 0.45), self.dice.uniform(1, 1.35)
+        if symbol == "½":
             return -0.15, 1.1
         return SIGNS.get(symbol, (0, self.short if symbol in SHORT else 1))
 
@@ -254,3 +298,15 @@ class Hand:
         x = t * dice.uniform(1, 4) + np.sin(t * dice.uniform(10, 50)) * dice.uniform(0.1, 0.6)
         y = np.sin(t * dice.uniform(10, 60)) * np.cos(t * dice.uniform(1, 9)) * 0.8 - 0.4
         return [np.stack([x, y], 1)]
+
+    def flourish(self) -> Strokes:
+        """A few loops and long strokes, such as a signature has."""
+        dice = self.dice
+        strokes = []
+        for _ in range(dice.randint(1, 2)):
+            corners = [
+                (dice.uniform(0, 2), dice.uniform(-1.4, 0.6)) for _ in range(dice.randint(4, 9))
+            ]
+            points = np.concatenate([np.linspace(a, b, 4)[:-1] for a, b in pairwise(corners)])
+            strokes.append(_hurried(points, dice.uniform(0.3, 1)))
+        return strokes + (self.signature() if dice.chance(0.4) else [])

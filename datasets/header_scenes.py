@@ -52,13 +52,15 @@ def _form(dice: Dice, material: Path, held_out: bool) -> Header:
     pitch = ZOOM * dice.scale(19, 33)
     page = flat(ZOOM * HEIGHT, ZOOM * WIDTH, 1)
     form = Header(dice, page, pitch, value)
+    if dice.chance(0.2):
+        form.take_large_condensed_type()
     left = dice.uniform(-2, 1.5) * pitch
     right = page.shape[1] + dice.uniform(-1.5, 3) * pitch
     y = dice.uniform(-0.7, 0.8) * pitch
     while y < len(page):
         row = dice.choices(list(ROWS), list(ROWS.values()))[0]
         if row == "fields":
-            y = form.fields(left, y, right, dice.choices(KINDS, k=dice.choice([1, 2, 2, 2, 3, 3])))
+            y = form.fields(left, y, right, dice.choices(KINDS, k=dice.choice([1, 2, 2, 3, 3, 4])))
         elif row == "title":
             y = form.title(left, y, right)
         elif row == "advertisement":

@@ -101,6 +101,7 @@ class Header:
         self.words = labels()
         self.face = any_face(dice)
         self.type_size = pitch * dice.scale(0.3, 0.72)
+        self.narrowing = 1.0
         self.type_tone = dice.choice([0, dice.uniform(0, 0.5)])
         self.case = dice.choice([str.upper, str.capitalize])
         self.colon = dice.choice(["", ":"])
@@ -113,11 +114,19 @@ class Header:
         self.hand_size = pitch * dice.scale(0.38, 0.95)
         self.stretch = dice.scale(0.8, 1.4)
 
+    def take_large_condensed_type(self) -> None:
+        """As home-made forms have it, whose labels are larger than the writing."""
+        self.type_size = self.pitch * self.dice.uniform(0.65, 1)
+        self.narrowing = self.dice.uniform(0.6, 0.95)
+        self.hand_size = self.pitch * self.dice.scale(0.35, 0.7)
+
     def print(
         self, text: str, x: float, baseline: float, size: float = 0, tone: float = -1
     ) -> Line:
         size = 2 * max(4, round((size or self.type_size) / 2))
         mask = typefaces.printed(text, self.face, size)
+        if self.narrowing < 1:
+            mask = resize(mask, mask.shape[1] * self.narrowing, len(mask))
         font = typefaces.font(self.face, size)
         top = font.getbbox(text, anchor="ls")[1]
         stamp(self.page, mask, x, baseline + top - 1, self.type_tone if tone < 0 else tone)
@@ -158,9 +167,8 @@ class Header:
         self.page[top:bottom, left:right] *= tone
 
     def _label(self, kind: str, room: float = 1e9) -> str:
-        fitting = [
-            word for word in self.words[kind] if (len(word) + 2) * self.type_size * 0.7 < room
-        ]
+        letter = 0.7 * self.type_size * self.narrowing
+        fitting = [word for word in self.words[kind] if (len(word) + 2) * letter < room]
         word = self.case(self.dice.choice(fitting or [min(self.words[kind], key=len)]))
         return word + self.dice.choice([""] * 9 + [" No.", " Nr.", " #"]) + self.colon
 

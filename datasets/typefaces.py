@@ -21,6 +21,7 @@ HANDWRITING = (
     r"|Humor|Kristi|Rufscript|Delphine|SteveHand|TomsonTalks|Purisa|Chilanka|KleeOne-Reg"
     r"|setofont\.|kiloji\.|YuseiMagic"
 )
+COPPERPLATE = r"DancingScript|Ecolier-court|KaushanScript|Kristi|texgyrechorus|TypoScript"
 
 
 @cache

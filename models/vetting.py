@@ -60,7 +60,9 @@ def _seams(cell: Array, lattice: Tensor, text: str) -> list[int]:
 def vetted(net: nn.Module, sheet: RealSheet) -> tuple[list[Written], list[Array]]:
     """The written cells, each spelled as it was written, and some blank ones."""
     shown = sheet.cells[: max(sheet.labels) + 24]
-    lattices = net(pictures(torch.from_numpy(np.stack([cells.plain(c) for c in shown]))))
+    plain = [cells.plain(cell) for cell in shown]
+    width = max(picture.shape[1] for picture in plain)
+    lattices = net(pictures(torch.from_numpy(np.stack([cells.padded(p, width) for p in plain]))))
     written = []
     for label, place in zip(sheet.labels.values(), _places(lattices, sheet.labels), strict=True):
         texts = spellings(label)

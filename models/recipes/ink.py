@@ -1,8 +1,11 @@
 """The handwriting reader: a cell in, a CTC lattice out."""
 
+import math
 from itertools import accumulate
 from pathlib import Path
 
+import numpy as np
+import torch
 from torch import Tensor, nn
 
 from datasets import alphabet, cells, real_cells
@@ -13,7 +16,7 @@ from .. import ctc, vetting
 from ..layers import Residual, Standardise, conv, pictures
 from ..recipe import Recipe, Sample
 
-LONGEST = 14
+LONGEST = 20
 REAL_SHARE = 0.45
 RECOMBINED_SHARE = 0.3
 """Of the real samples."""
@@ -21,6 +24,11 @@ HEADER_SHARE = 0.35
 """Of the generated samples."""
 MOST_EXTRA = 2.0
 """A real cell that the model finds hard is drawn up to this many more times than an easy one."""
+WHOLE_SHARE = 0.08
+"""Of the cells. These keep their gaps, as cells on dirty paper do."""
+PARTS = 4
+"""A batch is run in so many parts, each of pictures of about one width."""
+WIDTH_STEP = 8
 
 
 class Network(nn.Module):
@@ -49,7 +57,7 @@ class Ink(Recipe):
     """Trains on composed cells alone until real ones have been cut, and on both afterwards."""
 
     minutes = 64
-    batch = 48
+    batch = 80
     uses = 1
     shape = (1, 1, cells.HEIGHT, cells.WIDTH)
     free_axes = (0, 3)
@@ -85,6 +93,7 @@ class Ink(Recipe):
         print(f"{len(self.written)} of {labelled} real cells kept, and {len(self.blanks)} blanks")
 
     def sample(self, dice: Dice, held_out: bool) -> Sample:
+        is_a_cell = True
         if held_out and self.held_out:
             cell = dice.choice(self.held_out)
             picture, text = cells.plain(cell.picture), cell.text
@@ -92,9 +101,13 @@ class Ink(Recipe):
             picture, text = self._real(dice)
         elif dice.chance(HEADER_SHARE):
             picture, text = cells.header_field(dice, self.material, held_out)
+            is_a_cell = False
         else:
             picture, text = cells.composed(dice, self.material, self.blanks, held_out)
-        return picture, alphabet.encode("ink", text, LONGEST)
+        if is_a_cell and (held_out or not dice.chance(WHOLE_SHARE)):
+            picture = cells.without_gaps(picture)
+        label = alphabet.encode("ink", text, LONGEST)
+        return cells.padded(picture, cells.WIDEST), label, np.array(picture.shape[1])
 
     def _real(self, dice: Dice) -> tuple[Array, str]:
         if dice.chance(RECOMBINED_SHARE):
@@ -105,8 +118,15 @@ class Ink(Recipe):
         return cells.varied(dice, picture, self.ghosts), text
 
     def loss(self, net: nn.Module, batch: list[Tensor]) -> tuple[Tensor, float]:
-        logits = net(pictures(batch[0]))
-        return ctc.losses(logits, batch[1]).mean(), ctc.accuracy(logits, batch[1])
+        padded, labels, widths = batch
+        losses = []
+        right = 0.0
+        for part in widths.argsort().chunk(PARTS):
+            width = math.ceil(int(widths[part].max()) / WIDTH_STEP) * WIDTH_STEP
+            logits = net(pictures(padded[part, :, :width]))
+            losses.append(ctc.losses(logits, labels[part]))
+            right += ctc.accuracy(logits, labels[part]) * len(part)
+        return torch.cat(losses).mean(), right / len(labels)
 
 
 RECIPE = Ink
