@@ -92,12 +92,20 @@ fn probability_at(level: u8) -> f32 {
     PROBABILITIES[usize::from(level)]
 }
 
-/// A writer's habit of drawing one character so that the model sees another.
+/// One character that is drawn so that the model sees another.
 pub(crate) struct Confusion {
     pub seen: Class,
     pub meant: Class,
     /// The probability that `meant` is seen so.
     pub share: f32,
+}
+
+/// A character on the most likely path.
+#[derive(Clone, Copy)]
+pub(crate) struct Peak {
+    pub class: Class,
+    pub frame: usize,
+    level: u8,
 }
 
 /// A lattice as it is serialised: its count of classes, and its levels in hexadecimal.
@@ -228,13 +236,27 @@ impl Lattice {
         sums
     }
 
+    /// The natural log of each class's probability in one frame.
+    pub fn log_probabilities(&self, frame: usize) -> impl Iterator<Item = f32> {
+        let levels = &self.levels[frame * self.classes..][..self.classes];
+        levels.iter().map(|&level| -STEP * f32::from(level))
+    }
+
+    /// The characters along the most likely path, each with the frame in which it is clearest.
+    pub fn peaks(&self) -> Vec<Peak> {
+        let mut path = Vec::new();
+        for (frame, levels) in self.frames().enumerate() {
+            let level = levels.iter().copied().min().unwrap_or(0);
+            let class = levels.iter().position(|&own| own == level).unwrap_or(0);
+            path.push(Peak { class: class as Class, frame, level });
+        }
+        let runs = path.chunk_by(|a, b| a.class == b.class).filter(|run| run[0].class != 0);
+        runs.filter_map(|run| run.iter().copied().min_by_key(|peak| peak.level)).collect()
+    }
+
     /// The text along the most likely path.
     pub fn text(&self, alphabet: &Alphabet) -> String {
-        let likeliest = |frame: &[u8]| (0..self.classes).min_by_key(|&class| frame[class]);
-        let mut path: Vec<usize> = self.frames().filter_map(likeliest).collect();
-        path.dedup();
-        path.retain(|&class| class != 0);
-        path.into_iter().map(|class| alphabet.symbol(class as Class)).collect()
+        self.peaks().into_iter().map(|peak| alphabet.symbol(peak.class)).collect()
     }
 
     /// The probability of that text.
@@ -276,7 +298,7 @@ impl Lattice {
         text.probability() + after
     }
 
-    /// The same lattice for a writer with these habits.
+    /// The same lattice, where these are allowed for.
     pub fn confused(&self, confusions: &[Confusion]) -> Self {
         let mut adapted = self.clone();
         for (new, old) in adapted.levels.chunks_mut(self.classes).zip(self.frames()) {
@@ -284,6 +306,29 @@ impl Lattice {
                 let seen = probability_at(old[usize::from(confusion.seen)]);
                 let meant = &mut new[usize::from(confusion.meant)];
                 *meant = level(probability_at(*meant) + confusion.share * seen);
+            }
+        }
+        adapted
+    }
+
+    /// The same lattice with other odds between the characters, and the same against the blank.
+    /// For each frame that may hold ink, `weigh` changes the weights of the classes, which start at 1.
+    pub fn reweighed(&self, weigh: impl Fn(usize, &mut [f32])) -> Self {
+        let mut adapted = self.clone();
+        for (frame, levels) in adapted.levels.chunks_mut(self.classes).enumerate() {
+            if levels[0] == 0 {
+                continue;
+            }
+            let mut weights = vec![1.0; self.classes];
+            weigh(frame, &mut weights);
+            let (mut before, mut after) = (0.0, 0.0);
+            for (weight, &level) in weights.iter_mut().zip(&*levels).skip(1) {
+                *weight *= probability_at(level);
+                before += probability_at(level);
+                after += *weight;
+            }
+            for (own, weight) in levels.iter_mut().zip(weights).skip(1) {
+                *own = level(weight * before / after);
             }
         }
         adapted

@@ -159,6 +159,10 @@ impl Router<'_> {
 
     /// A printed table of moves is a grid too. In print, most of its moves read beyond doubt.
     fn sheet_or_table(&self, sheet: SheetPage, diagrams: Vec<Diagram>) -> Result<PageResult> {
+        if !sheet::may_be_typeset(self.networks, self.page, &sheet)? {
+            self.log(&format!("sheet: a grid of {} handwritten moves", sheet.move_count()));
+            return Ok(PageResult::Sheet(sheet));
+        }
         let mut upright = self.options.clone();
         upright.rotation.get_or_insert(0);
         let printed = self.print(&upright, diagrams)?;

@@ -131,3 +131,12 @@ fn the_manual_lists_every_code() {
         assert!(manual.replace('_', "").contains(&format!("`{code}`")), "{name}");
     }
 }
+#[test]
+fn a_grid_is_read_as_print_only_if_its_cells_look_printed() {
+    let desk = Desk::with(&["sheet.jpg", "printed-table.png"]);
+    let written = desk.run("sheet.jpg -v").err;
+    assert!(written.contains("handwritten moves"), "{written}");
+    let printed = desk.run("printed-table.png -v --format json");
+    assert!(printed.err.contains("routed to book: a grid"), "{}", printed.err);
+    assert_eq!(json_sans(&printed.json()[0]), OPERA);
+}

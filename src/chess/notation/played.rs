@@ -35,6 +35,7 @@ impl Played {
     }
 
     /// One of the `legal` moves.
+    #[inline]
     pub fn among(played: Move, turn: Color, legal: &[Move]) -> Self {
         let is_twin = |other: &&Move| {
             other.to() == played.to()

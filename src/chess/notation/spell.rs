@@ -10,8 +10,10 @@ use super::played::{Origin, Played};
 
 /// Rarer spellings are left out: each one costs a pass over a lattice.
 const RAREST: f32 = 4e-4;
-/// The weight of a capture that is written with its victim, as in `BxN`.
+/// The weight of a capture that is written with its victim, as in `BxN` and `BxNc6`.
 const NAMED_VICTIM: f32 = 0.02;
+/// The weight of a piece's capture without the rank, as in `Nxe`.
+const FILE_ALONE: f32 = 0.01;
 
 /// How likely one writer is to use each optional form.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -34,19 +36,25 @@ pub(super) type Part<'a> = &'a [(&'a str, f32)];
 
 /// Every way to choose one option from each part.
 pub(super) fn combined(parts: &[Part]) -> Spellings {
-    let mut spellings = vec![(String::new(), 1.0)];
-    for part in parts {
-        let mut longer = Vec::new();
-        for (head, weight) in &spellings {
-            for (tail, share) in *part {
-                if weight * share > RAREST {
-                    longer.push(([head.as_str(), tail].concat(), weight * share));
-                }
-            }
-        }
-        spellings = longer;
-    }
+    let mut spellings = Vec::new();
+    complete(&mut String::new(), 1.0, parts, &mut spellings);
     spellings
+}
+
+/// Adds every way to go on with `parts` from a `head` of this `weight`.
+fn complete(head: &mut String, weight: f32, parts: &[Part], spellings: &mut Spellings) {
+    let Some((part, rest)) = parts.split_first() else {
+        spellings.push((head.clone(), weight));
+        return;
+    };
+    let length = head.len();
+    for (option, share) in *part {
+        if weight * share > RAREST {
+            head.push_str(option);
+            complete(head, weight * share, rest, spellings);
+            head.truncate(length);
+        }
+    }
 }
 
 pub(super) fn castling(played: Move) -> Option<Spellings> {
@@ -90,7 +98,13 @@ pub(super) fn algebraic(
         if played.role() == Role::Pawn { parts.of_pawn() } else { parts.of_piece(origin) };
     let victim = played.capture().map_or("", |victim| letters.of(victim));
     if !victim.is_empty() {
-        spellings.push((format!("{}x{victim}", letters.of(played.role())), NAMED_VICTIM));
+        let piece = letters.of(played.role());
+        let taker = if played.role() == Role::Pawn { parts.from_file } else { piece };
+        spellings.push((format!("{piece}x{victim}"), NAMED_VICTIM));
+        spellings.push((format!("{taker}x{victim}{to_file}{}", to.rank()), NAMED_VICTIM));
+    }
+    if played.is_capture() && played.role() != Role::Pawn {
+        spellings.push((format!("{}x{to_file}", letters.of(played.role())), FILE_ALONE));
     }
     spellings
 }

@@ -75,12 +75,21 @@ impl Names {
 
     fn spell(&self, Played { played, turn, origin }: Played) -> Spellings {
         let to = played.to();
-        let [likely, unlikely] = self.of_piece(played.role(), played.from().unwrap_or(to).file());
+        let from = played.from().unwrap_or(to);
+        let [likely, unlikely] = self.of_piece(played.role(), from.file());
         let may_be_ambiguous =
             origin != Origin::Nothing || played.role() == Role::Pawn && played.is_capture();
         let qualified = if may_be_ambiguous { 0.4 } else { 0.05 };
-        let mover: Part =
-            &[(self.of(played.role()), 1.0), (&likely, qualified), (&unlikely, qualified / 4.0)];
+        let piece = self.of(played.role());
+        // As in `Kt(R3)-B4`.
+        let [from_file, _] = self.of_file(from.file());
+        let placed = format!("{piece}({from_file}{})", turn.relative_rank(from.rank()));
+        let mover: Part = &[
+            (piece, 1.0),
+            (&likely, qualified),
+            (&unlikely, qualified / 4.0),
+            (&placed, if origin == Origin::Nothing { 0.0 } else { 0.1 }),
+        ];
         let new = played.promotion().map_or("", |role| self.of(role));
         let [equals, bracket] = [format!("={new}"), format!("({new})")];
         let promotion: Part = if new.is_empty() {
@@ -99,8 +108,11 @@ impl Names {
         match self.language {
             DescriptiveLanguage::English => {
                 let link: Part = &[("-", 1.0), ("", 0.1), ("to", 0.1)];
-                let rank: Part =
-                    if rank == "1" { &[("1", 1.0), ("sq", 1.0)] } else { &[(&rank, 1.0)] };
+                let rank: Part = if rank == "1" {
+                    &[("1", 1.0), ("sq", 1.0), ("", 0.5)]
+                } else {
+                    &[(&rank, 1.0)]
+                };
                 combined(&[mover, link, file, rank, promotion])
             }
             DescriptiveLanguage::Spanish => combined(&[mover, &[(&rank, 1.0)], file, promotion]),

@@ -1,9 +1,9 @@
 //! What a cell shows, whatever the position.
 
-use shakmaty::{File, Rank, Role, Square};
+use shakmaty::{Bitboard, ByRole, File, Move, Rank, Role, Square};
 
 use super::trie::{Suffixes, Trie};
-use crate::chess::notation::{Letters, Script};
+use crate::chess::notation::{Letters, Script, destination};
 use crate::nn::ctc::{Alphabet, Class, Lattice};
 
 /// The chance that a writer puts down a neighbouring file or rank. The other slips are shares of it.
@@ -23,6 +23,8 @@ const GARBLED_MOVE: f32 = 0.7;
 const FAINTEST_HEAD: f32 = 5e-3;
 const FAINTEST_SQUARE: f32 = 2e-4;
 const FAINTEST_FILE: f64 = 0.01;
+/// A mishap explains a cell far better than a move whose characters are less likely than this.
+const FAINTEST_TRACE: f32 = 1e-6;
 
 const DESCRIPTIVE_PIECES: [&str; 11] = ["P", "K", "Q", "R", "B", "N", "Kt", "QR", "KR", "QN", "KN"];
 
@@ -31,8 +33,12 @@ type Targets = [[f32; 64]; 6];
 
 #[derive(Clone)]
 pub(crate) struct Glance {
-    /// The probability that the cell names each role and square.
-    named: Box<Targets>,
+    /// The chance that the cell is a slip of the pen for a move of each role to each square.
+    slips: Box<Targets>,
+    /// For each role, the squares to which it may spell a move that is no capture and no castling.
+    traces: ByRole<Bitboard>,
+    /// Whether it plainly shows one move.
+    pub is_plain: bool,
     /// The probability that it is empty.
     pub blank: f32,
     /// The probability that it holds a move.
@@ -49,41 +55,87 @@ impl Glance {
         let castling = ["0-0", "0-0-0"].map(|text| trie.beginning(&alphabet.encode(text)));
         let mut move_like = castling.into_iter().fold(0.0, f32::max);
         let mut named = Box::new([[0.0; 64]; 6]);
+        let mut traces = ByRole::new_with(|_| Bitboard::FULL);
         match script {
             Script::Algebraic(letters) => {
                 for (role, squares) in Role::ALL.into_iter().zip(named.iter_mut()) {
                     *squares = squares_named(trie, role, letters, alphabet, suffixes);
                 }
                 move_like += named.iter().flatten().sum::<f32>();
+                traces = self::traces(trie, letters, alphabet);
             }
             Script::Descriptive(_) => move_like += descriptive_move(trie, alphabet),
         }
         let garbled = GARBLED_MOVE * square_anywhere(trie.lattice(), alphabet);
         let blank = trie.lattice().blank_probability() as f32;
-        Self { named, blank, move_like: move_like.max(garbled).min(1.0 - blank) }
-    }
-
-    /// Whether the cell plainly shows one move.
-    pub fn is_plain(&self) -> bool {
-        self.named.iter().flatten().any(|&probability| probability > PLAIN)
-    }
-
-    /// The chance that the cell is a slip of the pen for a move of `role` to the square `to`.
-    pub(super) fn slip(&self, role: Role, to: Square) -> f32 {
-        let named = |square: Square| self.named[usize::from(role) - 1][usize::from(square)];
-        let same_rank = File::ALL.map(|file| Square::from_coords(file, to.rank()));
-        let same_file = Rank::ALL.map(|rank| Square::from_coords(to.file(), rank));
-        let mut wrong_square = 0.0;
-        for square in same_rank.into_iter().zip(same_file).flat_map(<[Square; 2]>::from) {
-            let share = if square.distance(to) == 1 { 1.0 } else { FAR_SLIP_SHARE };
-            wrong_square += named(square) * share;
+        Self {
+            slips: slips(&named),
+            traces,
+            is_plain: named.iter().flatten().any(|&probability| probability > PLAIN),
+            blank,
+            move_like: move_like.max(garbled).min(1.0 - blank),
         }
-        let wrong_piece: f32 = self.named.iter().map(|squares| squares[usize::from(to)]).sum();
-        let mirrored = named(to.flip_vertical())
-            + MIRRORED_FILE_SHARE * named(to.flip_horizontal())
-            + MIRRORED_BOTH_SHARE * named(to.rotate_180());
-        SLIP * (wrong_square + WRONG_PIECE_SHARE * wrong_piece) + MIRROR * mirrored
     }
+
+    /// The chance that the cell is a slip of the pen for `played`.
+    #[inline]
+    pub(super) fn slip(&self, played: Move) -> f32 {
+        self.slips[usize::from(played.role()) - 1][usize::from(destination(played))]
+    }
+
+    /// Whether it is worth scoring the spellings of `played`. Most moves have a character in all of
+    /// theirs that the cell plainly lacks.
+    #[inline]
+    pub(super) fn may_spell(&self, played: Move) -> bool {
+        played.is_capture()
+            || played.is_castle()
+            || self.traces.get(played.role()).contains(played.to())
+    }
+}
+
+/// The chances of slips in a cell that names each role and square with these probabilities.
+fn slips(named: &Targets) -> Box<Targets> {
+    let mut slips = Box::new([[0.0; 64]; 6]);
+    for (role, squares) in named.iter().enumerate() {
+        for (written, &probability) in Square::ALL.into_iter().zip(squares) {
+            if probability == 0.0 {
+                continue;
+            }
+            let mut add = |role: usize, meant: Square, chance: f32| {
+                slips[role][usize::from(meant)] += chance * probability;
+            };
+            let same_rank = File::ALL.map(|file| Square::from_coords(file, written.rank()));
+            let same_file = Rank::ALL.map(|rank| Square::from_coords(written.file(), rank));
+            for meant in same_rank.into_iter().chain(same_file) {
+                let share = if meant.distance(written) == 1 { 1.0 } else { FAR_SLIP_SHARE };
+                add(role, meant, SLIP * share);
+            }
+            for meant_role in 0..Role::ALL.len() {
+                add(meant_role, written, SLIP * WRONG_PIECE_SHARE);
+            }
+            add(role, written.flip_vertical(), MIRROR);
+            add(role, written.flip_horizontal(), MIRROR * MIRRORED_FILE_SHARE);
+            add(role, written.rotate_180(), MIRROR * MIRRORED_BOTH_SHARE);
+        }
+    }
+    slips
+}
+
+/// For each role, the squares whose file and rank the cell may hold together with its letter.
+fn traces(trie: &Trie, letters: &Letters, alphabet: &Alphabet) -> ByRole<Bitboard> {
+    let in_any_case = |text: &str| {
+        let cases = [text, &text.to_lowercase(), &text.to_uppercase()];
+        cases.map(|own| trie.at_most(&alphabet.encode(own))).into_iter().fold(0.0, f32::max)
+    };
+    let files = File::ALL.map(|file| in_any_case(&letters.of_file(file).to_string()));
+    let ranks = Rank::ALL.map(|rank| trie.at_most(&alphabet.encode(&rank.to_string())));
+    ByRole::new_with(|role| {
+        let piece = if role == Role::Pawn { 1.0 } else { in_any_case(letters.of(role)) };
+        let has_trace = |to: &Square| {
+            piece * files[usize::from(to.file())] * ranks[usize::from(to.rank())] >= FAINTEST_TRACE
+        };
+        Square::ALL.into_iter().filter(has_trace).collect()
+    })
 }
 
 /// For each square, the probability that the cell spells a move of `role` to it.

@@ -7,7 +7,7 @@ use super::glance::Glance;
 use super::stray::StrayInk;
 use super::style::Style;
 use super::trie::{Endings, Suffixes, Trie};
-use crate::chess::notation::{Letters, Played, destination};
+use crate::chess::notation::{Letters, Played};
 use crate::nn::ctc::{Alphabet, Class, Lattice};
 
 /// The chance of a check sign after a move that gives none.
@@ -98,6 +98,7 @@ impl<'a> CellScorer<'a> {
         }
     }
 
+    #[inline]
     pub fn glance(&mut self, cell: usize) -> &Glance {
         let Cell { trie, glance, .. } = &mut self.cells[cell];
         glance.get_or_insert_with(|| {
@@ -113,6 +114,10 @@ impl<'a> CellScorer<'a> {
 
     #[inline]
     pub(super) fn fit(&mut self, cell: usize, played: Played) -> Fit {
+        let glance = self.glance(cell);
+        if !glance.may_spell(played.played) {
+            return Fit { as_quiet: 0.0, as_check: 0.0, as_slip: glance.slip(played.played) };
+        }
         match self.cells[cell].fits.get(&played.code()) {
             Some(&known) => known,
             None => self.new_fit(cell, played),
@@ -148,7 +153,7 @@ impl<'a> CellScorer<'a> {
     #[inline(never)]
     fn new_fit(&mut self, cell: usize, played: Played) -> Fit {
         let index = self.index_of(played);
-        let as_slip = self.glance(cell).slip(played.played.role(), destination(played.played));
+        let as_slip = self.glance(cell).slip(played.played);
         let Endings { plain, check } = self.endings(cell, index);
         let omits_check = self.style.omits_check;
         let fit = Fit {

@@ -8,7 +8,7 @@ use crate::finding::sure;
 /// The widths of the beam for a first look.
 pub(crate) const ROUGH: &[usize] = &[16];
 /// The widths for a full reading. Time grows with the width, so each is tried only if needed.
-pub(crate) const THOROUGH: &[usize] = &[48, 300, 1200];
+pub(crate) const THOROUGH: &[usize] = &[48, 300];
 
 /// Readings that cost this much more than the best are dropped. It allows about three mishaps.
 const MARGIN: f32 = 24.0;
@@ -25,8 +25,10 @@ const SAME_COST: f32 = 0.01;
 /// This many repairs that a wider beam could not improve on are most likely the writer's own.
 const WRITERS_SLIPS: usize = 3;
 
-/// A game in which more than one ply in this many is repaired could have been made of anything.
+/// A stretch in which more than one ply in this many is repaired could have been made of anything.
 const LOST_AT_ONE_IN: usize = 5;
+/// A stretch reaches so many plies to each side of a ply.
+const LOST_REACH: usize = 12;
 /// Two repairs within this many plies of a ply suggest that the search has lost the game there.
 const NEARBY_PLIES: usize = 4;
 /// Among such repairs, only a ply that costs less than this is still trusted.
@@ -101,10 +103,14 @@ pub(crate) fn is_sure(choices: &[Choice], index: usize) -> bool {
         return false;
     }
     // Where the search has lost the game, its odds among wrong games say little.
-    let repairs = repair_count(choices);
-    if repairs > WRITERS_SLIPS && LOST_AT_ONE_IN * repairs > choices.len() {
+    let within =
+        |plies: usize| &choices[index.saturating_sub(plies)..choices.len().min(index + plies + 1)];
+    let stretch = within(LOST_REACH);
+    let repairs = repair_count(stretch);
+    if repairs > WRITERS_SLIPS
+        && LOST_AT_ONE_IN * repairs > stretch.len()
+    {
         return false;
     }
-    let nearby = index.saturating_sub(NEARBY_PLIES)..choices.len().min(index + NEARBY_PLIES + 1);
-    repair_count(&choices[nearby]) < 2 || choice.cost < CLEAR_PLY_COST
+    repair_count(within(NEARBY_PLIES)) < 2 || choice.cost < CLEAR_PLY_COST
 }

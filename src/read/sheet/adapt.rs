@@ -1,13 +1,12 @@
 //! Learns a writer's ways from a first reading, for a second one.
 
-use std::collections::BTreeMap;
-
 use shakmaty::{Chess, Position, Role};
 
+use super::shapes::{Exemplar, Shapes};
 use crate::chess::notation::{Habits, Played};
 use crate::chess::search::{Choice, Reading};
 use crate::chess::state::State;
-use crate::nn::ctc::{Alphabet, Class, Confusion, Lattice};
+use crate::nn::ctc::{Alphabet, Class, Lattice};
 use crate::read::pixels::{Slot, Style};
 
 /// Only plies that are this likely are learnt from. Less would teach the first reading's mistakes.
@@ -18,10 +17,6 @@ const USUAL_CASES: f32 = 2.0;
 const RAREST_LOWER_CASE: f32 = 0.01;
 /// What one misread character costs, when the ink is matched with a move's spellings.
 const MISREAD_CHARACTER: f32 = 5.0;
-/// One confusion may be the first reading's own mistake, so this many are discounted.
-const CHANCE_CONFUSIONS: f32 = 0.95;
-/// A character counts as written this many more times than it was, which damps small samples.
-const UNSEEN_CASES: f32 = 4.0;
 
 /// How often something happened.
 #[derive(Default)]
@@ -49,20 +44,20 @@ struct Observations {
     lower_case_pieces: Tally,
     upper_case_files: Tally,
     long: Tally,
-    /// How often the model saw the first class where the second was meant.
-    characters: BTreeMap<(Class, Class), f32>,
+    exemplars: Vec<Exemplar>,
 }
 
 impl Observations {
-    /// Learns from a cell that reads `text` and holds `choice`, which was played in `position`.
-    fn add(&mut self, text: &str, choice: &Choice, position: &Chess, style: Style) {
+    /// Learns from a `cell` whose `ink` holds `choice`, which was played in `position`.
+    fn add(&mut self, cell: usize, ink: &Lattice, choice: &Choice, position: &Chess, style: Style) {
         let alphabet = Alphabet::ink();
+        let text = ink.text(alphabet);
         let without_sign = text.trim_end_matches(['+', '#', 't']);
         let seen = alphabet.encode(without_sign);
         let played = Played::among(choice.played, position.turn(), &position.legal_moves());
         let Some(spelling) = nearest_spelling(&seen, played, style) else { return };
-        for pair in seen.into_iter().zip(alphabet.encode(&spelling)) {
-            *self.characters.entry(pair).or_default() += 1.0;
+        for (peak, meant) in ink.peaks().into_iter().zip(alphabet.encode(&spelling)) {
+            self.exemplars.push(Exemplar { cell, frame: peak.frame, class: meant });
         }
 
         let is_piece = choice.played.role() != Role::Pawn;
@@ -92,21 +87,6 @@ impl Observations {
         };
         Style { habits, omits_check: self.omits_check.rate(usual.omits_check), ..usual }
     }
-
-    fn confusions(&self) -> Vec<Confusion> {
-        let mut times_meant: BTreeMap<Class, f32> = BTreeMap::new();
-        for (&(_, meant), count) in &self.characters {
-            *times_meant.entry(meant).or_default() += count;
-        }
-        let mut confusions = Vec::new();
-        for (&(seen, meant), count) in &self.characters {
-            if seen != meant {
-                let share = (count - CHANCE_CONFUSIONS) / (times_meant[&meant] + UNSEEN_CASES);
-                confusions.push(Confusion { seen, meant, share });
-            }
-        }
-        confusions
-    }
 }
 
 /// The likeliest spelling of `played` that differs from `seen` in at most one character.
@@ -132,7 +112,7 @@ pub(super) struct FirstReading<'a> {
     pub start: &'a State,
 }
 
-/// The style of one copy, and its lattices with this hand's confusions taken into account.
+/// The style of one copy, and its lattices with the shapes of this hand taken into account.
 pub(super) fn to_writer<'a>(
     first: &FirstReading,
     copy: usize,
@@ -147,12 +127,16 @@ pub(super) fn to_writer<'a>(
             && let Some(slot) = choice.slot
             && let Some(own) = first.slots[slot].cells.iter().find(|at| at.copy == copy)
         {
-            let text = lattices[own.cell].text(Alphabet::ink());
-            observations.add(&text, choice, &state.position, style);
+            observations.add(own.cell, &lattices[own.cell], choice, &state.position, style);
         }
         state = state.after(choice.played);
     }
-    let confusions = observations.confusions();
-    let adapted = lattices.iter().map(|lattice| lattice.confused(&confusions)).collect();
-    (observations.style(style), adapted)
+    let style = observations.style(style);
+    let mut adapted = lattices.to_vec();
+    if let Some(shapes) = Shapes::learn(lattices, observations.exemplars) {
+        for (cell, lattice) in adapted.iter_mut().enumerate() {
+            *lattice = shapes.reweigh(cell, lattice);
+        }
+    }
+    (style, adapted)
 }

@@ -18,6 +18,10 @@ const FEWEST_SHARED_ROWS: i32 = 3;
 const NARROWEST_CELL: f32 = 1.1;
 /// The merit that a block loses for a gap of one column's width. It prefers the nearer neighbour.
 const GAP_PENALTY: f32 = 0.3;
+/// The blocks of one form are alike. One whose step from White's cell to Black's differs from the
+/// first block's by more than this share of a cell keeps only that share of its merit.
+const STEP_TOLERANCE: f32 = 0.2;
+const UNLIKE_MERIT: f32 = 0.5;
 /// The rows of two columns are matched at this many heights, and searched this many rows each way.
 const LEVEL_SAMPLES: i32 = 7;
 const LEVEL_REACH: i32 = 4;
@@ -31,10 +35,21 @@ struct Pairing {
 
 /// The best way to pair neighbouring `columns`, left to right.
 pub(super) fn pair(columns: &[Column]) -> Vec<Block> {
+    match best_pairing(columns, None).first() {
+        Some(first) => best_pairing(columns, Some(step(first))),
+        None => Vec::new(),
+    }
+}
+
+/// The same, preferring blocks with the form's `usual_step` if that is known.
+fn best_pairing(columns: &[Column], usual_step: Option<f32>) -> Vec<Block> {
     // `best[n]` is the best pairing of the first `n` columns.
     let mut best = vec![Pairing::default(); 2];
     for (white, neighbours) in columns.windows(2).enumerate() {
-        let (block, merit) = side_by_side(&neighbours[0], &neighbours[1]);
+        let (block, mut merit) = side_by_side(&neighbours[0], &neighbours[1]);
+        if usual_step.is_some_and(|usual| (step(&block) - usual).abs() > STEP_TOLERANCE) {
+            merit *= UNLIKE_MERIT;
+        }
         let mut paired = best[white].clone();
         paired.blocks.push(block);
         paired.merit += if white == 0 { FIRST_PAIR_WEIGHT * merit } else { merit };
@@ -42,6 +57,12 @@ pub(super) fn pair(columns: &[Column]) -> Vec<Block> {
         best.push(if paired.merit > unpaired.merit { paired } else { unpaired.clone() });
     }
     best.pop().unwrap_or_default().blocks
+}
+
+/// The way from White's cell to Black's, in widths of a cell.
+fn step(block: &Block) -> f32 {
+    let [white, black] = block[block.len() / 2];
+    2.0 * (black.centre().x - white.centre().x) / (white.width() + black.width())
 }
 
 /// Two columns as one block, and its merit, which is negative if they cannot be one.

@@ -7,14 +7,17 @@ use crate::nn::ctc::{Alphabet, Lattice};
 use crate::read::networks::Network;
 use crate::vision::{Plane, Pyramid, Quad};
 
-/// The size of the model's input for a move.
+/// The size of a cell's picture.
 const HEIGHT: usize = 48;
 const WIDTH: usize = 144;
 const NARROWEST: usize = 16;
+/// A cell that would be pressed to less than this share of its true shape may be wider.
+const TIGHTEST: f32 = 0.85;
+const WIDEST_CELL: usize = 256;
 /// A header's field, such as a name, may be this wide.
 const WIDEST_FIELD: usize = 5 * WIDTH;
-/// The model gives one frame for this many columns of pixels.
-const FRAME: usize = 4;
+/// A picture is filled up to a multiple of this width, as in training.
+const PADDED_TO: usize = 8;
 /// The margins around a cell, in rows and in cell widths. Ink runs over the lines, but wider
 /// margins let the neighbours' ink in.
 const ABOVE: f32 = 0.35;
@@ -26,6 +29,13 @@ const STRETCH: f32 = 1.25;
 const BARE_ROWS: Range<usize> = 15..31;
 /// Even faint pencil is darker than this share of the paper's tone.
 const FAINTEST_INK: f32 = 0.9;
+/// A column of those rows holds ink if its darkest tone is under this share of its lightest. A lower
+/// share cuts letters out of carbon copies.
+const FAINTEST_STROKE: f32 = 0.95;
+/// A stroke that fills the whole column is darker than this share of the paper's tone.
+const UPRIGHT_STROKE: f32 = 0.8;
+/// So many columns are kept on each side of ink.
+const ROOM_BESIDE_INK: usize = 6;
 /// A text of more characters than this is a name or a remark, and no move.
 const LONGEST_MOVE: usize = 8;
 /// A signature may look like a move, but not with this probability.
@@ -41,7 +51,8 @@ fn cut_window(page: &Pyramid, window: &Quad, zoom: usize, widest: usize) -> Plan
 pub(super) fn cut(page: &Pyramid, cell: &Quad, zoom: usize) -> Plane {
     let window =
         Quad::rectangle(-BESIDE, -ABOVE, 1.0 + BESIDE, 1.0 + BELOW).map(|at| cell.at(at.x, at.y));
-    cut_window(page, &window, zoom, WIDTH)
+    let tightest = (HEIGHT as f32 * TIGHTEST * window.width() / window.height()) as usize;
+    cut_window(page, &window, zoom, tightest.clamp(WIDTH, WIDEST_CELL))
 }
 
 /// Reads the cells of one page, each only once.
@@ -65,20 +76,47 @@ impl<'a> Reader<'a> {
         let new = if is_bare(&picture) {
             Lattice::of_text("", Alphabet::ink())
         } else {
-            lattice(self.model, &picture)?
+            lattice(self.model, &without_gaps(picture))?
         };
         self.known.push((*cell, new.clone()));
         Ok(new)
     }
 }
 
+fn bare_rows(picture: &Plane) -> impl Iterator<Item = &[f32]> + Clone {
+    picture.values.chunks(picture.width).take(BARE_ROWS.end).skip(BARE_ROWS.start)
+}
+
 /// Whether the middle of a cell's picture is plain paper, which needs no model to tell.
 fn is_bare(picture: &Plane) -> bool {
     let columns = picture.width / 8..picture.width * 7 / 8;
-    let rows = picture.values.chunks(picture.width).take(BARE_ROWS.end).skip(BARE_ROWS.start);
-    let tones = rows.flat_map(|row| &row[columns.clone()]).copied();
+    let tones = bare_rows(picture).flat_map(|row| &row[columns.clone()]).copied();
     let paper = tones.clone().sum::<f32>() / (columns.len() * BARE_ROWS.len()) as f32;
     tones.fold(f32::MAX, f32::min) > FAINTEST_INK * paper
+}
+
+/// A cell's picture without the columns that are far from any ink. They are a third of most cells,
+/// and would cost the model as much time as the writing.
+fn without_gaps(picture: Plane) -> Plane {
+    let paper =
+        bare_rows(&picture).flatten().sum::<f32>() / (picture.width * BARE_ROWS.len()) as f32;
+    let holds_ink = |x: usize| {
+        let tones = bare_rows(&picture).map(|row| row[x]);
+        let darkest = tones.clone().fold(f32::MAX, f32::min);
+        darkest < FAINTEST_STROKE * tones.fold(0.0, f32::max) || darkest < UPRIGHT_STROKE * paper
+    };
+    let ink: Vec<bool> = (0..picture.width).map(holds_ink).collect();
+    let is_near_ink = |&x: &usize| {
+        ink[x.saturating_sub(ROOM_BESIDE_INK)..ink.len().min(x + ROOM_BESIDE_INK + 1)]
+            .contains(&true)
+    };
+    let kept: Vec<usize> = (0..picture.width).filter(is_near_ink).collect();
+    if kept.len() < NARROWEST {
+        return picture;
+    }
+    let rows = picture.values.chunks(picture.width);
+    let values = rows.flat_map(|row| kept.iter().map(|&x| row[x])).collect();
+    Plane { width: kept.len(), height: picture.height, values }
 }
 
 /// What the handwriting model makes of a window of any length, such as one around a name.
@@ -87,7 +125,7 @@ pub(super) fn read_window(model: &Network, page: &Pyramid, window: &Quad) -> Res
 }
 
 fn lattice(model: &Network, picture: &Plane) -> Result<Lattice> {
-    let output = model.run(&picture.padded(picture.width.next_multiple_of(FRAME).max(WIDTH)))?;
+    let output = model.run(&picture.padded(picture.width.next_multiple_of(PADDED_TO)))?;
     Ok(Lattice::from_logits(&output.values, output.shape[2]))
 }
 

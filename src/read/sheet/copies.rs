@@ -87,7 +87,7 @@ impl Copies {
         let start = self.options.start_state();
         let mut description = self.description();
         let reading = pixels::solve(&mut description.evidence, &start, THOROUGH);
-        description.into_game(&reading.unwrap_or_else(|| Reading::empty(&start)))
+        description.into_game(reading.unwrap_or_else(|| Reading::empty(&start)))
     }
 }
 

@@ -3,6 +3,8 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
+use web_time::UNIX_EPOCH;
+
 use super::names::capitalised;
 use super::page::Field;
 use crate::finding::tags::calendar_date;
@@ -11,8 +13,24 @@ use crate::nn::ctc::{Alphabet, Lattice, Prefix};
 /// The years that are looked for. Two digits stand for one of the `RECENT` ones, or a century earlier.
 const YEARS: Range<u16> = 1850..2040;
 const RECENT: Range<u16> = 2000..2040;
-/// How much rarer a sheet of an earlier year is.
-const OLD_SHEET: f64 = 0.02;
+/// A sheet of so many years ago is half as likely as one of this year.
+const HALF_AS_LIKELY: f64 = 4.0;
+/// The weight of a year that is still to come. A writer may slip, and a clock may be wrong.
+const FUTURE_YEAR: f64 = 0.01;
+/// A clock that shows an earlier year than this has not been set.
+const EARLIEST_PRESENT: u16 = 2026;
+/// An upright slash looks like these, and this share of each counts for it.
+const LIKE_A_SLASH: [(char, char); 4] = [('1', '/'), ('l', '/'), (')', '/'), ('(', '/')];
+/// The same for the letters of a month, and of `th`.
+const LIKE_A_LETTER: [(char, char); 5] =
+    [('+', 't'), ('6', 'b'), ('1', 'l'), ('9', 'g'), ('5', 's')];
+const LETTER_SEEN_OTHERWISE: f32 = 0.5;
+const SLASH_SEEN_OTHERWISE: f32 = 0.1;
+/// Ink without a label is a date if it has so many digits, and spells one with this probability.
+const FEWEST_DIGITS: usize = 4;
+const PLAIN_DATE: f64 = 0.1;
+/// The weight of other ink before a date, such as the end of its label.
+const INK_BEFORE: f64 = 0.01;
 /// A beginning that is less likely than this is not followed further.
 const HOPELESS: f64 = 1e-7;
 
@@ -112,13 +130,18 @@ struct Begun {
 /// Each day that `field` may name, as `YYYY.MM.DD`, and the probability that its ink spells it.
 pub(super) fn probabilities(field: &Field) -> BTreeMap<String, f64> {
     let mut days = BTreeMap::new();
-    for ink in &field.views {
+    let this_year = this_year();
+    let field = field.confused(&LIKE_A_SLASH, SLASH_SEEN_OTHERWISE);
+    for ink in &field.confused(&LIKE_A_LETTER, LETTER_SEEN_OTHERWISE).views {
         for format in formats(field.is_day_first) {
-            let start = Begun { prefix: ink.start(0.0), year: 0, month: 0, day: 0 };
+            let start = Begun { prefix: ink.start(INK_BEFORE), year: 0, month: 0, day: 0 };
             let whole =
                 format.into_iter().fold(vec![start], |begun, part| continued(ink, &begun, part));
             for Begun { prefix, year, month, day } in whole {
-                let weight = if RECENT.contains(&year) { 1.0 } else { OLD_SHEET };
+                let weight = match this_year.checked_sub(year) {
+                    Some(age) => HALF_AS_LIKELY / (HALF_AS_LIKELY + f64::from(age)),
+                    None => FUTURE_YEAR,
+                };
                 if let Some(date) = calendar_date(year, month, day) {
                     *days.entry(date).or_default() +=
                         weight * prefix.probability() / field.views.len() as f64;
@@ -127,6 +150,19 @@ pub(super) fn probabilities(field: &Field) -> BTreeMap<String, f64> {
         }
     }
     days
+}
+
+/// Whether ink that has no label is a date all the same.
+pub(super) fn is_plainly_written(field: &Field) -> bool {
+    let text = field.views[0].text(Alphabet::ink());
+    text.chars().filter(char::is_ascii_digit).count() >= FEWEST_DIGITS
+        && probabilities(field).values().sum::<f64>() > PLAIN_DATE
+}
+
+/// The year by the computer's clock.
+fn this_year() -> u16 {
+    let now = time::UtcDateTime::UNIX_EPOCH + UNIX_EPOCH.elapsed().unwrap_or_default();
+    (now.year() as u16).max(EARLIEST_PRESENT)
 }
 
 /// Every way to go on from the `begun` dates with `part` that the ink allows.
@@ -158,4 +194,20 @@ fn continued(ink: &Lattice, begun: &[Begun], part: Part) -> Vec<Begun> {
         }
     }
     longer
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_whole_date_needs_no_label() {
+        for (text, is_a_date) in
+            [("14.3.2024", true), ("May21,1996", true), ("1850", false), ("93-309-65", false)]
+        {
+            let ink = Lattice::of_text(text, Alphabet::ink());
+            let field = Field::new(Field::UNLABELLED, vec![ink], None);
+            assert_eq!(is_plainly_written(&field), is_a_date, "{text}");
+        }
+    }
 }

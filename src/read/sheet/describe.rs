@@ -4,7 +4,7 @@ use shakmaty::{Chess, Move, Position};
 
 use super::ink::Ink;
 use super::page::SheetPage;
-use super::{round, tags};
+use super::{last_move, round, tags};
 use crate::chess::search::{Choice, Reading};
 use crate::chess::state::State;
 use crate::finding::remark::{COPIES_DIFFER, NOT_ON_THE_SHEET};
@@ -31,7 +31,10 @@ pub(crate) struct Description<'a> {
 }
 
 impl<'a> Description<'a> {
-    pub(super) fn into_game(mut self, reading: &Reading) -> Game {
+    pub(super) fn into_game(mut self, mut reading: Reading) -> Game {
+        if self.may_lack_a_mate(&reading) {
+            last_move::add_mate(&mut reading);
+        }
         let mut game = Game {
             sources: self.pages().take(self.pictures).map(|page| page.source.clone()).collect(),
             locale: self.evidence.copies[0].style.script.code().into(),
@@ -54,13 +57,31 @@ impl<'a> Description<'a> {
             game.verdict = Verdict::Inconsistent;
         }
         tags::add(&mut game, self.pages().flat_map(|page| &page.header), &self.options.players);
-        self.add_missing_parts(&mut game, reading);
+        self.add_missing_parts(&mut game, &reading);
         self.add_pairing(&mut game);
         game.assessed()
     }
 
     fn pages(&self) -> impl Iterator<Item = &'a SheetPage> + use<'a> {
         self.copies.iter().flatten()
+    }
+
+    /// Whether the moves of every copy run to its last row.
+    fn is_full(&self) -> bool {
+        self.copies.iter().all(|pages| pages.last().is_some_and(|page| page.is_full))
+    }
+
+    /// Whether the score plainly ends where `reading` does, and either its result or ink in the
+    /// next cell says that the side to move went on to win.
+    fn may_lack_a_mate(&mut self, reading: &Reading) -> bool {
+        let win = reading.end.position.turn().fold_wb("1-0", "0-1");
+        let next = reading.stopped_at;
+        let is_scribbled = next < self.places.len() && self.text(next).chars().count() > 1;
+        let result = self.written_result();
+        reading.choices.last().is_some_and(|last| !last.repair)
+            && !self.is_full()
+            && self.unread(reading.stopped_at..self.places.len(), &reading.end).is_none()
+            && (result == win || result == "*" && is_scribbled)
     }
 
     /// The plies of `choices`, which are played from `start`.
@@ -92,7 +113,7 @@ impl<'a> Description<'a> {
         let supports = self.evidence.support(slot, position, played);
         cells.len() > 1
             && cells.iter().zip(supports).any(|(at, support)| {
-                support < DISSENT && self.evidence.copies[at.copy].glance(at.cell).is_plain()
+                support < DISSENT && self.evidence.copies[at.copy].glance(at.cell).is_plain
             })
     }
 
@@ -155,10 +176,8 @@ impl<'a> Description<'a> {
         if self.pictures + sheets_beside > self.pages().count() {
             game.reasons.push(Reason::OtherSheet);
         }
-        let all_are_full =
-            self.copies.iter().all(|pages| pages.last().is_some_and(|page| page.is_full));
         let is_read_to_the_end = reading.stopped_at == self.places.len();
-        if all_are_full && is_read_to_the_end && game.result == "*" {
+        if self.is_full() && is_read_to_the_end && game.result == "*" {
             game.reasons.push(Reason::FurtherPageMissing);
         }
     }

@@ -9,22 +9,24 @@ use crate::nn::ctc::{Alphabet, Confusion, Lattice};
 
 /// Each result, and how people write it.
 pub(super) const RESULTS: [(&str, &[&str]); 3] = [
-    ("1-0", &["1-0", "1:0"]),
-    ("0-1", &["0-1", "0:1"]),
+    ("1-0", &["1-0", "1:0", "1/0"]),
+    ("0-1", &["0-1", "0:1", "0/1"]),
     (
         "1/2-1/2",
         &["1/2", "1/2-1/2", "1/2:1/2", "1/21/2", "Draw", "draw", "Remis", "Remise", "Tablas"],
     ),
 ];
 /// Letters that only their context tells from a digit, and the share of each that counts for it.
-const LIKE_DIGITS: [(char, char); 10] = [
+const LIKE_DIGITS: [(char, char); 12] = [
     ('l', '1'),
     ('I', '1'),
     ('i', '1'),
     ('Z', '2'),
     ('Y', '4'),
+    ('U', '4'),
     ('S', '5'),
     ('b', '6'),
+    ('T', '7'),
     ('g', '9'),
     ('q', '9'),
     ('D', '0'),
@@ -34,8 +36,8 @@ const DIGIT_SEEN_AS_A_LETTER: f32 = 0.6;
 const POSSIBLE_RESULT: f64 = 0.02;
 /// Below this, it does not turn into one at another size either.
 const FAINT_RESULT: f64 = 1e-4;
-/// Ink without a label must spell a result with this probability.
-const WHOLE_RESULT: f64 = 0.1;
+/// Ink without a label must spell a result with this probability, since it may be a signature.
+const WHOLE_RESULT: f64 = 0.4;
 
 /// A first row with a higher number than this belongs to a later page. Misread numbers are smaller.
 const HIGHEST_FIRST_NUMBER: usize = 10;
@@ -104,12 +106,15 @@ impl Field {
 
     /// The same, for ink that is known to be digits.
     pub fn as_digits(&self) -> Self {
+        self.confused(&LIKE_DIGITS, DIGIT_SEEN_AS_A_LETTER)
+    }
+
+    /// The same, where a `share` of the first character of each pair counts for the second too.
+    pub fn confused(&self, pairs: &[(char, char)], share: f32) -> Self {
         let class = |symbol| Alphabet::ink().class(symbol).unwrap_or_default();
-        let confusions = LIKE_DIGITS.map(|(letter, digit)| Confusion {
-            seen: class(letter),
-            meant: class(digit),
-            share: DIGIT_SEEN_AS_A_LETTER,
-        });
+        let confusion =
+            |&(seen, meant)| Confusion { seen: class(seen), meant: class(meant), share };
+        let confusions: Vec<Confusion> = pairs.iter().map(confusion).collect();
         Self {
             views: self.views.iter().map(|ink| ink.confused(&confusions)).collect(),
             ..self.clone()
@@ -123,19 +128,27 @@ impl Field {
 
     /// Whether another look might show a result, or one player's points.
     pub fn hints_at_a_result(&self) -> bool {
-        let spellings = RESULTS.iter().flat_map(|(_, spellings)| *spellings).chain(&["1", "0"]);
-        self.probability(&Vec::from_iter(spellings.copied())) > FAINT_RESULT
+        self.probability(&Vec::from_iter(result_spellings().chain(["1", "0"]))) > FAINT_RESULT
     }
 
     /// Whether ink that has no label is a result. There a lone `1/2` is too easily something else.
     pub fn may_be_a_whole_result(&self) -> bool {
-        let spellings = RESULTS.iter().flat_map(|(_, spellings)| *spellings).copied();
-        self.probability(&Vec::from_iter(spellings.filter(|&text| text != "1/2"))) > WHOLE_RESULT
+        let whole = result_spellings().filter(|&text| text != "1/2");
+        self.probability(&Vec::from_iter(whole)) > WHOLE_RESULT
+    }
+
+    /// The same for ink among the empty rows, where `1/2` can be little else.
+    pub fn is_likely_a_result(&self) -> bool {
+        RESULTS.iter().any(|(_, spellings)| self.probability(spellings) > WHOLE_RESULT)
     }
 
     pub fn may_be_a_result(&self) -> bool {
         RESULTS.iter().any(|(_, spellings)| self.probability(spellings) > POSSIBLE_RESULT)
     }
+}
+
+fn result_spellings() -> impl Iterator<Item = &'static str> {
+    RESULTS.iter().flat_map(|(_, spellings)| *spellings).copied()
 }
 
 impl SheetPage {

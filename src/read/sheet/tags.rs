@@ -7,8 +7,8 @@ use crate::nn::ctc::{Alphabet, Lattice};
 use crate::read::players::Players;
 
 /// How well ink that is no result, number or date at all would spell one. A value must beat this.
-const NO_RESULT: f64 = 0.03;
-const NO_NUMBER: f64 = 0.02;
+const NO_RESULT: f64 = 0.01;
+const NO_NUMBER: f64 = 0.007;
 const NO_DATE: f64 = 1e-4;
 /// A value that is less likely than this is not even offered as unsure.
 const PLAUSIBLE: f64 = 0.4;
@@ -21,6 +21,9 @@ const FAINTEST_NUMBER: f64 = 1e-7;
 /// Few events have more rounds than this, and how much rarer each higher number is.
 const USUAL_ROUNDS: usize = 14;
 const LATE_ROUND: f64 = 0.02;
+/// The same for boards.
+const USUAL_BOARDS: usize = 99;
+const LATE_BOARD: f64 = 0.1;
 /// The log-odds from which a listed name is offered, and taken. Less would match unlisted players.
 const PLAUSIBLE_NAME: f64 = 0.0;
 const RIGHT_NAME: f64 = 4.5;
@@ -88,7 +91,7 @@ fn likeliest(values: impl IntoIterator<Item = (String, f64)>, none: f64) -> Opti
     let total = none + values.iter().map(|(_, probability)| probability).sum::<f64>();
     let (text, probability) = values.into_iter().max_by(|a, b| a.1.total_cmp(&b.1))?;
     let share = probability / total;
-    log::trace!("a field reads {text} with the probability {share:.3}");
+    log::trace!("a field reads {text} with the probability {share:.3}, of {total:.4}");
     (share > PLAUSIBLE).then_some(Value { text, is_sure: share >= sure::HEADER_FIELD })
 }
 
@@ -112,10 +115,10 @@ pub(super) fn probabilities_of_numbers(field: &Field) -> Vec<f64> {
             }
         }
     }
-    if field.tag == "Round" {
-        for probability in &mut probabilities[USUAL_ROUNDS + 1..] {
-            *probability *= LATE_ROUND;
-        }
+    let (usual, rarity) =
+        if field.tag == "Round" { (USUAL_ROUNDS, LATE_ROUND) } else { (USUAL_BOARDS, LATE_BOARD) };
+    for probability in &mut probabilities[usual + 1..] {
+        *probability *= rarity;
     }
     probabilities
 }
@@ -182,6 +185,7 @@ mod tests {
         {
             assert_eq!(offered(&field("Date", text)).unwrap(), "2026.03.28", "{text}");
         }
+        assert_eq!(offered(&field("Date", "0ct06er24+h1960")).unwrap(), "1960.10.24");
         let either_way = field("Date", "3/4/2026");
         assert_eq!(offered(&either_way).unwrap(), "2026.??.??");
         assert_eq!(offered(&Field { is_day_first: true, ..either_way }).unwrap(), "2026.04.03");

@@ -6,6 +6,7 @@ use shakmaty::Color;
 
 use super::labels::{Kind, Label};
 use super::lines::Line;
+use crate::vision::Point;
 
 /// Words that are nearer than this, along the line and across it, are one value.
 const WORD_GAP: f32 = 1.8;
@@ -35,6 +36,16 @@ const HIGHEST_COST: f32 = 3.5;
 
 /// Handwriting, and the index of its label.
 pub(super) type Value = (Line, Option<usize>);
+
+/// Sorts the `printed` lines by how near they are to any of the `written` ones or the `marks`.
+pub(super) fn nearest_first(printed: &mut [Line], written: &[Line], marks: &[Point]) {
+    let distance = |label: &Line| {
+        let ink = written.iter().map(|line| line.start).chain(marks.iter().copied());
+        let distances = ink.map(|at| at.distance(label.at(at.x.clamp(label.start.x, label.end.x))));
+        distances.fold(f32::MAX, f32::min)
+    };
+    printed.sort_by(|a, b| distance(a).total_cmp(&distance(b)));
+}
 
 /// The values that the `written` lines make up.
 pub(super) fn values(written: &[Line], labels: &[Label]) -> Vec<Value> {
@@ -155,7 +166,6 @@ pub(super) fn comes_first(one: &Line, other: &Line) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::vision::Point;
 
     fn line(left: f32, right: f32, y: f32) -> Line {
         Line { start: Point::new(left, y), end: Point::new(right, y), height: 0.5 }
@@ -176,6 +186,13 @@ mod tests {
         let labels = labels(&[(0.0, 2.0, 0.0), (4.0, 6.0, 0.0), (0.0, 2.0, 1.0)]);
         let values = [line(6.5, 7.0, 0.0), line(4.0, 8.0, 1.0)];
         assert_eq!(assign(&values, &labels), [Some(1), Some(2)]);
+    }
+
+    #[test]
+    fn print_beside_a_value_comes_before_print_that_is_far_from_any() {
+        let mut printed = [line(0.0, 9.0, 20.0), line(0.0, 9.0, 0.0), line(0.0, 2.0, 5.0)];
+        nearest_first(&mut printed, &[line(9.5, 12.0, 0.0)], &[Point::new(-1.0, 5.0)]);
+        assert_eq!(printed.map(|line| line.start.y), [0.0, 5.0, 20.0]);
     }
 
     #[test]

@@ -15,6 +15,7 @@ use self::labels::{Kind, Label};
 use self::lines::{Form, Line};
 use super::blocks::Block;
 use super::cells::is_a_clear_move;
+use super::dates;
 use super::grid::Grid;
 use super::page::{Field, SheetPage};
 use crate::finding::error::Result;
@@ -25,9 +26,10 @@ use crate::vision::{Point, Quad, median};
 
 /// Fields are looked for this far around the grid. A scorebook has some on the facing page.
 const REACH: f32 = 14.0;
-/// Sideways fields are looked for in a margin of this width, if the page has at least that much.
+/// Sideways fields are looked for in a margin of this width, if the page has at least that much on
+/// the left, where the numbers stand, or on the right.
 const MARGIN: f32 = 3.5;
-const NARROWEST_MARGIN: f32 = 1.0;
+const NARROWEST_MARGINS: [f32; 2] = [2.0, 1.0];
 /// So many rows under the grid are looked at again if they are turned by more than this sine.
 const FOOT: f32 = 5.0;
 const ASKEW: f32 = 0.06;
@@ -35,7 +37,8 @@ const ASKEW: f32 = 0.06;
 const FIRST_ROWS: usize = 6;
 /// The middle of a column's heading is at most this far above its first cell.
 const HEADING: f32 = 1.0;
-/// More lines than this, nearest to the grid first, are something other than a form.
+/// More lines than this are something other than a form, such as a newspaper under it. Those
+/// values are read that are nearest to the grid, and those labels that are nearest to a value.
 const MOST_VALUES: usize = 32;
 const MOST_LABELS: usize = 64;
 /// Ink without a known label may be a name only if it is wider than this.
@@ -59,6 +62,12 @@ pub(super) fn read(
 
     let reader = Reader { page, grid, sheet };
     let mut fields = reader.fields(&form)?;
+    let mut in_table = reader.results_in_table(&form)?;
+    // A lone `1/2` may be a piece of a signature, so it does not dispute the header.
+    if fields.iter().any(|field| field.tag == "Result") {
+        in_table.retain(Field::may_be_a_whole_result);
+    }
+    fields.extend(in_table);
     let mut further = Vec::from_iter(foot(grid, across, row));
     for margin in margins(grid, across * row, page.extent()) {
         further.extend([-FRAC_PI_2, FRAC_PI_2].map(|turn| (margin.clone(), angle + turn)));
@@ -96,7 +105,7 @@ fn margins(grid: &Grid, across: Point, size: Point) -> Vec<Vec<Point>> {
         let outwards = if side == 0 { across * -1.0 } else { across };
         let rows = block.into_iter().flatten();
         let edge: Vec<Point> = rows.map(|row| row[side].at(side as f32, 0.5)).collect();
-        if edge.iter().any(|&point| picture.contains(point + outwards * NARROWEST_MARGIN)) {
+        if edge.iter().any(|&point| picture.contains(point + outwards * NARROWEST_MARGINS[side])) {
             strips.push(edge.iter().flat_map(|&at| [at, at + outwards * MARGIN]).collect());
         }
     }
@@ -110,12 +119,15 @@ struct Reader<'a> {
 }
 
 impl Reader<'_> {
+    /// The fields around the table of moves.
     fn fields(&self, form: &Form) -> Result<Vec<Field>> {
-        let (in_table, around) = self.by_place(form, &form.written);
-        if form.written.is_empty() && form.marks.is_empty() {
+        let mut around = self.by_place(form, &form.written).1;
+        if around.is_empty() && form.marks.is_empty() {
             return Ok(Vec::new());
         }
-        let printed = self.by_place(form, &form.printed).1;
+        around.truncate(MOST_VALUES);
+        let mut printed = self.by_place(form, &form.printed).1;
+        layout::nearest_first(&mut printed, &around, &form.marks);
         let labels = printed.iter().take(MOST_LABELS).map(|line| Label::read(form, line));
         let mut labels = labels.collect::<Result<Vec<_>>>()?;
         let is_day_first = labels::is_day_first(&labels);
@@ -124,26 +136,24 @@ impl Reader<'_> {
         let has_colours = labels.iter().all(|label| label.kind != Some(Kind::Opponent));
 
         let mut values = Vec::new();
-        for (line, label) in layout::values(&around[..around.len().min(MOST_VALUES)], &labels) {
+        for (line, label) in layout::values(&around, &labels) {
             let label = label.map(|index| &labels[index]);
-            let field = self.field(form, &line, tag(label.and_then(|label| label.kind)))?;
+            let kind = label.and_then(|label| label.kind);
+            let mut field = Field { is_day_first, ..self.field(form, &line, tag(kind))? };
+            if !field.is_labelled() && dates::is_plainly_written(&field) {
+                field.tag = "Date".into();
+            }
             log::trace!(
                 "{:?} is written at the label {:?}, {line:?}",
                 field.views[0].text(Alphabet::ink()),
                 label.map_or("", |label| &label.text),
             );
-            values.push((line, Field { is_day_first, ..field }));
-        }
-        let mut in_table = self.after_the_game(form, in_table);
-        in_table.truncate(MOST_VALUES);
-        for line in in_table.iter().chain(&results::spread_out(&in_table)) {
-            values.push((*line, self.field(form, line, "Result")?));
+            values.push((line, field));
         }
 
         let may_be_points = |field: &Field| field.tag == "Result" || !field.is_labelled();
         let points = values.iter().filter(|(_, field)| has_colours && may_be_points(field));
-        let points: Vec<_> = points.map(|(line, field)| (*line, field)).collect();
-        let mut fields = results::in_two_boxes(&points);
+        let mut fields = results::in_two_boxes(points);
         fields.extend(results::chosen(&form.marks, &labels));
         for (line, mut field) in values {
             if !field.is_labelled() && has_colours && field.may_be_a_whole_result() {
@@ -154,6 +164,25 @@ impl Reader<'_> {
             }
         }
         fields.retain(|field| field.tag != "Result" || field.may_be_a_result());
+        Ok(fields)
+    }
+
+    /// The results that are written across the empty rows, where signatures stand too.
+    fn results_in_table(&self, form: &Form) -> Result<Vec<Field>> {
+        let mut lines = self.after_the_game(form, self.by_place(form, &form.written).0);
+        lines.truncate(MOST_VALUES);
+        let mut values = Vec::new();
+        for line in lines.iter().chain(&results::spread_out(&lines)) {
+            let field = self.field(form, line, "Result")?;
+            log::trace!(
+                "{:?} is written in the table, {line:?}",
+                field.views[0].text(Alphabet::ink())
+            );
+            values.push((*line, field));
+        }
+        let mut fields = results::in_two_boxes(&values);
+        fields.extend(values.into_iter().map(|(_, field)| field));
+        fields.retain(Field::is_likely_a_result);
         Ok(fields)
     }
 

@@ -88,8 +88,8 @@ fn joined(white: &Field, black: &Field) -> Field {
 }
 
 /// The results in two boxes, of which White's is the left or the upper one.
-pub(super) fn in_two_boxes(values: &[(Line, &Field)]) -> Vec<Field> {
-    let boxes: Vec<_> = values.iter().filter(|(_, field)| is_points(field)).collect();
+pub(super) fn in_two_boxes<'a>(values: impl IntoIterator<Item = &'a (Line, Field)>) -> Vec<Field> {
+    let boxes: Vec<_> = values.into_iter().filter(|(_, field)| is_points(field)).collect();
     let mut results = Vec::new();
     for (white_line, white) in &boxes {
         for (black_line, black) in &boxes {
@@ -127,28 +127,31 @@ pub(super) fn after_the_moves(cells: &[Lattice]) -> Vec<Field> {
     let field = |cell: usize| Field::new("Result", vec![cells[cell].clone()], None);
     let moves = cells.iter().rposition(is_a_clear_move).map_or(0, |last| last + 1);
     let mut results = Vec::new();
-    for (cell, ink) in cells.iter().enumerate().skip(moves) {
+    for (cell, ink) in cells.iter().enumerate() {
         let side = SheetPage::column(cell);
-        if resigns(ink) {
+        // Notes on the game may follow a resignation, and look like moves.
+        if resigns(ink, words::RESIGNS) || cell >= moves && resigns(ink, &SHORT_RESIGNATIONS) {
             results.push(plain(side.fold_wb("0-1", "1-0")));
+        } else if cell < moves {
+            continue;
         } else if side == Color::Black && is_points(&field(cell - 1)) && is_points(&field(cell)) {
             results.push(joined(&field(cell - 1), &field(cell)));
         } else if !looks_like_a_move(ink) {
             results.push(field(cell));
         }
     }
-    results.retain(Field::may_be_a_result);
+    results.retain(Field::is_likely_a_result);
     results
 }
 
-fn resigns(ink: &Lattice) -> bool {
+fn resigns(ink: &Lattice, words: &[&str]) -> bool {
     let is_written = |word: &str| {
         let spellings = [word.into(), capitalised(word)];
         let probability: f64 =
             spellings.iter().map(|own| ink.probability(own, Alphabet::ink())).sum();
         probability > CLEAR_LETTER.powi(word.len() as i32 - LETTERS_OF_A_MOVE)
     };
-    words::RESIGNS.iter().chain(&SHORT_RESIGNATIONS).any(|word| word.is_ascii() && is_written(word))
+    words.iter().any(|word| word.is_ascii() && is_written(word))
 }
 
 #[cfg(test)]
@@ -162,6 +165,7 @@ mod tests {
             ("e4 e5 0 1", "0-1"),
             ("e4 e5 1/2 1/2", "1/2-1/2"),
             ("e4 e5 Nf3 Resigns", "1-0"),
+            ("e4 e5 Resigns better Nf3", "0-1"),
             ("e4 e5 Ab.", "0-1"),
             ("e4 e5 Ab5 0-0", "*"),
         ] {
