@@ -8,6 +8,7 @@ use shakmaty::{Chess, Position};
 
 use super::position::{MoveNumber, lenient_position};
 use super::reason::{self, Reason};
+use super::remark::NOT_ON_THE_SHEET;
 use super::source::{Corners, Source};
 use super::status::{Status, rounded};
 use super::tags::Tags;
@@ -76,8 +77,12 @@ impl Game {
             .iter()
             .zip(MoveNumber::of(&self.position_before(0)).0..)
             .filter(|(ply, _)| ply.status == Status::Check);
-        let mut moves: Vec<String> =
-            doubtful.map(|(ply, number)| format!("{} {}", MoveNumber(number), ply.san)).collect();
+        let mut moves = Vec::new();
+        for (ply, number) in doubtful {
+            let is_unwritten = ply.comment.starts_with(NOT_ON_THE_SHEET);
+            let remark = if is_unwritten { " (not on the sheet)" } else { "" };
+            moves.push(format!("{} {}{remark}", MoveNumber(number), ply.san));
+        }
         if moves.len() > MOST {
             moves[MOST - 1] = format!("and {} more", moves.len() + 1 - MOST);
             moves.truncate(MOST);

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::{Finding, Game, Players, Tags};
+use crate::{Finding, Game, Players, Reason, Tags};
 
 /// Sorts games by round and board. What lacks either comes after what has it.
 pub fn place(finding: &Finding) -> impl Ord + use<> {
@@ -20,12 +20,15 @@ pub struct Coverage<'a> {
     players: &'a Players,
     /// For each pairing, the files of its games.
     games: Vec<Vec<String>>,
+    /// The pairings that a game has, but not for certain.
+    uncertain: BTreeSet<usize>,
     strays: Vec<String>,
 }
 
 impl<'a> Coverage<'a> {
     pub fn new(players: &'a Players) -> Self {
-        Self { players, games: vec![Vec::new(); players.pairings().len()], strays: Vec::new() }
+        let games = vec![Vec::new(); players.pairings().len()];
+        Self { players, games, uncertain: BTreeSet::new(), strays: Vec::new() }
     }
 
     pub fn clear(&mut self) {
@@ -34,9 +37,13 @@ impl<'a> Coverage<'a> {
 
     pub fn add(&mut self, game: &Game) {
         let Some(source) = game.sources.first().filter(|_| !self.games.is_empty()) else { return };
-        match self.players.pairing_of(&game.tags) {
-            Some(index) => self.games[index].push(source.to_string()),
-            None => self.strays.push(source.to_string()),
+        let Some(index) = self.players.pairing_of(&game.tags) else {
+            self.strays.push(source.to_string());
+            return;
+        };
+        self.games[index].push(source.to_string());
+        if game.reasons.iter().any(|reason| matches!(reason, Reason::UnclearPairing { .. })) {
+            self.uncertain.insert(index);
         }
     }
 
@@ -57,9 +64,17 @@ impl<'a> Coverage<'a> {
                 _ => lines.push(format!("several games: {}: {}", name(tags), games.join("; "))),
             }
         }
+        for &index in &self.uncertain {
+            let board = name(&self.players.pairings()[index]);
+            lines.push(format!("not certain: {board}: {}", self.games[index].join("; ")));
+        }
         lines.extend(self.strays.iter().map(|source| format!("no board: {source}")));
         if expected > 0 {
-            lines.push(format!("{present} of {expected} boards are in"));
+            let mut count = format!("{present} of {expected} boards are in");
+            if !self.uncertain.is_empty() {
+                count += &format!(", {} of them not for certain", self.uncertain.len());
+            }
+            lines.push(count);
         }
         lines
     }

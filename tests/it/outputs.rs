@@ -132,10 +132,10 @@ fn the_manual_lists_every_code() {
     }
 }
 #[test]
-fn a_grid_is_read_as_print_only_if_its_cells_look_printed() {
+fn a_grid_is_read_as_a_book_if_its_cells_are_printed() {
     let desk = Desk::with(&["sheet.jpg", "printed-table.png"]);
     let written = desk.run("sheet.jpg -v").err;
-    assert!(written.contains("handwritten moves"), "{written}");
+    assert!(written.contains("routed to sheet"), "{written}");
     let printed = desk.run("printed-table.png -v --format json");
     assert!(printed.err.contains("routed to book: a grid"), "{}", printed.err);
     assert_eq!(json_sans(&printed.json()[0]), OPERA);

@@ -57,6 +57,16 @@ fn a_board_is_used_once_and_a_file_name_settles_which_game_gets_it() {
 }
 
 #[test]
+fn the_summary_names_a_board_that_a_game_has_only_for_want_of_another() {
+    let desk = desk("White,Black\nMorphy,Isouard\nTal,Euwe\n");
+    desk.copy("sheet.jpg", "morphy-isouard.jpg");
+    desk.copy("long-1.jpg", "other.jpg");
+    let summary = desk.run("morphy-isouard.jpg other.jpg --players pairings.csv").err;
+    assert!(summary.contains("not certain: Tal – Euwe: other.jpg"), "{summary}");
+    assert!(summary.contains("2 of 2 boards are in, "), "{summary}");
+}
+
+#[test]
 fn a_disputed_result_does_not_outlive_the_pairings_that_gave_it() {
     let desk = desk("Round,Board,White,Result,Black\n3,2,Euwe,0-1,Fine\n");
     desk.copy("long-1.jpg", "euwe-fine.jpg");

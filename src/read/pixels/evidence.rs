@@ -26,7 +26,7 @@ const NOT_IN_THIS_COPY: f32 = 0.002 * ANY_MOVE;
 
 /// The cost of a ply that was played and not written, for each copy that lacks it.
 const UNWRITTEN: f32 = 6.5;
-/// The cost of ending a game at ink that could be a mate.
+/// The cost of leaving ink unread that could be the game's mate.
 const SHORT_OF_MATE: f32 = 2.5;
 /// The cost of two plies in each other's cells.
 const SWAPPED: f32 = 7.0;
@@ -194,15 +194,16 @@ impl Evidence for Pixels<'_> {
             return;
         }
 
-        let mut stop_cost = self.tail_costs[slot];
-        if stop_cost < FAR_FROM_THE_END && candidates.has_mate() {
-            stop_cost += SHORT_OF_MATE * (1.0 - self.blank(slot));
+        let mut for_missed_mate = 0.0;
+        if self.tail_costs[slot] < FAR_FROM_THE_END && candidates.has_mate() {
+            for_missed_mate = SHORT_OF_MATE * (1.0 - self.blank(slot));
         }
+        let stop_cost = self.tail_costs[slot] + for_missed_mate;
         out.push(Step { action: Action::Stop, cost: stop_cost, repair: false });
         self.offer_written(cursor, &candidates, (slot, Swap::None), 0.0, out);
         out.push(Step {
             action: Action::Skip,
-            cost: self.cost_without_ply(slot, STRAY),
+            cost: self.cost_without_ply(slot, STRAY) + for_missed_mate,
             repair: self.move_like(slot) > HOLDS_A_MOVE,
         });
         self.offer_unwritten(cursor, &candidates, out);

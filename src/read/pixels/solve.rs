@@ -107,9 +107,7 @@ pub(crate) fn is_sure(choices: &[Choice], index: usize) -> bool {
         |plies: usize| &choices[index.saturating_sub(plies)..choices.len().min(index + plies + 1)];
     let stretch = within(LOST_REACH);
     let repairs = repair_count(stretch);
-    if repairs > WRITERS_SLIPS
-        && LOST_AT_ONE_IN * repairs > stretch.len()
-    {
+    if repairs > WRITERS_SLIPS && LOST_AT_ONE_IN * repairs > stretch.len() {
         return false;
     }
     repair_count(within(NEARBY_PLIES)) < 2 || choice.cost < CLEAR_PLY_COST

@@ -1,9 +1,11 @@
 //! Turns the search's reading of a scoresheet into a game, with every doubt about it.
 
+use std::ops::RangeInclusive;
+
 use shakmaty::{Chess, Move, Position};
 
 use super::ink::Ink;
-use super::page::SheetPage;
+use super::page::{SheetPage, result_spellings};
 use super::{last_move, round, tags};
 use crate::chess::search::{Choice, Reading};
 use crate::chess::state::State;
@@ -14,9 +16,13 @@ use crate::read::pixels::{self, HOLDS_A_MOVE, Pixels};
 
 /// A copy that plainly shows a move, and spells the chosen one with less probability than this,
 /// says something else.
-const DISSENT: f32 = 1e-3;
+const DISSENT: f32 = 1e-5;
 /// An unread cell that is this likely to be a move is reported. Less would report signatures.
 const UNREAD_MOVE: f32 = 0.3;
+/// In the cell that the next ply would have, any ink of so many characters is reported.
+const LENGTH_OF_A_MOVE: RangeInclusive<usize> = 2..=4;
+/// A note quotes at most this many unread cells.
+const MOST_QUOTED: usize = 8;
 
 /// All that a reading is made from.
 pub(crate) struct Description<'a> {
@@ -80,7 +86,7 @@ impl<'a> Description<'a> {
         let result = self.written_result();
         reading.choices.last().is_some_and(|last| !last.repair)
             && !self.is_full()
-            && self.unread(reading.stopped_at..self.places.len(), &reading.end).is_none()
+            && !(next..self.places.len()).any(|slot| self.looks_like_a_move(slot))
             && (result == win || result == "*" && is_scribbled)
     }
 
@@ -128,14 +134,30 @@ impl<'a> Description<'a> {
         is_a_move.then(|| Reason::CellLeftOut { written: self.text(slot) })
     }
 
+    fn looks_like_a_move(&mut self, slot: usize) -> bool {
+        // One character is a printed number or a stroke.
+        self.evidence.move_like(slot) > UNREAD_MOVE && self.text(slot).chars().count() > 1
+    }
+
+    /// Whether the first slot after the game's `end` may hold a further, badly written move.
+    fn may_continue(&self, slot: usize, end: &State) -> bool {
+        let text = self.text(slot);
+        LENGTH_OF_A_MOVE.contains(&text.chars().count())
+            && !result_spellings().any(|result| result == text)
+            && !end.position.is_game_over()
+    }
+
     /// The doubt about the `slots` after the game's `end`, if any looks like a move.
     pub fn unread(&mut self, slots: impl Iterator<Item = usize>, end: &State) -> Option<Reason> {
         let mut texts = Vec::new();
-        for slot in slots {
-            // One character is a printed number or a stroke.
-            if self.evidence.move_like(slot) > UNREAD_MOVE && self.text(slot).chars().count() > 1 {
+        for (index, slot) in slots.enumerate() {
+            if self.looks_like_a_move(slot) || index == 0 && self.may_continue(slot, end) {
                 texts.push(self.text(slot));
             }
+        }
+        if texts.len() > MOST_QUOTED {
+            texts.truncate(MOST_QUOTED);
+            texts.push("…".into());
         }
         let ply = MoveNumber(end.ply());
         (!texts.is_empty()).then(|| Reason::UnreadCells { ply, written: texts.join(" ") })
@@ -180,5 +202,46 @@ impl<'a> Description<'a> {
         if self.is_full() && is_read_to_the_end && game.result == "*" {
             game.reasons.push(Reason::FurtherPageMissing);
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::Copies;
+    use super::*;
+    use crate::nn::ctc::{Alphabet, Lattice};
+
+    /// The game on a sheet whose cells plainly hold these words.
+    fn game_of(words: &str) -> Game {
+        let cells = words.split(' ').map(|word| Lattice::of_text(word, Alphabet::ink()));
+        let lattices: Vec<Lattice> = cells.collect();
+        let page = SheetPage {
+            source: Default::default(),
+            corners: vec![Default::default(); lattices.len()],
+            lattices,
+            first_number: None,
+            is_full: false,
+            opens_game: true,
+            weak_opening: None,
+            is_cut_off: false,
+            header: Vec::new(),
+            beside: None,
+        };
+        Copies::new(&Options::default(), &[page]).first_reading()
+    }
+
+    #[test]
+    fn a_scribble_in_the_next_cell_is_reported_and_a_result_is_not() {
+        let scribbled = game_of("e4 e5 Nf3 Nc6 Bb5 a6 EEE");
+        assert_eq!((scribbled.moves.len(), scribbled.status), (6, Status::Check));
+        assert!(scribbled.notes[0].ends_with("it looks like: EEE"), "{:?}", scribbled.notes);
+        assert_eq!(game_of("e4 e5 Nf3 Nc6 Bb5 a6 1-0").status, Status::Sure);
+    }
+
+    #[test]
+    fn a_scribble_where_a_mate_could_be_is_that_mate_in_doubt() {
+        let game = game_of("e4 e5 Qh5 Nc6 Bc4 Nf6 EEE");
+        let last = game.moves.last().unwrap();
+        assert_eq!((last.san.to_string().as_str(), last.status), ("Qxf7#", Status::Check));
     }
 }

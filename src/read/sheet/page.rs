@@ -147,7 +147,7 @@ impl Field {
     }
 }
 
-fn result_spellings() -> impl Iterator<Item = &'static str> {
+pub(super) fn result_spellings() -> impl Iterator<Item = &'static str> {
     RESULTS.iter().flat_map(|(_, spellings)| *spellings).copied()
 }
 

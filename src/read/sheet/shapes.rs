@@ -115,7 +115,7 @@ mod tests {
     /// One character between blanks, with these logits, and noise in those of the other classes.
     fn character(dice: &mut fastrand::Rng, logits: &[(char, f32)]) -> Lattice {
         let classes = Alphabet::ink().table().lines().count() + 1;
-        let mut frames: Vec<f32> = (0..3 * classes).map(|_| dice.f32()).collect();
+        let mut frames: Vec<f32> = (0..3 * classes).map(|_| 0.1 * dice.f32()).collect();
         frames[0] = 20.0;
         frames[2 * classes] = 20.0;
         for &(symbol, logit) in logits {
@@ -128,7 +128,7 @@ mod tests {
     fn a_doubtful_character_is_read_as_those_that_look_like_it() {
         let mut dice = fastrand::Rng::with_seed(1);
         // This writer's `a` is a little like a `9`, and the `d` a little like a `J`.
-        let ways = [[('a', 12.0), ('d', 8.0), ('9', 7.0)], [('d', 12.0), ('a', 8.0), ('J', 7.0)]];
+        let ways = [[('a', 12.5), ('d', 11.5), ('9', 7.0)], [('d', 12.5), ('a', 11.5), ('J', 7.0)]];
         let cells: Vec<_> = (0..30).map(|cell| character(&mut dice, &ways[cell % 2])).collect();
         let exemplars = |count: usize| {
             let exemplar =
