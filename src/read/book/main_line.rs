@@ -147,6 +147,6 @@ impl<'a> MainLine<'a> {
         let reading = reading
             .or_else(|| pixels::solve(&mut evidence, start, pixels::THOROUGH))
             .unwrap_or_else(|| Reading::empty(start));
-        Solved::new(script, start, &reading, |index| pixels::is_sure(&reading.choices, index))
+        Solved::new(script, start, &reading, |index| pixels::is_sure(&reading.choices, index, 1))
     }
 }

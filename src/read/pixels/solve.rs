@@ -27,6 +27,9 @@ const WRITERS_SLIPS: usize = 3;
 
 /// A stretch in which more than one ply in this many is repaired could have been made of anything.
 const LOST_AT_ONE_IN: usize = 5;
+/// So could one whose plies cost more than this on average, for each copy. A well-read game costs
+/// half as much.
+const LOST_AT_COST: f32 = 6.0;
 /// A stretch reaches so many plies to each side of a ply.
 const LOST_REACH: usize = 12;
 /// Two repairs within this many plies of a ply suggest that the search has lost the game there.
@@ -96,8 +99,8 @@ fn repair_count(choices: &[Choice]) -> usize {
     choices.iter().filter(|choice| choice.repair).count()
 }
 
-/// Whether the ply at `index` can be taken on trust.
-pub(crate) fn is_sure(choices: &[Choice], index: usize) -> bool {
+/// Whether the ply at `index` can be taken on trust, in a score that was read from so many `copies`.
+pub(crate) fn is_sure(choices: &[Choice], index: usize, copies: usize) -> bool {
     let choice = &choices[index];
     if choice.repair || choice.probability < sure::PLY_IN_PIXELS {
         return false;
@@ -110,5 +113,42 @@ pub(crate) fn is_sure(choices: &[Choice], index: usize) -> bool {
     if repairs > WRITERS_SLIPS && LOST_AT_ONE_IN * repairs > stretch.len() {
         return false;
     }
+    let cost: f32 = stretch.iter().map(|choice| choice.cost).sum();
+    if cost > LOST_AT_COST * (copies * stretch.len()) as f32 {
+        return false;
+    }
     repair_count(within(NEARBY_PLIES)) < 2 || choice.cost < CLEAR_PLY_COST
+}
+
+#[cfg(test)]
+mod tests {
+    use shakmaty::Position;
+    use shakmaty::san::SanPlus;
+
+    use super::*;
+
+    /// Twenty plies without a rival, each at this cost.
+    fn unrivalled(cost: f32) -> Vec<Choice> {
+        let position = shakmaty::Chess::default();
+        let played = position.legal_moves()[0];
+        let choice = Choice {
+            played,
+            san: SanPlus::from_move(position, played),
+            slot: Some(0),
+            cost,
+            repair: false,
+            probability: 1.0,
+            contested: false,
+            forked: false,
+            alternatives: Vec::new(),
+        };
+        vec![choice; 20]
+    }
+
+    #[test]
+    fn no_ply_is_sure_amid_plies_that_all_fit_poorly() {
+        assert!(is_sure(&unrivalled(3.0), 10, 1));
+        assert!(!is_sure(&unrivalled(8.0), 10, 1));
+        assert!(is_sure(&unrivalled(8.0), 10, 2));
+    }
 }

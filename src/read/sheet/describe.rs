@@ -95,7 +95,7 @@ impl<'a> Description<'a> {
         let mut plies = Vec::new();
         let mut state = start.clone();
         for (index, choice) in choices.iter().enumerate() {
-            let mut ply = choice.to_ply(pixels::is_sure(choices, index));
+            let mut ply = choice.to_ply(pixels::is_sure(choices, index, self.copies.len()));
             if let Some(slot) = choice.slot {
                 ply.places.clone_from(&self.places[slot]);
                 if self.copies_differ(slot, &state.position, choice.played) {

@@ -52,7 +52,7 @@ mod tests {
         let reading = ending_with("f3 e5 g4");
         let [mate] = &reading.choices[..] else { panic!("one ply is added") };
         assert_eq!((mate.san.to_string().as_str(), mate.slot), ("Qh4#", None));
-        assert!(!crate::read::pixels::is_sure(&reading.choices, 0));
+        assert!(!crate::read::pixels::is_sure(&reading.choices, 0, 1));
         assert!(ending_with("f3 e5 g3").choices.is_empty());
     }
 }
