@@ -19,7 +19,7 @@ SETTLING_BATCHES = 25
 
 def main() -> None:
     parser = setup.parser(__doc__)
-    parser.add_argument("--share", type=float, default=0.75, help="the run's share of the mean")
+    parser.add_argument("--share", type=float, default=0.88, help="the run's share of the mean")
     options = parser.parse_args()
     trained = options.work / f"{options.name}.pt"
     if not trained.exists():
