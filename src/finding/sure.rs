@@ -20,7 +20,7 @@ use super::status::Status;
 /// The least probability that all 64 squares are right.
 pub(crate) const BOARD: f32 = 0.94;
 /// The least probability of a ply that was read from pixels.
-pub(crate) const PLY_IN_PIXELS: f32 = 0.985;
+pub(crate) const PLY_IN_PIXELS: f32 = 0.99;
 /// The least probability of the text of a word in a variation, which no search weighs.
 pub(crate) const PLY_OF_PRINTED_VARIATION: f32 = 0.9;
 /// The least probability of a typed ply with rivals. It is reached if they all need a further repair.

@@ -145,7 +145,7 @@ impl<'a> MainLine<'a> {
             );
         }
         let reading = reading
-            .or_else(|| pixels::solve(&mut evidence, start, pixels::THOROUGH))
+            .or_else(|| pixels::solve(&mut evidence, start, pixels::EXHAUSTIVE))
             .unwrap_or_else(|| Reading::empty(start));
         Solved::new(script, start, &reading, |index| pixels::is_sure(&reading.choices, index, 1))
     }

@@ -16,7 +16,7 @@ const MIRRORED_FILE_SHARE: f32 = 0.5;
 const MIRRORED_BOTH_SHARE: f32 = 0.1;
 
 /// A cell that names one piece and square with this probability plainly shows that move.
-const PLAIN: f32 = 0.9;
+const PLAIN: f32 = 0.99;
 /// How far a square after unreadable ink counts as a move. More would also take names for moves.
 const GARBLED_MOVE: f32 = 0.7;
 /// Beginnings less likely than these are not followed up, which saves most of the time.

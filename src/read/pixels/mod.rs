@@ -17,5 +17,5 @@ pub(crate) use self::glance::Glance;
 pub(crate) use self::scorer::CellScorer;
 pub(crate) use self::script::choose_script;
 pub(crate) use self::slot::{Slot, SlotCell};
-pub(crate) use self::solve::{ROUGH, THOROUGH, effort, is_sure, solve};
+pub(crate) use self::solve::{EXHAUSTIVE, ROUGH, THOROUGH, effort, is_sure, solve};
 pub(crate) use self::style::Style;

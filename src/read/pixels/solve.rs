@@ -9,6 +9,8 @@ use crate::finding::sure;
 pub(crate) const ROUGH: &[usize] = &[16];
 /// The widths for a full reading. Time grows with the width, so each is tried only if needed.
 pub(crate) const THOROUGH: &[usize] = &[48, 300];
+/// The widths for print, where a flaw is rare and mostly has one exact cure.
+pub(crate) const EXHAUSTIVE: &[usize] = &[48, 300, 1200];
 
 /// Readings that cost this much more than the best are dropped. It allows about three mishaps.
 const MARGIN: f32 = 24.0;

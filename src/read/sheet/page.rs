@@ -37,7 +37,7 @@ const POSSIBLE_RESULT: f64 = 0.02;
 /// Below this, it does not turn into one at another size either.
 const FAINT_RESULT: f64 = 1e-4;
 /// Ink without a label must spell a result with this probability, since it may be a signature.
-const WHOLE_RESULT: f64 = 0.4;
+const WHOLE_RESULT: f64 = 0.2;
 
 /// A first row with a higher number than this belongs to a later page. Misread numbers are smaller.
 const HIGHEST_FIRST_NUMBER: usize = 10;

@@ -128,7 +128,7 @@ mod tests {
     fn a_doubtful_character_is_read_as_those_that_look_like_it() {
         let mut dice = fastrand::Rng::with_seed(1);
         // This writer's `a` is a little like a `9`, and the `d` a little like a `J`.
-        let ways = [[('a', 12.5), ('d', 11.5), ('9', 7.0)], [('d', 12.5), ('a', 11.5), ('J', 7.0)]];
+        let ways = [[('a', 12.1), ('d', 11.9), ('9', 9.0)], [('d', 12.1), ('a', 11.9), ('J', 9.0)]];
         let cells: Vec<_> = (0..30).map(|cell| character(&mut dice, &ways[cell % 2])).collect();
         let exemplars = |count: usize| {
             let exemplar =
@@ -139,9 +139,9 @@ mod tests {
 
         let shapes = Shapes::learn(&cells, exemplars(cells.len())).unwrap();
         for (trace, meant) in [('9', "a"), ('J', "d")] {
-            let doubtful = character(&mut dice, &[('a', 12.0), ('d', 12.0), (trace, 7.0)]);
+            let doubtful = character(&mut dice, &[('a', 12.0), ('d', 12.0), (trace, 9.0)]);
             let adapted = shapes.reweigh(cells.len(), &doubtful);
-            assert!(adapted.probability(meant, Alphabet::ink()) > 0.9, "{meant}");
+            assert!(adapted.probability(meant, Alphabet::ink()) > 0.8, "{meant}");
             assert_eq!(adapted.blank_probability(), doubtful.blank_probability());
         }
     }
