@@ -140,6 +140,15 @@ struct Spelled {
     on_blank: f32,
 }
 
+impl Spelled {
+    /// The part that `class` can follow, if the prefix ends in `last`.
+    fn ready_for(self, class: Class, last: Class) -> f32 {
+        // A doubled character needs a blank between its halves.
+        let directly = if class == last { 0.0 } else { self.on_last_character };
+        self.on_blank + directly
+    }
+}
+
 impl Prefix {
     /// The probability that the text begins with the prefix.
     pub fn as_beginning(&self) -> f64 {
@@ -352,6 +361,18 @@ impl Lattice {
         classes.fold(self.start(0.0), |prefix, class| self.extend(&prefix, class))
     }
 
+    /// The probability that the text begins with `prefix` and then `class`. It is what
+    /// [`extend`](Self::extend) gives as a beginning, in a fraction of the time.
+    pub fn beginning_after(&self, prefix: &Prefix, class: Class) -> f64 {
+        let probabilities = &*PROBABILITIES;
+        let mut beginning = 0.0_f32;
+        for (frame, before) in self.frames().zip(&prefix.frames) {
+            let own = probabilities[usize::from(frame[usize::from(class)])];
+            beginning += before.ready_for(class, prefix.last) * own;
+        }
+        f64::from(beginning)
+    }
+
     /// The forward pass over one more character.
     pub fn extend(&self, prefix: &Prefix, class: Class) -> Prefix {
         let probabilities = &*PROBABILITIES;
@@ -363,9 +384,7 @@ impl Lattice {
         for (frame, before) in self.frames().zip(&prefix.frames) {
             let own = probabilities[usize::from(frame[usize::from(class)])];
             let blank = probabilities[usize::from(frame[0])];
-            // A doubled character needs a blank between its halves.
-            let directly = if class == prefix.last { 0.0 } else { before.on_last_character };
-            let entering = before.on_blank + directly;
+            let entering = before.ready_for(class, prefix.last);
             beginning += entering * own;
             here = Spelled {
                 on_last_character: flushed((here.on_last_character + entering) * own),
@@ -389,6 +408,11 @@ mod tests {
         assert!((lattice.probability("ab", &alphabet) - 5.0 / 27.0).abs() < 1e-2);
         // A doubled letter needs a blank between its halves.
         assert!((lattice.probability("aa", &alphabet) - 1.0 / 27.0).abs() < 1e-2);
+        let prefix = lattice.prefix("a", &alphabet);
+        for class in alphabet.encode("ab") {
+            let whole = lattice.extend(&prefix, class).as_beginning();
+            assert_eq!(lattice.beginning_after(&prefix, class), whole);
+        }
     }
 
     #[test]

@@ -57,7 +57,7 @@ const AFTER_THE_END: f32 = 6.0;
 const AFTER_A_HEADING: f32 = 2.5;
 
 /// So many of the likeliest moves are tried for each of two missing plies.
-const LIKELY_MOVES: usize = 7;
+const LIKELY_MOVES: usize = 12;
 
 /// A position in which a word may be played.
 pub(super) struct Anchor {

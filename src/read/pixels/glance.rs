@@ -209,7 +209,7 @@ fn square_anywhere(lattice: &Lattice, alphabet: &Alphabet) -> f32 {
     for file in alphabet.encode("abcdefgh") {
         let prefix = lattice.extend(&anywhere, file);
         if prefix.as_beginning() > FAINTEST_FILE {
-            let squares = ranks.iter().map(|&rank| lattice.extend(&prefix, rank).as_beginning());
+            let squares = ranks.iter().map(|&rank| lattice.beginning_after(&prefix, rank));
             probability += squares.sum::<f64>();
         }
     }

@@ -119,10 +119,11 @@ impl<'a> Trie<'a> {
 
     fn child(&mut self, node: NodeId, class: Class) -> Option<NodeId> {
         *self.children.entry((node, class)).or_insert_with(|| {
-            let prefix = self.lattice.extend(&self.nodes[node as usize].prefix, class);
-            if prefix.as_beginning() < NEGLIGIBLE {
+            let parent = &self.nodes[node as usize].prefix;
+            if self.lattice.beginning_after(parent, class) < NEGLIGIBLE {
                 return None;
             }
+            let prefix = self.lattice.extend(parent, class);
             self.nodes.push(Node { prefix, endings: None });
             Some(self.nodes.len() as NodeId - 1)
         })
@@ -136,12 +137,8 @@ impl<'a> Trie<'a> {
     /// The probability that the text begins with `classes`, and then one of `next`.
     pub fn beginning_with_any(&mut self, classes: &[Class], next: &[Class]) -> f32 {
         let Some(head) = self.walk(ROOT, classes) else { return 0.0 };
-        let mut probability = 0.0;
-        for class in next.chunks(1) {
-            probability +=
-                self.walk(head, class).map_or(0.0, |end| self.prefix(end).as_beginning());
-        }
-        probability as f32
+        let beginning = |&class: &Class| self.lattice.beginning_after(self.prefix(head), class);
+        next.iter().map(beginning).sum::<f64>() as f32
     }
 
     /// The probability that the text is the move `classes`, with one of the `suffixes`.

@@ -38,8 +38,7 @@ impl SquareHistogram {
                     continue;
                 }
                 for (rank, &digit) in ranks.iter().enumerate() {
-                    targets[rank * 8 + file] +=
-                        lattice.extend(&prefix, digit).as_beginning() as f32;
+                    targets[rank * 8 + file] += lattice.beginning_after(&prefix, digit) as f32;
                 }
             }
         }

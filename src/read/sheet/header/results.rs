@@ -151,7 +151,7 @@ fn resigns(ink: &Lattice, words: &[&str]) -> bool {
             spellings.iter().map(|own| ink.probability(own, Alphabet::ink())).sum();
         probability > CLEAR_LETTER.powi(word.len() as i32 - LETTERS_OF_A_MOVE)
     };
-    words.iter().any(|word| word.is_ascii() && is_written(word))
+    !is_a_clear_move(ink) && words.iter().any(|word| word.is_ascii() && is_written(word))
 }
 
 #[cfg(test)]
