@@ -4,6 +4,7 @@ use std::sync::LazyLock;
 
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
+use smallvec::{SmallVec, smallvec};
 use unicode_normalization::UnicodeNormalization;
 
 /// A class of look-alike characters. Class 0 is the blank between characters.
@@ -124,13 +125,16 @@ impl From<Packed> for Lattice {
     }
 }
 
+/// Most cells have fewer frames than this, so their prefixes need no allocation.
+const USUAL_FRAMES: usize = 24;
+
 /// The state of the forward pass after some characters, from which any continuation can be scored.
 #[derive(Clone)]
 pub(crate) struct Prefix {
     last: Class,
     beginning: f64,
     /// For each count of frames, the probability of having spelled the prefix in them.
-    frames: Vec<Spelled>,
+    frames: SmallVec<[Spelled; USUAL_FRAMES]>,
 }
 
 /// The probability of having spelled a prefix, by what the latest frame shows.
@@ -291,7 +295,7 @@ impl Lattice {
             (blank, other_ink * (1.0 - blank))
         };
         let mut before = 1.0;
-        let mut frames = vec![Spelled { on_last_character: 0.0, on_blank: 1.0 }];
+        let mut frames = smallvec![Spelled { on_last_character: 0.0, on_blank: 1.0 }];
         for (blank, ink) in self.frames().map(weights) {
             before *= blank + ink;
             let on_blank = if before < f64::from(VANISHING) { 0.0 } else { before as f32 };
@@ -346,7 +350,7 @@ impl Lattice {
     /// The empty prefix. With weight `stray` it also stands for any ink at all.
     pub fn start(&self, stray: f64) -> Prefix {
         let mut here = Spelled { on_last_character: 0.0, on_blank: 1.0 };
-        let mut frames = vec![here];
+        let mut frames = smallvec![here];
         for frame in self.frames() {
             let blank = probability_at(frame[0]);
             here.on_blank = here.on_blank * blank + stray as f32 * (1.0 - blank);
@@ -379,7 +383,7 @@ impl Lattice {
         let flushed = |probability: f32| if probability < VANISHING { 0.0 } else { probability };
         let mut beginning = 0.0_f32;
         let mut here = Spelled::default();
-        let mut frames = Vec::with_capacity(prefix.frames.len());
+        let mut frames = SmallVec::with_capacity(prefix.frames.len());
         frames.push(here);
         for (frame, before) in self.frames().zip(&prefix.frames) {
             let own = probabilities[usize::from(frame[usize::from(class)])];

@@ -5,10 +5,11 @@
 //! mishap lets the search explain more sheets, and also lets it invent more.
 
 use shakmaty::{Chess, Move, Position};
+use smallvec::SmallVec;
 
 use super::candidates::Candidates;
 use super::glance::Glance;
-use super::scorer::CellScorer;
+use super::scorer::{CellScorer, Fit};
 use super::slot::Slot;
 use crate::chess::notation::Played;
 use crate::chess::search::{Action, Cursor, Evidence, Step, Swap};
@@ -121,12 +122,12 @@ impl<'a> Pixels<'a> {
         }
         let least_likelihood = (extra - cursor.budget).exp();
         let misaligned = if cells.len() > 1 { NOT_IN_THIS_COPY } else { 0.0 };
-        let mishaps: Vec<f32> = cells
+        let mishaps: SmallVec<[f32; 2]> = cells
             .iter()
             .map(|at| MISWRITTEN.likelihood(self.copies[at.copy].glance(at.cell)) + misaligned)
             .collect();
 
-        let mut fits = Vec::with_capacity(cells.len());
+        let mut fits = SmallVec::<[Fit; 2]>::new();
         for (index, played) in candidates.moves() {
             fits.clear();
             let mut at_most = 1.0;

@@ -174,7 +174,7 @@ impl<'a> CellScorer<'a> {
             let mut explained = 0.0;
             for head in &heads {
                 if trie.beginning(head) > FAINTEST_HEAD {
-                    explained += trie.beginning_with_any(head, &files);
+                    explained += trie.beginning_with_any(head, files);
                 }
             }
             log_likelihood += (UNEXPLAINED_CELL + explained).ln();
@@ -190,7 +190,7 @@ fn tempered(likelihood: f32) -> f32 {
 /// Every way in which a move can begin: one of the `heads`, and one of the `files`.
 struct Beginnings {
     heads: Vec<Vec<Class>>,
-    files: Vec<Class>,
+    files: [Class; 8],
 }
 
 impl Beginnings {
@@ -201,7 +201,7 @@ impl Beginnings {
             return None;
         }
         let files = File::ALL.into_iter().map(|file| alphabet.class(letters.of_file(file)));
-        let files = files.collect::<Option<_>>()?;
+        let files = files.collect::<Option<Vec<_>>>()?.try_into().ok()?;
         let mut heads = Vec::new();
         for piece in pieces.into_iter().chain([""]) {
             heads.extend(["", "x", ":"].map(|link| alphabet.encode(&[piece, link].concat())));

@@ -81,6 +81,8 @@ pub(super) struct Trie<'a> {
     nodes: Vec<Node>,
     /// `None` where a continuation was tried and is negligible.
     children: FxHashMap<(NodeId, Class), Option<NodeId>>,
+    /// The probability that a file follows a node. Most languages share their files' letters.
+    before_files: FxHashMap<(NodeId, [Class; 8]), f32>,
 }
 
 impl<'a> Trie<'a> {
@@ -91,6 +93,7 @@ impl<'a> Trie<'a> {
             occurrences: lattice.occurrences(),
             nodes: vec![Node { prefix: lattice.start(stray.before), endings: None }],
             children: FxHashMap::default(),
+            before_files: FxHashMap::default(),
         }
     }
 
@@ -131,14 +134,22 @@ impl<'a> Trie<'a> {
 
     /// The probability that the text begins with `classes`.
     pub fn beginning(&mut self, classes: &[Class]) -> f32 {
-        self.walk(ROOT, classes).map_or(0.0, |node| self.prefix(node).as_beginning() as f32)
+        let Some((&last, before)) = classes.split_last() else { return 1.0 };
+        if f64::from(self.at_most(classes)) < NEGLIGIBLE {
+            return 0.0;
+        }
+        // Most beginnings are never continued, so no node is made for this one.
+        let Some(node) = self.walk(ROOT, before) else { return 0.0 };
+        self.lattice.beginning_after(self.prefix(node), last) as f32
     }
 
-    /// The probability that the text begins with `classes`, and then one of `next`.
-    pub fn beginning_with_any(&mut self, classes: &[Class], next: &[Class]) -> f32 {
+    /// The probability that the text begins with `classes`, and then one of the `files`.
+    pub fn beginning_with_any(&mut self, classes: &[Class], files: [Class; 8]) -> f32 {
         let Some(head) = self.walk(ROOT, classes) else { return 0.0 };
-        let beginning = |&class: &Class| self.lattice.beginning_after(self.prefix(head), class);
-        next.iter().map(beginning).sum::<f64>() as f32
+        *self.before_files.entry((head, files)).or_insert_with(|| {
+            let prefix = &self.nodes[head as usize].prefix;
+            files.map(|file| self.lattice.beginning_after(prefix, file)).iter().sum::<f64>() as f32
+        })
     }
 
     /// The probability that the text is the move `classes`, with one of the `suffixes`.
