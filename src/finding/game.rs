@@ -8,10 +8,12 @@ use shakmaty::{Chess, Position};
 
 use super::position::{MoveNumber, lenient_position};
 use super::reason::{self, Reason};
-use super::remark::NOT_ON_THE_SHEET;
 use super::source::{Corners, Source};
 use super::status::{Status, rounded};
 use super::tags::Tags;
+
+/// The comment on a ply that no cell holds.
+pub(crate) const NOT_ON_THE_SHEET: &str = "Not on the sheet.";
 
 /// A game read from ink, print or text.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]

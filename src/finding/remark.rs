@@ -1,9 +1,9 @@
 //! The sentences that scanmate puts into comments, and how they are taken out again.
 
+pub(crate) use super::game::NOT_ON_THE_SHEET;
 use super::game::{Game, Ply};
 use super::status::Status;
 
-pub(crate) const NOT_ON_THE_SHEET: &str = "Not on the sheet.";
 /// What each copy says follows, and then a full stop.
 pub(crate) const COPIES_DIFFER: &str = "The copies differ: ";
 /// The rest of the comment is the text that was not read.
