@@ -76,7 +76,8 @@ pub(crate) fn date(text: &str) -> Option<String> {
         return date_with_letters(text);
     }
     let parts: Vec<&str> = text.split(['.', '/', '-']).map(str::trim).collect();
-    let numbers: Vec<u16> = parts.iter().map(|part| part.parse().ok()).collect::<Option<_>>()?;
+    let numbers: Vec<_> =
+        parts.iter().map(|part| part.parse::<u16>().ok()).collect::<Option<_>>()?;
     let [first, second, third] = numbers[..] else { return None };
     if parts[0].len() == 4 {
         return calendar_date(first, second, third);

@@ -50,7 +50,7 @@ impl Script {
     }
 
     fn count_in(&self, text: &[char]) -> usize {
-        text.iter().filter(|symbol| self.own.contains(symbol)).count()
+        text.iter().filter(|&symbol| self.own.contains(symbol)).count()
     }
 }
 
