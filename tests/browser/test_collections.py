@@ -9,6 +9,19 @@ from person import BINARY, FIXTURES
 from PIL import Image
 from playwright.sync_api import expect
 
+# Holds back the answer to an edit until the page has polled the store and dealt with the result.
+ANSWER_AFTER_A_POLL = """() => {
+    const earlierFetch = fetch;
+    let onPoll = () => {};
+    const nextPoll = () => new Promise((resolve) => (onPoll = resolve));
+    window.fetch = async (url, options) => {
+        if (url.endsWith("status")) onPoll();
+        const response = await earlierFetch(url, options);
+        if (url.endsWith("actions")) await nextPoll().then(nextPoll);
+        return response;
+    };
+}"""
+
 
 @pytest.fixture(scope="session")
 def thick_book(tmp_path_factory):
@@ -86,6 +99,7 @@ def test_a_list_of_ten_thousand_is_searched_followed_and_not_fetched_again(visit
     page = me.arrive()
     lists = []
     page.on("request", lambda request: request.url.endswith("/list") and lists.append(request))
+    page.evaluate(ANSWER_AFTER_A_POLL)
     me.open_list()
     me.tap("#search")
     me.type("w7654\n")

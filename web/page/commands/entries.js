@@ -75,6 +75,8 @@ export async function lookForNews() {
   update({ isOffline: !status });
   if (!status) return;
   queue.takeStatus(status);
+  // The news may be an edit of this page whose answer is still on its way.
+  if (state.pending > 0) return;
   if (status.revision > state.revision) await queue.reloadListAside();
   // Under half-typed words the entry must not change. An edit is then refused as stale.
   if (status.revision <= checkedRevision || state.pending > 0 || isTyping()) return;
