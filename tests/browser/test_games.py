@@ -114,12 +114,14 @@ def test_variations_comments_and_signs_outlive_a_correction_and_can_be_edited(me
     expect(page.locator(".variation")).to_contain_text("3.d4Open.")
     me.go_to(3, 0, 1)
     me.push("Promote")
+    me.wait()
     me.push("Comment and signs")
     me.push("interesting move")
     me.tap("#comment")
     me.press("End")
     me.type(" <b>\n")
     me.push("Variation")
+    me.wait()
     me.type("c3\n")
     expect(page.locator(".variation")).to_have_count(2)
     line = "2. Nf3 {Usual.} 2... d6 (2... Nc6 $1 3. Bb5 $14 3... a6) 3. d4 $5 {Open. <b>} (3. c3) *"
@@ -136,6 +138,20 @@ def test_keys_typed_during_a_search_keep_their_order(me):
     me.press("ArrowLeft")
     me.type("c6\n")
     assert me.shown_moves() == ["d4", "d5", "Nf3", "Nf6", "Nfd2", "e6", "e3", "c6"]
+
+
+def test_a_move_that_is_begun_before_its_game_has_opened_is_typed_on(me):
+    page = me.arrive("notes.txt")
+    view = f"**/views/{me.id_of('knights.txt')}"
+    page.route(view, lambda _: None)
+    me.choose("knights")
+    me.press("End")
+    me.type("e")
+    # This lets the held requests through.
+    page.unroute(view)
+    expect(page.locator(".finding h2")).to_have_text("knights.txt")
+    me.type("3\n")
+    assert me.shown_moves()[5:] == ["e6", "e3"]
 
 
 def test_an_edit_from_a_tab_that_is_behind_is_refused(me):

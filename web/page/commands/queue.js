@@ -107,6 +107,10 @@ export function show(entry, cursor) {
     if (state.isTypedRefused) update({ typed: "", isTypedRefused: false });
     history.replaceState(null, "", entry ? `#${entry.id}` : location.pathname);
     scrollTo(0, 0);
+    // The move's field is made anew. Without the focus, the rest of a move would act as shortcuts.
+    if (state.typed && document.activeElement?.id === "typed") {
+      queueMicrotask(() => document.getElementById("typed")?.focus());
+    }
   }
   update({ entry });
   if (entry) moveCursor(cursor ?? (isAnother ? firstCursor(entry) : {}));
