@@ -1,6 +1,6 @@
 //! Any convolution, straight from its definition. Each row of a window is one run of values.
 
-use super::filters::{Filters, Padded};
+use super::filters::{Filters, Padded, multiply};
 use super::kernel::{Kernel, PIXELS, Sums, Windows};
 
 /// The output pixels whose input stays in the cache while every panel passes over it.
@@ -32,7 +32,7 @@ pub(super) fn run(
     let [rows, _] = filters.window.size;
     let [down_by, across_by] = filters.window.stride;
     let size = [rows, filters.panels[0].weights.len() / rows];
-    let mut sums = Sums::default();
+    let mut sums = [Sums::default(); 2];
     let mut y = 0;
     let mut x = 0;
     for block in output.chunks_mut(BLOCK * filters.outputs) {
@@ -45,17 +45,19 @@ pub(super) fn run(
                 y += 1;
             }
         }
-        for (index, panel) in filters.panels.iter().enumerate() {
+        for (pair, panels) in filters.panels.chunks(2).enumerate() {
             for (starts, pixels) in
                 starts.as_chunks().0.iter().zip(block.chunks_mut(PIXELS * filters.outputs))
             {
                 let windows = Windows::new(&input.values, starts, size, input.pitch);
-                kernel.multiply(&windows, &panel.weights, &mut sums);
-                for (at, sums) in sums.iter().enumerate() {
-                    if let Some(pixel) =
-                        pixels.get_mut(at * filters.outputs..(at + 1) * filters.outputs)
-                    {
-                        filters.finish(index, sums, input.unit, pixel);
+                multiply(kernel, &windows, panels, 0, &mut sums);
+                for (panel, sums) in sums[..panels.len()].iter().enumerate() {
+                    for (at, sums) in sums.iter().enumerate() {
+                        if let Some(pixel) =
+                            pixels.get_mut(at * filters.outputs..(at + 1) * filters.outputs)
+                        {
+                            filters.finish(2 * pair + panel, sums, input.unit, pixel);
+                        }
                     }
                 }
             }

@@ -2,7 +2,7 @@
 
 use ndarray::{ArrayView4, Axis};
 
-use super::kernel::{LANES, Pairs};
+use super::kernel::{Kernel, LANES, Pairs, Sums, Windows};
 use crate::nn::engine::spatial::Window;
 use crate::nn::engine::tensor::Tensor;
 
@@ -54,6 +54,22 @@ impl Panel {
         }
         self.units[lane] = unit;
         self.biases[lane] = bias;
+    }
+}
+
+/// Multiplies the `windows` with one or two `panels`, from the weight at `start` on.
+#[inline(always)]
+pub(super) fn multiply(
+    kernel: impl Kernel,
+    windows: &Windows,
+    panels: &[Panel],
+    start: usize,
+    sums: &mut [Sums; 2],
+) {
+    let first = &panels[0].weights[start..];
+    match panels.get(1) {
+        Some(second) => kernel.multiply_two(windows, [first, &second.weights[start..]], sums),
+        None => kernel.multiply(windows, first, &mut sums[0]),
     }
 }
 

@@ -3,7 +3,7 @@
 //! A tile of 2×2 outputs takes 16 products for each channel instead of 36: its 4×4 inputs and the
 //! filter are each transformed, multiplied place by place, and transformed back.
 
-use super::filters::{Filters, Padded};
+use super::filters::{Filters, Padded, multiply};
 use super::kernel::{Kernel, LANES, PIXELS, Sums, Windows};
 use crate::nn::engine::spatial::Window;
 
@@ -49,7 +49,7 @@ pub(super) fn run(
     let tiles: Vec<[usize; 2]> =
         (0..down).step_by(2).flat_map(|y| (0..across).step_by(2).map(move |x| [y, x])).collect();
     let mut transformed = vec![0; BLOCK.min(tiles.len().next_multiple_of(PIXELS)) * size];
-    let mut products = [Sums::default(); PLACES];
+    let mut products = [[Sums::default(); 2]; PLACES];
     let mut corners = [Sums::default(); 4];
     for block in tiles.chunks(BLOCK) {
         for (&[y, x], target) in block.iter().zip(transformed.chunks_mut(size)) {
@@ -60,22 +60,23 @@ pub(super) fn run(
                 target,
             );
         }
-        for (index, panel) in filters.panels.iter().enumerate() {
+        for (pair, panels) in filters.panels.chunks(2).enumerate() {
             for (tiles, values) in block.chunks(PIXELS).zip(transformed.chunks(PIXELS * size)) {
                 let starts = std::array::from_fn(|tile| tile * size);
                 for (place, products) in products.iter_mut().enumerate() {
-                    let weights = &panel.weights[place * channels / 2..][..channels / 2];
                     let windows =
                         Windows::new(&values[place * channels..], &starts, [1, channels / 2], 0);
-                    kernel.multiply(&windows, weights, products);
+                    multiply(kernel, &windows, panels, place * channels / 2, products);
                 }
-                transform_back(&products, &mut corners);
-                for (tile, &[top, left]) in tiles.iter().enumerate() {
-                    for (corner, sums) in corners.iter().enumerate() {
-                        let (y, x) = (top + corner / 2, left + corner % 2);
-                        if y < down && x < across {
-                            let pixel = &mut output[(y * across + x) * filters.outputs..];
-                            filters.finish(index, &sums[tile], input.unit, pixel);
+                for panel in 0..panels.len() {
+                    transform_back(&products, panel, &mut corners);
+                    for (tile, &[top, left]) in tiles.iter().enumerate() {
+                        for (corner, sums) in corners.iter().enumerate() {
+                            let (y, x) = (top + corner / 2, left + corner % 2);
+                            if y < down && x < across {
+                                let pixel = &mut output[(y * across + x) * filters.outputs..];
+                                filters.finish(2 * pair + panel, &sums[tile], input.unit, pixel);
+                            }
                         }
                     }
                 }
@@ -116,9 +117,10 @@ fn transform(tile: &[i16], pitch: usize, channels: usize, target: &mut [i16]) {
     }
 }
 
-/// For each corner of a tile, the sums of the pixels there. What overflows on the way cancels out again.
+/// For each corner of a tile, one panel's sums of the pixels there. What overflows on the way
+/// cancels out again.
 #[inline(always)]
-fn transform_back(products: &[Sums; PLACES], corners: &mut [Sums; 4]) {
+fn transform_back(products: &[[Sums; 2]; PLACES], panel: usize, corners: &mut [Sums; 4]) {
     #[inline(always)]
     fn folded([a, b, c, d]: [i32; 4]) -> [i32; 2] {
         [a.wrapping_add(b).wrapping_add(c), b.wrapping_sub(c).wrapping_sub(d)]
@@ -127,7 +129,7 @@ fn transform_back(products: &[Sums; PLACES], corners: &mut [Sums; 4]) {
     for at in 0..PIXELS * LANES {
         let mut rows = [[0; 2]; 4];
         for (row, [a, b, c, d]) in rows.iter_mut().zip(products.as_chunks().0) {
-            let product = |place: &Sums| place.as_flattened()[at];
+            let product = |place: &[Sums; 2]| place[panel].as_flattened()[at];
             *row = folded([product(a), product(b), product(c), product(d)]);
         }
         for x in 0..2 {

@@ -45,15 +45,31 @@ impl<'a> Windows<'a> {
         weights: &[Pairs],
         mut multiply: impl FnMut([i32; PIXELS], &Pairs),
     ) {
+        self.for_each_of_two(
+            [weights; 2],
+            #[inline(always)]
+            |values, [weights, _]| multiply(values, weights),
+        );
+    }
+
+    /// The same for the weights of two panels, side by side.
+    #[inline(always)]
+    pub(super) fn for_each_of_two(
+        &self,
+        [first, second]: [&[Pairs]; 2],
+        mut multiply: impl FnMut([i32; PIXELS], [&Pairs; 2]),
+    ) {
         for row in 0..self.rows {
-            for (pair, weights) in weights[row * self.pairs..][..self.pairs].iter().enumerate() {
+            let first = &first[row * self.pairs..][..self.pairs];
+            let second = &second[row * self.pairs..][..self.pairs];
+            for pair in 0..self.pairs {
                 let at = row * self.pitch + 2 * pair;
                 let mut values = [0; PIXELS];
                 for (both, window) in values.iter_mut().zip(self.values) {
                     // SAFETY: `new` has checked that a window holds every pair of every row.
                     *both = unsafe { window.as_ptr().add(at).cast::<i32>().read_unaligned() };
                 }
-                multiply(values, weights);
+                multiply(values, [&first[pair], &second[pair]]);
             }
         }
     }
@@ -62,4 +78,12 @@ impl<'a> Windows<'a> {
 pub trait Kernel: Copy {
     /// Multiplies the `windows` with one panel's `weights`.
     fn multiply(self, windows: &Windows, weights: &[Pairs], sums: &mut Sums);
+
+    /// The same for two panels. A kernel with enough registers does both in one pass.
+    #[inline(always)]
+    fn multiply_two(self, windows: &Windows, weights: [&[Pairs]; 2], sums: &mut [Sums; 2]) {
+        for (weights, sums) in weights.into_iter().zip(sums) {
+            self.multiply(windows, weights, sums);
+        }
+    }
 }

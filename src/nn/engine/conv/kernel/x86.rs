@@ -75,4 +75,26 @@ impl Kernel for Vnni {
             }
         }
     }
+
+    /// One panel alone keeps the processor waiting for its loads.
+    #[inline(always)]
+    fn multiply_two(self, windows: &Windows, weights: [&[Pairs]; 2], out: &mut [Sums; 2]) {
+        // SAFETY: as in `multiply`.
+        unsafe {
+            let mut sums = [[_mm512_setzero_si512(); PIXELS]; 2];
+            windows.for_each_of_two(
+                weights,
+                #[inline(always)]
+                |values, weights| {
+                    for (sums, weights) in sums.iter_mut().zip(weights) {
+                        let weights: __m512i = transmute(weights.0);
+                        for (sum, both) in sums.iter_mut().zip(values) {
+                            *sum = _mm512_dpwssd_epi32(*sum, weights, _mm512_set1_epi32(both));
+                        }
+                    }
+                },
+            );
+            *out = transmute::<[[__m512i; PIXELS]; 2], [Sums; 2]>(sums);
+        }
+    }
 }
