@@ -5,6 +5,7 @@
 
 use std::rc::Rc;
 
+use rustc_hash::FxHashMap;
 use shakmaty::{Move, Position, Role};
 
 use super::hypothesis::{Hypothesis, MOST_BRIDGED};
@@ -83,13 +84,12 @@ impl Anchor {
     }
 }
 
-/// Where `word` may be played in the current game of `hypothesis`. No plies are supplied at a
-/// higher cost than `budget`.
-pub(super) fn in_game(hypothesis: &Hypothesis, word: &Word, budget: f32) -> Vec<Anchor> {
+/// Where `word` may be played in the current game of `hypothesis`.
+pub(super) fn in_game(hypothesis: &Hypothesis, word: &Word, bridges: &mut Bridges) -> Vec<Anchor> {
     let Some(main) = &hypothesis.main else { return Vec::new() };
     let mut anchors = Vec::new();
-    continue_main(hypothesis, main, word, budget, &mut anchors);
-    continue_cursor(hypothesis, main, word, budget, &mut anchors);
+    continue_main(hypothesis, main, word, bridges, &mut anchors);
+    continue_cursor(hypothesis, main, word, bridges, &mut anchors);
     if let Some(ply) = word.number {
         branch(hypothesis, main, word, ply, &mut anchors);
         if word.is_threat {
@@ -167,7 +167,7 @@ fn continue_main(
     hypothesis: &Hypothesis,
     main: &Rc<Node>,
     word: &Word,
-    budget: f32,
+    bridges: &mut Bridges,
     anchors: &mut Vec<Anchor>,
 ) {
     let is_at_main = hypothesis.cursor().part == Part::Main;
@@ -189,7 +189,7 @@ fn continue_main(
         if missing == 1 && is_in_run && word.follows_any_reply {
             any_reply(main, Part::Main, cost, anchors);
         } else {
-            anchors.extend(bridges(main, missing, Part::Main, cost, budget));
+            anchors.extend(bridges.anchors(main, missing, Part::Main, cost));
         }
     }
 }
@@ -207,23 +207,39 @@ fn any_reply(node: &Rc<Node>, part: Part, cost: f32, anchors: &mut Vec<Anchor>) 
     }
 }
 
-/// Anchors `missing` plies after `node`, by way of moves that are not printed.
-fn bridges(node: &Rc<Node>, missing: usize, part: Part, cost: f32, budget: f32) -> Vec<Anchor> {
-    let mut ends = vec![(node.clone(), cost + MISSING_PLY * missing as f32)];
-    let most_moves = if missing > 1 { LIKELY_MOVES } else { usize::MAX };
-    for _ in 0..missing {
-        let mut longer = Vec::new();
-        for (node, cost) in ends.iter().filter(|(_, cost)| *cost <= budget) {
-            for &(played, surprise) in node.likely_moves().iter().take(most_moves) {
-                if cost + surprise <= budget {
-                    longer.push((node.after(played), cost + surprise));
+/// Supplies the plies that are missing before one word.
+#[derive(Default)]
+pub(super) struct Bridges {
+    /// No plies are supplied at a higher cost.
+    pub budget: f32,
+    /// The node after each supplied move. Many hypotheses end in the same node, and share these.
+    supplied: FxHashMap<(*const Node, Move), Rc<Node>>,
+}
+
+impl Bridges {
+    /// Anchors `missing` plies after `node`, by way of moves that are not printed.
+    fn anchors(&mut self, node: &Rc<Node>, missing: usize, part: Part, cost: f32) -> Vec<Anchor> {
+        let budget = self.budget;
+        let mut ends = vec![(node.clone(), cost + MISSING_PLY * missing as f32)];
+        let most_moves = if missing > 1 { LIKELY_MOVES } else { usize::MAX };
+        for _ in 0..missing {
+            let mut longer = Vec::new();
+            for (node, cost) in ends.iter().filter(|(_, cost)| *cost <= budget) {
+                for &(played, surprise) in node.likely_moves().iter().take(most_moves) {
+                    if cost + surprise <= budget {
+                        let next = self.supplied.entry((Rc::as_ptr(node), played));
+                        longer.push((
+                            next.or_insert_with(|| node.after(played)).clone(),
+                            cost + surprise,
+                        ));
+                    }
                 }
             }
+            ends = longer;
         }
-        ends = longer;
+        let anchor = |(node, cost)| Anchor { is_bridged: true, ..Anchor::new(&node, part, cost) };
+        ends.into_iter().map(anchor).collect()
     }
-    let anchor = |(node, cost)| Anchor { is_bridged: true, ..Anchor::new(&node, part, cost) };
-    ends.into_iter().map(anchor).collect()
 }
 
 /// The next move of the variation, or of the repetition, that the text is in.
@@ -231,7 +247,7 @@ fn continue_cursor(
     hypothesis: &Hypothesis,
     main: &Rc<Node>,
     word: &Word,
-    budget: f32,
+    bridges: &mut Bridges,
     anchors: &mut Vec<Anchor>,
 ) {
     let cursor = hypothesis.cursor();
@@ -245,7 +261,7 @@ fn continue_cursor(
             None => any_reply(node, Part::Variation, 0.0, anchors),
         }
     } else if skips_ply && follows_damage && !word.is_threat {
-        anchors.extend(bridges(node, 1, Part::Variation, 0.0, budget));
+        anchors.extend(bridges.anchors(node, 1, Part::Variation, 0.0));
     }
     let Some(misnumbered) = number_cost(word, node.ply, word.is_adjacent) else { return };
     let cost = misnumbered + unnumbered_cost(word, UNNUMBERED_IN_VARIATION);

@@ -9,8 +9,8 @@ use std::rc::Rc;
 use rustc_hash::{FxHashMap, FxHashSet};
 use shakmaty::{Move, Position};
 
-use super::anchors::{self, Anchor};
-use super::fits::{Fit, Language, Lexicon, Meanings, WordFits};
+use super::anchors::{self, Anchor, Bridges};
+use super::fits::{Fits, Language, Lexicon, Meanings, WordFits};
 use super::hypothesis::Hypothesis;
 use super::node::Node;
 use super::placement::{Part, Placement};
@@ -148,12 +148,14 @@ impl Assembler<'_> {
             word_fits: WordFits::new(word, meanings, self.language, lattice),
             known_fits: FxHashMap::default(),
         };
+        let mut bridges = Bridges::default();
         for (index, hypothesis) in hypotheses.iter().enumerate() {
             let total =
                 hypothesis.cost + skip_cost(hypothesis, word) + offers.looks_cost(Part::Prose);
             offers.push(Offer { total, hypothesis: index, play: None });
             if !word.is_listed {
-                for anchor in anchors::in_game(hypothesis, word, offers.limit - hypothesis.cost) {
+                bridges.budget = offers.limit - hypothesis.cost;
+                for anchor in anchors::in_game(hypothesis, word, &mut bridges) {
                     offers.play(index, hypothesis, &anchor, None);
                 }
             }
@@ -279,7 +281,7 @@ struct Offers<'a> {
     may_repair: bool,
     word_fits: WordFits<'a>,
     /// By the hash of the position, and by whether repairs were within the budget.
-    known_fits: FxHashMap<(u64, bool), Vec<Fit>>,
+    known_fits: FxHashMap<(u64, bool), Fits>,
 }
 
 impl Offers<'_> {

@@ -4,7 +4,8 @@ use std::cell::OnceCell;
 use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
-use shakmaty::{Move, Position, Role};
+use shakmaty::{Bitboard, ByColor, ByRole, Color, Move, Position, Role};
+use smallvec::SmallVec;
 
 use super::glyphs;
 use super::page::clarity;
@@ -69,12 +70,47 @@ pub(super) struct Fit {
     pub is_repair: bool,
 }
 
+/// Most words can be one move, or none.
+pub(super) type Fits = SmallVec<[Fit; 2]>;
+
+/// The readings of a text that need a repair.
+struct Repairs {
+    /// Each with its cost, the cheapest first.
+    readings: Vec<(Pattern, f32)>,
+    /// The squares to which any of them takes a piece. That rules out most moves at once.
+    targets: ByColor<ByRole<Bitboard>>,
+}
+
+impl Repairs {
+    fn new(text: &[char], scripts: Vec<Script>) -> Self {
+        let repairs = |script| typed::repaired_readings(text, script, Case::Strict);
+        let mut readings: Vec<(Pattern, f32)> = scripts.into_iter().flat_map(repairs).collect();
+        readings.retain(|&(_, cost)| cost > 0.0);
+        readings.sort_by(|a, b| a.1.total_cmp(&b.1));
+        let targets_of = |turn: Color, role: Role| {
+            let mut targets = Bitboard::EMPTY;
+            for (pattern, _) in &readings {
+                if pattern.role.is_none_or(|own| own == role) {
+                    targets |= pattern.oriented(pattern.to, turn);
+                }
+            }
+            targets
+        };
+        let targets = ByColor::new_with(|turn| ByRole::new_with(|role| targets_of(turn, role)));
+        Self { readings, targets }
+    }
+
+    fn may_give(&self, Played { played, turn, .. }: Played) -> bool {
+        played.is_castle() || self.targets.get(turn).get(played.role()).contains(played.to())
+    }
+}
+
 /// What a text may mean, whatever the position. A book has few different ones.
 pub(super) struct Meanings {
     text: Vec<char>,
     exact: Vec<Pattern>,
-    /// The readings that need a repair, cheapest first. Many texts never need them.
-    repaired: OnceCell<Vec<(Pattern, f32)>>,
+    /// Many texts never need these.
+    repairs: OnceCell<Repairs>,
 }
 
 /// The meanings of the words so far, by their text, their file and their own notation.
@@ -96,7 +132,7 @@ impl<'a> Lexicon<'a> {
             if word.text.first().is_some_and(|&first| language.figurine(first).is_none()) {
                 exact.retain(|pattern| pattern.role.is_some_and(|role| role != Role::Pawn));
             }
-            Meanings { text, exact, repaired: OnceCell::new() }
+            Meanings { text, exact, repairs: OnceCell::new() }
         })
     }
 }
@@ -124,8 +160,8 @@ impl<'a> WordFits<'a> {
     }
 
     /// The moves that the word can be in `state`, at no more than `budget`.
-    pub fn at(&mut self, state: &State, budget: f32) -> Vec<Fit> {
-        let mut fits: Vec<Fit> = Vec::new();
+    pub fn at(&mut self, state: &State, budget: f32) -> Fits {
+        let mut fits = Fits::new();
         let cost = if self.meanings.text.contains(&'_') { UNKNOWN_FIGURINE } else { 0.0 };
         for pattern in &self.meanings.exact {
             pattern.for_each_move(&state.position, state.wings, |played| {
@@ -147,7 +183,7 @@ impl<'a> WordFits<'a> {
         fits
     }
 
-    fn add_misreadings(&mut self, state: &State, budget: f32, fits: &mut Vec<Fit>) {
+    fn add_misreadings(&mut self, state: &State, budget: f32, fits: &mut Fits) {
         let legal = state.position.legal_moves();
         let as_printed = fits.len();
         for spelled in Played::all(&legal, state.position.turn()) {
@@ -166,19 +202,15 @@ impl<'a> WordFits<'a> {
     }
 
     fn repair_cost(&mut self, state: &State, spelled: Played) -> f32 {
-        let readings = self.meanings.repaired.get_or_init(|| {
-            let repairs =
-                |script| typed::repaired_readings(&self.meanings.text, script, Case::Strict);
-            let scripts = self.language.scripts(self.word).into_iter();
-            let mut readings: Vec<(Pattern, f32)> = scripts.flat_map(repairs).collect();
-            readings.retain(|&(_, cost)| cost > 0.0);
-            readings.sort_by(|a, b| a.1.total_cmp(&b.1));
-            readings
-        });
+        let find = || Repairs::new(&self.meanings.text, self.language.scripts(self.word));
+        let repairs = self.meanings.repairs.get_or_init(find);
+        if !repairs.may_give(spelled) {
+            return f32::MAX;
+        }
         let cheapest = || {
             let fits =
                 |own: &&(Pattern, f32)| own.0.fits(&state.position, state.wings, spelled.played);
-            readings.iter().find(fits).map_or(f32::MAX, |&(_, cost)| cost)
+            repairs.readings.iter().find(fits).map_or(f32::MAX, |&(_, cost)| cost)
         };
         // Only in descriptive notation does the rest of the position bear on a move's name.
         if self.language.descriptive.is_some() {

@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use rustc_hash::FxHashSet;
+use smallvec::{SmallVec, smallvec};
 
 use super::node::Node;
 use super::placement::{Part, Placement};
@@ -50,9 +51,9 @@ pub(super) struct Hypothesis {
     pub diagram: Option<usize>,
     pub last_diagram: Option<usize>,
     /// One cursor for the text outside brackets, and one for each open bracket.
-    pub cursors: Vec<Cursor>,
+    pub cursors: SmallVec<[Cursor; 2]>,
     /// The ends of the current game's latest variations, the latest first.
-    pub recent: Vec<Rc<Node>>,
+    pub recent: SmallVec<[Rc<Node>; RECENT_LINES + 1]>,
     /// How many of those the main line has not moved on from.
     pub fresh: usize,
     trail: Option<Rc<Trail>>,
@@ -66,8 +67,8 @@ impl Hypothesis {
             is_over: false,
             diagram: None,
             last_diagram: None,
-            cursors: vec![Cursor { node: None, part: Part::Prose, is_skipping: false }],
-            recent: Vec::new(),
+            cursors: smallvec![Cursor { node: None, part: Part::Prose, is_skipping: false }],
+            recent: SmallVec::new(),
             fresh: 0,
             trail: None,
         }
@@ -135,7 +136,7 @@ impl Hypothesis {
                 };
                 let is_fresh_line = self.recent.iter().take(self.fresh).any(is_parent);
                 self.fresh += usize::from(!is_fresh_line);
-                self.recent.retain(|end| !is_parent(end));
+                self.recent.retain(|end| !is_parent(&*end));
                 self.recent.insert(0, node.clone());
                 self.recent.truncate(RECENT_LINES);
             }
