@@ -95,21 +95,28 @@ fn header(tags: &Tags, result: &str) -> String {
     let mut header = String::new();
     for (name, unknown) in ROSTER {
         let value = tags.get(name).filter(|value| !value.is_empty());
-        header += &tag_pair(name, value.map_or(unknown, String::as_str));
+        add_tag(&mut header, name, value.map_or(unknown, String::as_str));
     }
-    header += &tag_pair("Result", result);
+    add_tag(&mut header, "Result", result);
     let is_written =
         |name: &str| name == "Result" || ROSTER.iter().any(|&(known, _)| known == name);
     let mut others: Vec<_> = tags.iter().filter(|(name, _)| !is_written(name)).collect();
     others.sort_unstable();
     for (name, value) in others {
-        header += &tag_pair(name, value);
+        add_tag(&mut header, name, value);
     }
     header
 }
 
-fn tag_pair(name: &str, value: &str) -> String {
-    let name: String = name.trim_start_matches('_').matches(is_name_part).collect();
-    let value = printable(value).replace('\\', "\\\\").replace('"', "\\\"");
-    format!("[{name} \"{value}\"]\n")
+fn add_tag(header: &mut String, name: &str, value: &str) {
+    header.push('[');
+    header.extend(name.trim_start_matches('_').matches(is_name_part));
+    header.push_str(" \"");
+    for symbol in printable(value).chars() {
+        if matches!(symbol, '\\' | '"') {
+            header.push('\\');
+        }
+        header.push(symbol);
+    }
+    header.push_str("\"]\n");
 }

@@ -36,8 +36,10 @@ const REACH: usize = 2;
 /// Every second pixel of a square's middle is compared.
 const COLUMNS: usize = 13;
 const ROWS: usize = 14;
+const SAMPLED: usize = COLUMNS * ROWS;
 
-type Sample = [i16; COLUMNS * ROWS];
+/// Zeros fill it up to whole vectors.
+type Sample = [i16; SAMPLED.next_multiple_of(16)];
 
 /// A glyph, sampled for comparing.
 pub(super) struct Probe {
@@ -54,8 +56,8 @@ impl Probe {
         let span = 2 * REACH + 1;
         let sample = |shift: usize| -> Sample {
             let (left, top) = (2 + shift % span, 1 + shift / span);
-            let mut sample = [0; COLUMNS * ROWS];
-            for (y, row) in sample.as_chunks_mut::<COLUMNS>().0.iter_mut().enumerate() {
+            let mut sample = [0; _];
+            for (y, row) in sample[..SAMPLED].as_chunks_mut::<COLUMNS>().0.iter_mut().enumerate() {
                 let source = &pixels[(top + 2 * y) * SQUARE + left..][..2 * COLUMNS];
                 for (tone, &[first, _]) in row.iter_mut().zip(source.as_chunks().0) {
                     *tone = first.into();
@@ -64,7 +66,7 @@ impl Probe {
             sample
         };
         let shifted: Vec<Sample> = (0..span * span).map(sample).collect();
-        let tones = shifted[shifted.len() / 2].map(f32::from);
+        let tones: [f32; SAMPLED] = from_fn(|at| shifted[shifted.len() / 2][at].into());
         let mean = tones.iter().sum::<f32>() / tones.len() as f32;
         let squares: f32 = tones.iter().map(|tone| (tone - mean).powi(2)).sum();
         let variance = squares / tones.len() as f32 + 1.0;
@@ -83,14 +85,9 @@ impl Probe {
     fn distance(&self, other: &Self) -> f32 {
         // Where the ground shows, wholly or in part, the same piece differs by up to this much.
         let step = self.ground - other.ground;
-        let (least, most) = (step.min(0), step.max(0));
         let ours = &self.shifted[self.shifted.len() / 2];
-        let squared_error = |theirs: &Sample| -> i32 {
-            let differences = ours.iter().zip(theirs).map(|(ours, theirs)| ours - theirs);
-            differences.map(|by| i32::from(by - by.max(least).min(most)).pow(2)).sum()
-        };
-        let best = other.shifted.iter().map(squared_error).min().unwrap_or_default();
-        (best as f32 / ours.len() as f32).sqrt() / self.spread_with(other)
+        let best = least_squared_error(ours, &other.shifted, step);
+        (best as f32 / SAMPLED as f32).sqrt() / self.spread_with(other)
     }
 
     /// The distance, if the two show the same piece on like ground.
@@ -113,16 +110,37 @@ impl Probe {
     }
 }
 
+/// The error of the best of the `shifted` samples. Differences between zero and `step` are none.
+#[multiversion::multiversion(targets("x86_64+avx2"))]
+fn least_squared_error(ours: &Sample, shifted: &[Sample], step: i16) -> i32 {
+    let (least, most) = (step.min(0), step.max(0));
+    let mut best = i32::MAX;
+    for theirs in shifted {
+        let mut error = 0;
+        for (ours, theirs) in ours.iter().zip(theirs) {
+            let difference = ours - theirs;
+            error += i32::from(difference - difference.max(least).min(most)).pow(2);
+        }
+        best = best.min(error);
+    }
+    best
+}
+
 /// A glyph's pixels at the classifier's resolution again. They are blurred, so little was lost.
 fn doubled(pixels: &[u8]) -> [u8; SQUARE * SQUARE] {
     const HALF: usize = SQUARE / 2;
-    let nearest = |at: usize| [at / 2, at.div_ceil(2).min(HALF - 1)];
-    from_fn(|at| {
-        let [left, right] = nearest(at % SQUARE);
-        let pair =
-            |y: usize| u16::from(pixels[y * HALF + left]) + u16::from(pixels[y * HALF + right]);
-        (nearest(at / SQUARE).map(pair).iter().sum::<u16>() / 4) as u8
-    })
+    let nearest = |at: usize| (at / 2, at.div_ceil(2).min(HALF - 1));
+    let mut doubled = [0; SQUARE * SQUARE];
+    for (y, row) in doubled.as_chunks_mut::<SQUARE>().0.iter_mut().enumerate() {
+        let (above, below) = nearest(y);
+        let sums: [u16; HALF] =
+            from_fn(|x| u16::from(pixels[above * HALF + x]) + u16::from(pixels[below * HALF + x]));
+        for (x, tone) in row.iter_mut().enumerate() {
+            let (left, right) = nearest(x);
+            *tone = ((sums[left] + sums[right]) / 4) as u8;
+        }
+    }
+    doubled
 }
 
 /// The tone of a square beside and above its piece.

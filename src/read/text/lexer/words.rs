@@ -265,10 +265,12 @@ impl Lexer<'_> {
 
     /// The same as [`Self::is_glued_number`]; but in print the number may lack its dot.
     fn starts_glued_number(&self, at: usize) -> bool {
-        let digits = self.skip(at, |symbol| symbol.is_ascii_digit());
-        let number: String = self.rest(at)[..digits - at].iter().collect();
-        let counts_on = number.parse() == Ok(self.last_number + 1);
-        self.is_glued_number(at) || self.medium == Medium::Print && counts_on
+        let counts_on = || {
+            let digits = self.skip(at, |symbol| symbol.is_ascii_digit());
+            let number: String = self.rest(at)[..digits - at].iter().collect();
+            number.parse() == Ok(self.last_number + 1)
+        };
+        self.is_glued_number(at) || self.medium == Medium::Print && counts_on()
     }
 
     /// Whether the next move starts at `at` with no space before it, or a novelty's `N` stands there.
