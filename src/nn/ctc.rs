@@ -383,9 +383,8 @@ impl Lattice {
         let flushed = |probability: f32| if probability < VANISHING { 0.0 } else { probability };
         let mut beginning = 0.0_f32;
         let mut here = Spelled::default();
-        let mut frames = SmallVec::with_capacity(prefix.frames.len());
-        frames.push(here);
-        for (frame, before) in self.frames().zip(&prefix.frames) {
+        let mut frames = SmallVec::from_elem(here, prefix.frames.len());
+        for ((frame, before), after) in self.frames().zip(&prefix.frames).zip(&mut frames[1..]) {
             let own = probabilities[usize::from(frame[usize::from(class)])];
             let blank = probabilities[usize::from(frame[0])];
             let entering = before.ready_for(class, prefix.last);
@@ -394,7 +393,7 @@ impl Lattice {
                 on_last_character: flushed((here.on_last_character + entering) * own),
                 on_blank: flushed((here.on_last_character + here.on_blank) * blank),
             };
-            frames.push(here);
+            *after = here;
         }
         Prefix { last: class, beginning: f64::from(beginning), frames }
     }

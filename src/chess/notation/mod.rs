@@ -18,6 +18,6 @@ pub(crate) use self::algebraic::{Case, looks_algebraic};
 pub(crate) use self::descriptive::{DescriptiveLanguage, read_descriptive};
 pub use self::letters::Letters;
 pub(crate) use self::pattern::{Pattern, Sign, Wings, destination};
-pub(crate) use self::played::Played;
+pub(crate) use self::played::{Played, Twins};
 pub(crate) use self::script::Script;
 pub(crate) use self::spell::Habits;

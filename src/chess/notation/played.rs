@@ -18,20 +18,40 @@ pub(crate) struct Played {
     pub origin: Origin,
 }
 
-impl Played {
-    /// Every legal move of a position.
-    pub fn all(legal: &[Move], turn: Color) -> impl Iterator<Item = Self> {
-        // Only a move to a square that two pieces of one kind reach needs a search for its twin.
+/// A position's legal moves, and the squares that two pieces of one kind reach. Only a move to
+/// such a square needs a search for its twin.
+pub(crate) struct Twins<'a> {
+    legal: &'a [Move],
+    turn: Color,
+    shared: ByRole<Bitboard>,
+}
+
+impl<'a> Twins<'a> {
+    pub fn new(legal: &'a [Move], turn: Color) -> Self {
         let mut reached = ByRole::<Bitboard>::default();
         let mut shared = ByRole::<Bitboard>::default();
         for played in legal {
             *shared.get_mut(played.role()) |= *reached.get(played.role()) & played.to();
             reached.get_mut(played.role()).add(played.to());
         }
-        legal.iter().map(move |&played| {
-            let may_have_twin = shared.get(played.role()).contains(played.to());
-            Self::among(played, turn, if may_have_twin { legal } else { &[] })
-        })
+        Self { legal, turn, shared }
+    }
+
+    #[inline(always)]
+    pub fn spelled(&self, played: Move) -> Played {
+        if self.shared.get(played.role()).contains(played.to()) {
+            Played::among(played, self.turn, self.legal)
+        } else {
+            Played { played, turn: self.turn, origin: Origin::Nothing }
+        }
+    }
+}
+
+impl Played {
+    /// Every legal move of a position.
+    pub fn all(legal: &[Move], turn: Color) -> impl Iterator<Item = Self> {
+        let twins = Twins::new(legal, turn);
+        legal.iter().map(move |&played| twins.spelled(played))
     }
 
     /// One of the `legal` moves.

@@ -4,11 +4,12 @@
 //! prior, which cost more than all else, are worked out only when a move is asked about.
 
 use std::cell::OnceCell;
+use std::rc::Rc;
 
 use shakmaty::{Move, Position};
 
 use super::checks::Checks;
-use crate::chess::notation::{Played, Sign};
+use crate::chess::notation::{Played, Sign, Twins};
 use crate::chess::search::prior;
 use crate::chess::state::State;
 
@@ -21,7 +22,8 @@ pub(super) struct Candidates<'a> {
     checks: Checks<'a>,
     /// Whether the prior takes the time to look at tactics.
     is_careful: bool,
-    policy: OnceCell<Vec<f32>>,
+    policy: OnceCell<Rc<[f32]>>,
+    twins: Twins<'a>,
 }
 
 /// What is known of one move.
@@ -38,20 +40,33 @@ impl<'a> Candidates<'a> {
             checks: Checks::new(&state.position),
             is_careful,
             policy: OnceCell::new(),
+            twins: Twins::new(legal, state.position.turn()),
         }
     }
 
     /// Each move, with its index.
-    pub fn moves(&self) -> impl Iterator<Item = (usize, Played)> {
-        Played::all(self.legal, self.state.position.turn()).enumerate()
+    pub fn moves(&self) -> impl Iterator<Item = (usize, Move)> {
+        self.legal.iter().copied().enumerate()
+    }
+
+    #[inline]
+    pub fn spelled(&self, played: Move) -> Played {
+        self.twins.spelled(played)
+    }
+
+    fn policy(&self) -> &[f32] {
+        self.policy.get_or_init(|| {
+            if self.is_careful {
+                prior::careful_policy(self.state, self.legal)
+            } else {
+                prior::policy(self.state, self.legal).into()
+            }
+        })
     }
 
     pub fn get(&self, index: usize) -> Candidate {
         let played = self.legal[index];
-        let prior = self
-            .policy
-            .get_or_init(|| prior::policy_with_care(self.state, self.legal, self.is_careful))
-            [index];
+        let prior = self.policy()[index];
         let gives_check = self.checks.is_given_by(played);
         let gives_mate = gives_check && Sign::Mate.holds(&self.state.position, played);
         Candidate { gives_check, prior: if gives_mate { prior.max(MATE_PRIOR) } else { prior } }

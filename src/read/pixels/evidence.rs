@@ -8,7 +8,7 @@ use shakmaty::{Chess, Move, Position};
 use smallvec::SmallVec;
 
 use super::candidates::Candidates;
-use super::glance::Glance;
+use super::glance::{Glance, Traces};
 use super::scorer::{CellScorer, Fit};
 use super::slot::Slot;
 use crate::chess::notation::Played;
@@ -127,12 +127,26 @@ impl<'a> Pixels<'a> {
             .map(|at| MISWRITTEN.likelihood(self.copies[at.copy].glance(at.cell)) + misaligned)
             .collect();
 
+        // Most readings can afford no slip, and so no move of which the cells show no trace.
+        let mut traces = Traces::default();
+        let mut without_trace = 1.0;
+        for (at, mishap) in cells.iter().zip(&mishaps) {
+            let glance = self.copies[at.copy].glance(at.cell);
+            traces.add(&glance.traces);
+            without_trace *= glance.likeliest_slip + mishap;
+        }
+        let needs_trace = without_trace < least_likelihood;
+
         let mut fits = SmallVec::<[Fit; 2]>::new();
         for (index, played) in candidates.moves() {
+            if needs_trace && !traces.may_spell(played) {
+                continue;
+            }
+            let spelled = candidates.spelled(played);
             fits.clear();
             let mut at_most = 1.0;
             for (at, mishap) in cells.iter().zip(&mishaps) {
-                let fit = self.copies[at.copy].fit(at.cell, played);
+                let fit = self.copies[at.copy].fit(at.cell, spelled);
                 at_most *= fit.as_check.max(fit.as_quiet) + fit.as_slip + mishap;
                 fits.push(fit);
             }
@@ -149,7 +163,7 @@ impl<'a> Pixels<'a> {
             }
             if likelihood >= least_likelihood {
                 out.push(Step {
-                    action: Action::Play { played: played.played, reads: reads as u32, swap },
+                    action: Action::Play { played, reads: reads as u32, swap },
                     cost: extra - likelihood.ln(),
                     repair: !is_written || reads != cursor.slot,
                 });
@@ -164,7 +178,7 @@ impl<'a> Pixels<'a> {
             return;
         }
         let least_prior = (cost - cursor.budget).exp();
-        for (index, Played { played, .. }) in candidates.moves() {
+        for (index, played) in candidates.moves() {
             let prior = candidates.get(index).prior;
             if prior >= least_prior {
                 let action = Action::Unwritten(played);

@@ -35,8 +35,9 @@ type Targets = [[f32; 64]; 6];
 pub(crate) struct Glance {
     /// The chance that the cell is a slip of the pen for a move of each role to each square.
     slips: Box<Targets>,
-    /// For each role, the squares to which it may spell a move that is no capture and no castling.
-    traces: ByRole<Bitboard>,
+    /// The highest of those chances.
+    pub(super) likeliest_slip: f32,
+    pub(super) traces: Traces,
     /// Whether it plainly shows one move.
     pub is_plain: bool,
     /// The probability that it is empty.
@@ -55,21 +56,23 @@ impl Glance {
         let castling = ["0-0", "0-0-0"].map(|text| trie.beginning(&alphabet.encode(text)));
         let mut move_like = castling.into_iter().fold(0.0, f32::max);
         let mut named = Box::new([[0.0; 64]; 6]);
-        let mut traces = ByRole::new_with(|_| Bitboard::FULL);
+        let mut traces = Traces(ByRole::new_with(|_| Bitboard::FULL));
         match script {
             Script::Algebraic(letters) => {
                 for (role, squares) in Role::ALL.into_iter().zip(named.iter_mut()) {
                     *squares = squares_named(trie, role, letters, alphabet, suffixes);
                 }
                 move_like += named.iter().flatten().sum::<f32>();
-                traces = self::traces(trie, letters, alphabet);
+                traces = Traces(self::traces(trie, letters, alphabet));
             }
             Script::Descriptive(_) => move_like += descriptive_move(trie, alphabet),
         }
         let garbled = GARBLED_MOVE * square_anywhere(trie.lattice(), alphabet);
         let blank = trie.lattice().blank_probability() as f32;
+        let slips = slips(&named);
         Self {
-            slips: slips(&named),
+            likeliest_slip: slips.as_flattened().iter().copied().fold(0.0, f32::max),
+            slips,
             traces,
             is_plain: named.iter().flatten().any(|&probability| probability > PLAIN),
             blank,
@@ -82,14 +85,24 @@ impl Glance {
     pub(super) fn slip(&self, played: Move) -> f32 {
         self.slips[usize::from(played.role()) - 1][usize::from(destination(played))]
     }
+}
+
+/// For each role, the squares to which a cell may spell a move that is no capture and no castling.
+#[derive(Clone, Default)]
+pub(super) struct Traces(ByRole<Bitboard>);
+
+impl Traces {
+    pub fn add(&mut self, other: &Self) {
+        for role in Role::ALL {
+            self.0.get_mut(role).add(*other.0.get(role));
+        }
+    }
 
     /// Whether it is worth scoring the spellings of `played`. Most moves have a character in all of
     /// theirs that the cell plainly lacks.
     #[inline]
-    pub(super) fn may_spell(&self, played: Move) -> bool {
-        played.is_capture()
-            || played.is_castle()
-            || self.traces.get(played.role()).contains(played.to())
+    pub fn may_spell(&self, played: Move) -> bool {
+        played.is_capture() || played.is_castle() || self.0.get(played.role()).contains(played.to())
     }
 }
 

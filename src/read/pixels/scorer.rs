@@ -115,7 +115,7 @@ impl<'a> CellScorer<'a> {
     #[inline]
     pub(super) fn fit(&mut self, cell: usize, played: Played) -> Fit {
         let glance = self.glance(cell);
-        if !glance.may_spell(played.played) {
+        if !glance.traces.may_spell(played.played) {
             return Fit { as_quiet: 0.0, as_check: 0.0, as_slip: glance.slip(played.played) };
         }
         match self.cells[cell].fits.get(&played.code()) {

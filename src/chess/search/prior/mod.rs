@@ -1,10 +1,12 @@
 //! What people play: two small policy networks and an opening book. It only breaks ties.
 
+mod cache;
 mod features;
 mod networks;
 mod tactics;
 mod threats;
 
+use std::rc::Rc;
 use std::sync::LazyLock;
 
 use shakmaty::zobrist::Zobrist32;
@@ -51,9 +53,14 @@ pub(crate) fn policy(state: &State, legal: &[Move]) -> Vec<f32> {
     policy_with_care(state, legal, false)
 }
 
-/// The same. If it `is_careful` it looks at their tactics too, which takes several times as long.
+/// The same with a look at their tactics, which takes several times as long. `legal` must be
+/// [`Position::legal_moves`], in its order.
+pub(crate) fn careful_policy(state: &State, legal: &[Move]) -> Rc<[f32]> {
+    cache::get_or_compute(state, || policy_with_care(state, legal, true))
+}
+
 #[multiversion::multiversion(targets("x86_64+avx2+bmi1+bmi2+popcnt"))]
-pub(crate) fn policy_with_care(state: &State, legal: &[Move], is_careful: bool) -> Vec<f32> {
+fn policy_with_care(state: &State, legal: &[Move], is_careful: bool) -> Vec<f32> {
     let Prior { networks, book } = &*PRIOR;
     let mut shares = networks.policy(&state.position, state.last, legal, is_careful);
     if state.ply() < BOOK_PLIES {
