@@ -55,13 +55,7 @@ impl<'a> Candidates<'a> {
     }
 
     fn policy(&self) -> &[f32] {
-        self.policy.get_or_init(|| {
-            if self.is_careful {
-                prior::careful_policy(self.state, self.legal)
-            } else {
-                prior::policy(self.state, self.legal).into()
-            }
-        })
+        self.policy.get_or_init(|| prior::cached_policy(self.state, self.legal, self.is_careful))
     }
 
     pub fn get(&self, index: usize) -> Candidate {

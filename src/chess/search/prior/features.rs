@@ -40,6 +40,8 @@ pub struct Scene<'a> {
     chased: Bitboard,
     /// What the mover covers once, and at least twice.
     cover: [Bitboard; 2],
+    /// For each role, the pieces of that role or a dearer one.
+    from_role_on: [Bitboard; 6],
 }
 
 /// Where each of some tables starts, and where the last one ends.
@@ -75,6 +77,26 @@ pub fn number(role: Option<Role>) -> usize {
     role.map_or(0, usize::from)
 }
 
+/// What a piece attacks. Unlike `attacks::attacks`, this is inlined into the prior's inner loop.
+#[inline(always)]
+pub fn reach_of(role: Role, side: Color, square: Square, occupied: Bitboard) -> Bitboard {
+    match role {
+        Role::Pawn => attacks::pawn_attacks(side, square),
+        Role::Knight => attacks::knight_attacks(square),
+        Role::Bishop => attacks::bishop_attacks(square, occupied),
+        Role::Rook => attacks::rook_attacks(square, occupied),
+        Role::Queen => attacks::queen_attacks(square, occupied),
+        Role::King => attacks::king_attacks(square),
+    }
+}
+
+/// How many steps a king takes between two squares. This too is here to be inlined.
+#[inline(always)]
+pub fn distance(a: Square, b: Square) -> usize {
+    let [a, b] = [usize::from(a), usize::from(b)];
+    (a % 8).abs_diff(b % 8).max((a / 8).abs_diff(b / 8))
+}
+
 impl<'a> Scene<'a> {
     #[inline(always)]
     pub fn new(position: &'a Chess, last: Option<Move>) -> Self {
@@ -83,15 +105,12 @@ impl<'a> Scene<'a> {
         let mut threats = [Bitboard::EMPTY; 6];
         let mut cover = [Bitboard::EMPTY; 2];
         for (role, threat) in Role::ALL.into_iter().zip(&mut threats) {
-            let reach = |square: Square, color: Color| {
-                attacks::attacks(square, role.of(color), board.occupied())
-            };
             for square in position.our(role) {
-                let reach = reach(square, turn);
+                let reach = reach_of(role, turn, square, board.occupied());
                 cover = [cover[0] | reach, cover[1] | (cover[0] & reach)];
             }
             for square in position.their(role) {
-                *threat |= reach(square, !turn);
+                *threat |= reach_of(role, !turn, square, board.occupied());
             }
         }
         let mut attackers = [0; 64];
@@ -101,7 +120,11 @@ impl<'a> Scene<'a> {
             }
         }
         let chased = last.map_or(Bitboard::EMPTY, |last| board.attacks_from(last.to()));
-        Self { position, last, attackers, chased, cover }
+        let mut from_role_on = Role::ALL.map(|role| board.by_role(role));
+        for role in (0..Role::ALL.len() - 1).rev() {
+            from_role_on[role] |= from_role_on[role + 1];
+        }
+        Self { position, last, attackers, chased, cover, from_role_on }
     }
 
     /// A square's number, with the ranks counted from the mover's side.
@@ -150,17 +173,13 @@ impl<'a> Scene<'a> {
         let is_push = played.role() == Role::Pawn && !played.is_capture();
         let defended = self.cover[usize::from(!is_push)].contains(to);
         let safe = usize::from(attacker(to) == 0 || (defended && attacker(to) > role));
-        let reach = attacks::attacks(
-            to,
-            played.role().of(self.position.turn()),
-            board.occupied().without(from),
-        ) & self.position.them();
-        let victims = Role::ALL.map(|victim| {
-            usize::from(reach.intersects(board.by_role(victim))) * usize::from(victim)
-        });
-        let dearest = victims.into_iter().max().unwrap_or(0);
+        let reach =
+            reach_of(played.role(), self.position.turn(), to, board.occupied().without(from))
+                & self.position.them();
+        // The roles from each on are nested sets, so the count of those that are reached is the dearest.
+        let dearest = self.from_role_on.iter().filter(|&&set| reach.intersects(set)).count();
         let (distance, chased, recapture) = self.last.map_or((7, false, false), |last| {
-            (last.to().distance(to) as usize, self.chased.contains(from), last.is_capture())
+            (distance(last.to(), to), self.chased.contains(from), last.is_capture())
         });
         let from_is_covered = usize::from(self.cover[0].contains(from));
         let further_victims = reach.count().saturating_sub(1).min(2);

@@ -53,10 +53,10 @@ pub(crate) fn policy(state: &State, legal: &[Move]) -> Vec<f32> {
     policy_with_care(state, legal, false)
 }
 
-/// The same with a look at their tactics, which takes several times as long. `legal` must be
-/// [`Position::legal_moves`], in its order.
-pub(crate) fn careful_policy(state: &State, legal: &[Move]) -> Rc<[f32]> {
-    cache::get_or_compute(state, || policy_with_care(state, legal, true))
+/// The same, for [`Position::legal_moves`] in their order. If it `is_careful` it looks at their
+/// tactics too, which takes several times as long.
+pub(crate) fn cached_policy(state: &State, legal: &[Move], is_careful: bool) -> Rc<[f32]> {
+    cache::get_or_compute(state, is_careful, || policy_with_care(state, legal, is_careful))
 }
 
 #[multiversion::multiversion(targets("x86_64+avx2+bmi1+bmi2+popcnt"))]
@@ -76,9 +76,11 @@ fn policy_with_care(state: &State, legal: &[Move], is_careful: bool) -> Vec<f32>
 /// Moves the `shares` towards how often each move was played, the more the better known the position is.
 fn mix_in_book(book: &[BookEntry], state: &State, legal: &[Move], shares: &mut [f32]) {
     let Zobrist32(hash) = state.position.zobrist_hash(EnPassantMode::Legal);
-    let first = book.partition_point(|entry| entry.hash < hash);
-    let end = book.partition_point(|entry| entry.hash <= hash);
-    let entries = &book[first..end];
+    let onward = &book[book.partition_point(|entry| entry.hash < hash)..];
+    let entries = &onward[..onward.iter().take_while(|entry| entry.hash == hash).count()];
+    if entries.is_empty() {
+        return;
+    }
     let games: f32 = entries.iter().map(|entry| entry.games).sum();
     let trust = MOST_TRUST * games / (games + NETWORK_GAMES);
     for (share, &played) in shares.iter_mut().zip(legal) {

@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 
 use shakmaty::{Bitboard, Board, Chess, Color, File, Move, Position, Role, Square, attacks};
 
-use super::features::{INPUTS, Scene, cell, number, size, starts};
+use super::features::{INPUTS, Scene, cell, distance, number, reach_of, size, starts};
 use super::threats::{Cover, Threat, exchange, worth};
 
 /// The width of the hidden layer.
@@ -132,7 +132,7 @@ impl<'a> Tactics<'a> {
         let ours = Cover::of(&board, turn);
         let theirs = Cover::of(&board, !turn);
         let mover = played.promotion().unwrap_or(played.role());
-        let reach = attacks::attacks(to, mover.of(turn), board.occupied());
+        let reach = reach_of(mover, turn, to, board.occupied());
 
         let is_attacked = theirs.once.contains(to);
         let lost =
@@ -150,14 +150,14 @@ impl<'a> Tactics<'a> {
         let parries = usize::from(self.theirs.once.intersects(self.position.our(Role::King)));
         let checks = usize::from(ours.once.contains(their_king));
         let flights = their_zone.without(them | ours.once).count().min(3);
-        let nearing = |king: Square| trend(from.distance(king).cmp(&to.distance(king)));
+        let nearing = |king: Square| trend(distance(from, king).cmp(&distance(to, king)));
         let pressure =
             change(ours.pressure_on(their_zone), self.ours.pressure_on(their_zone), [2, 3]);
 
         let [start, end] = [from, to].map(|square| scene.index(square));
         let [doubled, opposed, passed] = pawns_around(&board, to, turn).map(usize::from);
-        let (distance, hits_last, recapture) = self.last.map_or((7, false, false), |last| {
-            (last.to().distance(to) as usize, reach.contains(last.to()), last.is_capture())
+        let (from_last, hits_last, recapture) = self.last.map_or((7, false, false), |last| {
+            (distance(last.to(), to), reach.contains(last.to()), last.is_capture())
         });
         let guards = (reach & us & theirs.once).count().min(3);
         let hits = (reach & them).count().min(3);
@@ -173,19 +173,16 @@ impl<'a> Tactics<'a> {
             cell([role, new_threat, threat.victims.count().min(2), safe], THREAT),
             cell([role, parries, checks, flights, safe], CHECK),
             cell([role, self.phase, self.lead], PHASE),
-            cell(
-                [role, to.distance(their_king) as usize, nearing(their_king), nearing(our_king)],
-                KINGS,
-            ),
+            cell([role, distance(to, their_king), nearing(their_king), nearing(our_king)], KINGS),
             cell([role, change(ours.once.count(), self.ours.once.count(), [6, 8])], MOBILITY),
             cell([role, pressure, self.theirs.pressure_on(our_zone).min(4)], PRESSURE),
             cell([role, end / 8, doubled, opposed, passed], PAWNS),
             cell(
-                [role, distance, hits_last.into(), recapture.into(), played.is_capture().into()],
+                [role, from_last, hits_last.into(), recapture.into(), played.is_capture().into()],
                 ANSWER,
             ),
             cell([role, guards, hits, is_attacked.into(), was_attacked.into()], CONTACT),
-            cell([role, from.distance(to) as usize, advance, played.is_castle().into()], PATH),
+            cell([role, distance(from, to), advance, played.is_castle().into()], PATH),
         ];
         std::array::from_fn(|table| STARTS[table + 1] + places[table])
     }
