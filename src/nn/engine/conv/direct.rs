@@ -6,17 +6,12 @@ use super::kernel::{Kernel, PIXELS, Sums, Windows};
 /// The output pixels whose input stays in the cache while every panel passes over it.
 const BLOCK: usize = 16 * PIXELS;
 
-/// A filter by row, column and channel. A row of odd length is filled up with a zero.
-pub(super) fn arranged(filter: &[f32], [rows, columns]: [usize; 2]) -> Vec<f32> {
-    let inputs = filter.len() / (rows * columns);
-    let length = (columns * inputs).next_multiple_of(2);
-    let mut arranged = vec![0.0; rows * length];
-    for tap in 0..rows * columns {
-        let targets = &mut arranged[tap / columns * length + tap % columns * inputs..];
-        for (target, weight) in targets.iter_mut().zip(filter[tap..].iter().step_by(rows * columns))
-        {
-            *target = *weight;
-        }
+/// A `filter` of so many `rows`, each filled up with a zero if its length is odd.
+pub(super) fn arranged(filter: &[f32], rows: usize) -> Vec<f32> {
+    let mut arranged = Vec::new();
+    for row in filter.chunks(filter.len() / rows) {
+        arranged.extend(row);
+        arranged.resize(arranged.len().next_multiple_of(2), 0.0);
     }
     arranged
 }
@@ -52,11 +47,10 @@ pub(super) fn run(
                 let windows = Windows::new(&input.values, starts, size, input.pitch);
                 multiply(kernel, &windows, panels, 0, &mut sums);
                 for (panel, sums) in sums[..panels.len()].iter().enumerate() {
+                    let finish = filters.finish(2 * pair + panel, input.unit);
                     for (at, sums) in sums.iter().enumerate() {
-                        if let Some(pixel) =
-                            pixels.get_mut(at * filters.outputs..(at + 1) * filters.outputs)
-                        {
-                            filters.finish(2 * pair + panel, sums, input.unit, pixel);
+                        if at * filters.outputs < pixels.len() {
+                            finish.write(sums, pixels, at);
                         }
                     }
                 }

@@ -74,7 +74,7 @@ pub(super) fn multiply(
 }
 
 impl Filters {
-    /// `arrange` puts one filter's weights in the order that the method reads them in.
+    /// `arrange` is given a filter by row, column and channel, and answers with what the method reads.
     pub fn new(
         window: Window,
         weights: ArrayView4<f32>,
@@ -87,6 +87,7 @@ impl Filters {
         for filters in weights.axis_chunks_iter(Axis(0), LANES) {
             let mut panel = Panel::default();
             for (lane, filter) in filters.outer_iter().enumerate() {
+                let filter = filter.permuted_axes([1, 2, 0]);
                 let filter = filter.as_standard_layout();
                 let filter = filter.as_slice().unwrap_or_default();
                 panel.set(lane, filter, &arrange(filter), biases.next().unwrap_or(0.0));
@@ -96,12 +97,13 @@ impl Filters {
         Self { window, inputs, outputs, panels, floor: f32::MIN }
     }
 
-    /// Both methods may read up to one row and one column more than the padding.
+    /// Both methods may read up to one stride more than the padding.
     #[inline(always)]
     pub fn padded(&self, picture: &[f32], row: usize) -> Padded {
         let [above, left, below, right] = self.window.pads;
-        let pitch = row + (left + right + 1) * self.inputs;
-        let mut values = vec![0; (above + picture.len() / row + below + 1) * pitch];
+        let [down_by, across_by] = self.window.stride;
+        let pitch = row + (left + right + across_by) * self.inputs;
+        let mut values = vec![0; (above + picture.len() / row + below + down_by) * pitch];
         let unit = peak(picture).max(TINY) / FULL_SCALE;
         let targets = values[above * pitch + left * self.inputs..].chunks_mut(pitch);
         for (row, target) in picture.chunks(row).zip(targets) {
@@ -112,16 +114,38 @@ impl Filters {
         Padded { values, pitch, unit }
     }
 
-    /// Writes the `sums` of the panel at `index` to the channels of a `pixel`.
+    /// The last step for the panel at `index`, on a picture whose values count in `unit`s.
     #[inline(always)]
-    pub fn finish(&self, index: usize, sums: &[i32; LANES], unit: f32, pixel: &mut [f32]) {
-        let Panel { units, biases, .. } = &self.panels[index];
+    pub fn finish(&self, index: usize, unit: f32) -> Finish {
+        let Panel { mut units, biases, .. } = self.panels[index];
+        for own in &mut units {
+            *own *= unit;
+        }
+        Finish { units, biases, floor: self.floor, first: index * LANES, channels: self.outputs }
+    }
+}
+
+/// Turns one panel's sums into outputs.
+pub(super) struct Finish {
+    units: [f32; LANES],
+    biases: [f32; LANES],
+    floor: f32,
+    /// The panel's first channel, and the count of all.
+    first: usize,
+    channels: usize,
+}
+
+impl Finish {
+    /// Writes the panel's channels of the `pixel`th pixel of `output`.
+    #[inline(always)]
+    pub fn write(&self, sums: &[i32; LANES], output: &mut [f32], pixel: usize) {
         let mut results = [0.0; LANES];
         for lane in 0..LANES {
-            let value = sums[lane] as f32 * (units[lane] * unit) + biases[lane];
+            let value = sums[lane] as f32 * self.units[lane] + self.biases[lane];
             results[lane] = if value > self.floor { value } else { self.floor };
         }
-        let channels = &mut pixel[index * LANES..self.outputs];
+        let start = pixel * self.channels;
+        let channels = &mut output[start + self.first..start + self.channels];
         // The compiler would join two plain copies into one call, which costs more than all the rest.
         match channels.first_chunk_mut() {
             Some(whole) => *whole = results,

@@ -7,32 +7,33 @@
 mod direct;
 mod filters;
 mod kernel;
+mod scheme;
 mod winograd;
 
 use ndarray::ArrayView4;
 
 use self::filters::Filters;
 use self::kernel::Kernel;
+use self::winograd::Winograd;
 use super::spatial::{Pictures, Window};
 use super::tensor::Tensor;
 use crate::nn::model::ModelResult;
 
 pub(super) struct Conv {
     filters: Filters,
-    is_winograd: bool,
+    winograd: Option<Winograd>,
 }
 
 impl Conv {
     /// The axes of `weights` are output channel, input channel, row and column.
     pub fn new(window: Window, weights: ArrayView4<f32>, bias: Option<&Tensor>) -> Self {
         let (_, inputs, ..) = weights.dim();
-        let is_winograd = winograd::suits(&window, inputs);
-        let filters = if is_winograd {
-            Filters::new(window, weights, bias, winograd::arranged)
-        } else {
-            Filters::new(window, weights, bias, |filter| direct::arranged(filter, window.size))
-        };
-        Self { filters, is_winograd }
+        let winograd = Winograd::new(&window, inputs);
+        let filters = Filters::new(window, weights, bias, |filter| match &winograd {
+            Some(winograd) => winograd.arranged(filter, inputs),
+            None => direct::arranged(filter, window.size[0]),
+        });
+        Self { filters, winograd }
     }
 
     /// Does the work of a `Relu` that follows, which saves a pass over the output.
@@ -84,10 +85,9 @@ impl Conv {
             pictures.iter().zip(values.chunks_mut(down * across * filters.outputs))
         {
             let input = filters.padded(picture, width * channels);
-            if self.is_winograd {
-                winograd::run(filters, &input, places, output, kernel);
-            } else {
-                direct::run(filters, &input, places, output, kernel);
+            match &self.winograd {
+                Some(winograd) => winograd.run(filters, &input, places, output, kernel),
+                None => direct::run(filters, &input, places, output, kernel),
             }
         }
         Pictures::tensor([count, down, across, filters.outputs], values)
@@ -104,14 +104,14 @@ mod tests {
     #[test]
     fn every_kernel_agrees_with_the_definition() {
         let mut dice = fastrand::Rng::with_seed(1);
-        for case in 0..80 {
+        for case in 0..160 {
             let [count, inputs, outputs] = [3, 6, 40].map(|most| dice.usize(1..most));
-            let [rows, columns, height, width] = [1..5, 1..5, 4..14, 4..14].map(|n| dice.usize(n));
-            let (inputs, rows, columns, longest) =
-                if case % 4 == 0 { (32, 3, 3, 1) } else { (inputs, rows, columns, 2) };
+            let [rows, columns, height, width] = [1..7, 1..7, 6..14, 6..14].map(|n| dice.usize(n));
+            // Only whole vectors of channels go Winograd's way.
+            let inputs = if case % 2 == 0 { 16 * (1 + inputs % 2) } else { inputs };
             let window = Window {
                 size: [rows, columns],
-                stride: [(); 2].map(|()| dice.usize(1..=longest)),
+                stride: [(); 2].map(|()| dice.usize(1..4)),
                 pads: [(); 4].map(|()| dice.usize(0..3)),
             };
             let mut noise = |shape| Array4::from_shape_simple_fn(shape, || dice.f32() - 0.5);
@@ -126,6 +126,8 @@ mod tests {
             if let Some(by_avx2) = conv.apply_avx2(&input) {
                 assert_eq!(result, by_avx2.unwrap());
             }
+            // Rounding errors add up over a filter.
+            let tolerance = 5e-4 + 1.5e-5 * (inputs * rows * columns) as f32;
             for (at, value) in result.indexed_iter() {
                 let source = |axis: usize, offset: usize| {
                     (at[2 + axis] * window.stride[axis] + offset).wrapping_sub(window.pads[axis])
@@ -139,7 +141,7 @@ mod tests {
                             .unwrap_or(&0.0)
                     })
                     .sum::<f32>();
-                assert!((products + bias[at[1]] - value).abs() < 5e-3);
+                assert!((products + bias[at[1]] - value).abs() < tolerance);
             }
         }
     }
