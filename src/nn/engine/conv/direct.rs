@@ -1,7 +1,8 @@
 //! Any convolution, straight from its definition. Each row of a window is one run of values.
 
-use super::filters::{Filters, Padded, multiply};
+use super::filters::{Filters, multiply};
 use super::kernel::{Kernel, PIXELS, Sums, Windows};
+use super::padded::Padded;
 
 /// The output pixels whose input stays in the cache while every panel passes over it.
 const BLOCK: usize = 16 * PIXELS;
@@ -20,7 +21,7 @@ pub(super) fn arranged(filter: &[f32], rows: usize) -> Vec<f32> {
 pub(super) fn run(
     filters: &Filters,
     input: &Padded,
-    [_, across]: [usize; 2],
+    across: usize,
     output: &mut [f32],
     kernel: impl Kernel,
 ) {

@@ -1,18 +1,15 @@
-//! A layer's filters and its input as 16-bit integers, and the way back to floats.
+//! A layer's filters as 16-bit integers, and the way back to floats.
 
 use ndarray::{ArrayView4, Axis};
 
+use super::integers::{FULL_SCALE, TINY, peak, rounded};
 use super::kernel::{Kernel, LANES, Pairs, Sums, Windows};
 use crate::nn::engine::spatial::Window;
 use crate::nn::engine::tensor::Tensor;
 
-/// The largest input, as an integer.
-const FULL_SCALE: f32 = 4095.0;
 /// A little less than 16 bits hold, and than 32 do, to leave room for rounding.
 const LARGEST_WEIGHT: f32 = 32_000.0;
 const LARGEST_SUM: f32 = 1.9e9;
-/// Keeps the scale of a filter or a picture of zeros from being zero.
-const TINY: f32 = 1e-30;
 
 pub(super) struct Filters {
     pub window: Window,
@@ -31,15 +28,6 @@ pub(super) struct Panel {
     /// What an integer weight of 1 stands for.
     units: [f32; LANES],
     biases: [f32; LANES],
-}
-
-/// One picture as integers, with its padding.
-pub(super) struct Padded {
-    pub values: Vec<i16>,
-    /// The distance between rows.
-    pub pitch: usize,
-    /// What a value of 1 stands for.
-    pub unit: f32,
 }
 
 impl Panel {
@@ -97,23 +85,6 @@ impl Filters {
         Self { window, inputs, outputs, panels, floor: f32::MIN }
     }
 
-    /// Both methods may read up to one stride more than the padding.
-    #[inline(always)]
-    pub fn padded(&self, picture: &[f32], row: usize) -> Padded {
-        let [above, left, below, right] = self.window.pads;
-        let [down_by, across_by] = self.window.stride;
-        let pitch = row + (left + right + across_by) * self.inputs;
-        let mut values = vec![0; (above + picture.len() / row + below + down_by) * pitch];
-        let unit = peak(picture).max(TINY) / FULL_SCALE;
-        let targets = values[above * pitch + left * self.inputs..].chunks_mut(pitch);
-        for (row, target) in picture.chunks(row).zip(targets) {
-            for (value, target) in row.iter().zip(target) {
-                *target = rounded(value * unit.recip());
-            }
-        }
-        Padded { values, pitch, unit }
-    }
-
     /// The last step for the panel at `index`, on a picture whose values count in `unit`s.
     #[inline(always)]
     pub fn finish(&self, index: usize, unit: f32) -> Finish {
@@ -157,20 +128,4 @@ impl Finish {
 #[inline(never)]
 fn copy_part(results: [f32; LANES], channels: &mut [f32]) {
     channels.copy_from_slice(&results[..channels.len()]);
-}
-
-/// The largest magnitude. Floats without their sign sort as their bits do, which vectorises.
-#[inline(always)]
-fn peak(values: &[f32]) -> f32 {
-    let mut largest = 0;
-    for value in values {
-        largest = value.abs().to_bits().max(largest);
-    }
-    f32::from_bits(largest)
-}
-
-/// The nearest integer. Adding 1.5 × 2²³ leaves it in the low bits; unlike `as`, this vectorises.
-#[inline(always)]
-fn rounded(value: f32) -> i16 {
-    (value + 12_582_912.0).to_bits() as i16
 }

@@ -6,7 +6,9 @@
 
 mod direct;
 mod filters;
+mod integers;
 mod kernel;
+mod padded;
 mod scheme;
 mod winograd;
 
@@ -14,6 +16,7 @@ use ndarray::ArrayView4;
 
 use self::filters::Filters;
 use self::kernel::Kernel;
+use self::padded::Padded;
 use self::winograd::Winograd;
 use super::spatial::{Pictures, Window};
 use super::tensor::Tensor;
@@ -79,15 +82,21 @@ impl Conv {
         if channels != filters.inputs {
             return Err(format!("a layer takes {} channels, not {channels}", filters.inputs).into());
         }
-        let places @ [down, across] = filters.window.places([height, width])?;
-        let mut values = vec![0.0; count * down * across * filters.outputs];
-        for (picture, output) in
-            pictures.iter().zip(values.chunks_mut(down * across * filters.outputs))
-        {
-            let input = filters.padded(picture, width * channels);
-            match &self.winograd {
-                Some(winograd) => winograd.run(filters, &input, places, output, kernel),
-                None => direct::run(filters, &input, places, output, kernel),
+        let [down, across] = filters.window.places([height, width])?;
+        let mut values = Vec::with_capacity(count * down * across * filters.outputs);
+        for picture in pictures.iter() {
+            let mut input = Padded::new(picture, width, channels, filters.window);
+            let band = input.places_in_a_band();
+            for top in (0..down).step_by(band) {
+                let rows = band.min(down - top);
+                input.move_to(top, rows);
+                let done = values.len();
+                values.resize(done + rows * across * filters.outputs, 0.0);
+                let output = &mut values[done..];
+                match &self.winograd {
+                    Some(winograd) => winograd.run(filters, &input, [rows, across], output, kernel),
+                    None => direct::run(filters, &input, across, output, kernel),
+                }
             }
         }
         Pictures::tensor([count, down, across, filters.outputs], values)
@@ -107,6 +116,8 @@ mod tests {
         for case in 0..160 {
             let [count, inputs, outputs] = [3, 6, 40].map(|most| dice.usize(1..most));
             let [rows, columns, height, width] = [1..7, 1..7, 6..14, 6..14].map(|n| dice.usize(n));
+            // A wide picture is taken in several bands.
+            let (width, outputs) = if case % 20 == 0 { (700, 1) } else { (width, outputs) };
             // Only whole vectors of channels go Winograd's way.
             let inputs = if case % 2 == 0 { 16 * (1 + inputs % 2) } else { inputs };
             let window = Window {

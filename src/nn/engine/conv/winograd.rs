@@ -4,10 +4,12 @@
 //! the outputs. A 3×3 filter then takes 16 products for each channel instead of 36, as Lavin and
 //! Gray (2016) describe; with a stride of two it takes 25.
 
+use std::cell::Cell;
 use std::ops::Range;
 
-use super::filters::{Filters, Padded, multiply};
+use super::filters::{Filters, multiply};
 use super::kernel::{Kernel, LANES, PIXELS, Sums, Windows};
+use super::padded::Padded;
 use super::scheme::{Product, Scheme, fold};
 use crate::nn::engine::spatial::Window;
 
@@ -17,6 +19,11 @@ const MOST_GROUPS: usize = 16;
 const BLOCK: usize = 4 * PIXELS;
 /// The channels that are transformed together.
 const RUN: usize = 16;
+
+thread_local! {
+    /// Room for the transformed inputs of a block, kept since clearing it takes time.
+    static SCRATCH: Cell<Vec<i16>> = const { Cell::new(Vec::new()) };
+}
 
 /// One product down times one across.
 struct Place {
@@ -106,7 +113,8 @@ impl Winograd {
         for top in (0..down).step_by(self.tile[0]) {
             tiles.extend((0..across).step_by(self.tile[1]).map(|left| Tile { top, left }));
         }
-        let mut transformed = vec![0; BLOCK.min(tiles.len().next_multiple_of(PIXELS)) * size];
+        let mut transformed = SCRATCH.take();
+        transformed.resize(transformed.len().max(BLOCK * size), 0);
         let mut sums = [[Sums::default(); 2]; MOST_GROUPS];
         let mut corners = [Sums::default(); 4];
         for block in tiles.chunks(BLOCK) {
@@ -136,6 +144,7 @@ impl Winograd {
                 }
             }
         }
+        SCRATCH.set(transformed);
     }
 
     /// Writes the inputs of the `tiles` to `out`, by tile, place and channel.
