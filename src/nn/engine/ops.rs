@@ -1,6 +1,6 @@
 //! The operators, as the ONNX specification defines them.
 
-use ndarray::{Array1, ArrayD, ArrayView2, Axis, Ix2, Slice, arr0};
+use ndarray::{Array1, ArrayD, ArrayView2, Axis, Ix2, Slice, Zip, arr0};
 
 use super::conv::Conv;
 use super::spatial::{self, Pooling, Sampling, Window};
@@ -148,6 +148,10 @@ fn combine(a: Tensor, b: &Tensor, op: impl Fn(f32, f32) -> f32) -> ModelResult<T
     let (Some(wide_a), Some(wide_b)) = (a.broadcast(&shape[..]), b.broadcast(&shape[..])) else {
         return Err(mismatch.to_string().into());
     };
+    if !a.is_unique() && a.shape() == b.shape() {
+        // One pass does what a copy and a change would.
+        return Ok(Zip::from(&a).and(b).map_collect(|&a, &b| op(a, b)).into());
+    }
     let mut result = if a.shape() == shape { a } else { wide_a.to_owned().into() };
     let assign = |a: &mut f32, &b: &f32| *a = op(*a, b);
     match b.first() {

@@ -154,15 +154,16 @@ fn ground(pixels: &[u8]) -> i16 {
 /// Two passes of a box of three by three, but for a border of two pixels. `imageproc` is
 /// several times slower.
 fn blurred(picture: &Plane) -> Plane {
-    let mut plane = picture.clone();
-    for step in [1, picture.width, 1, picture.width] {
-        let old = plane.values.clone();
-        let neighbours = old.iter().zip(&old[2 * step..]);
-        for (value, (before, after)) in plane.values[step..].iter_mut().zip(neighbours) {
-            *value = (before + *value + after) * (1.0 / 3.0);
-        }
-    }
-    plane
+    let smoothed = |old: &[f32], step: usize| {
+        let threes = old.iter().zip(&old[step..]).zip(&old[2 * step..]);
+        let mut new = Vec::with_capacity(old.len());
+        new.extend(&old[..step]);
+        new.extend(threes.map(|((before, own), after)| (before + own + after) * (1.0 / 3.0)));
+        new.extend(&old[old.len() - step..]);
+        new
+    };
+    let boxed = |values: &[f32]| smoothed(&smoothed(values, 1), picture.width);
+    Plane { values: boxed(&boxed(&picture.values)), ..*picture }
 }
 
 /// One square of the classifier's picture.
