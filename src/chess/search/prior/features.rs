@@ -1,6 +1,8 @@
 //! What the prior's first network sees of a position and a move. `models/train_prior.rs` shares this file.
 
 use shakmaty::{Bitboard, Chess, Color, Move, Position, Role, Square, attacks};
+use smallvec::SmallVec;
+use wide::f32x8;
 
 /// The width of the hidden layer.
 pub const HIDDEN: usize = 64;
@@ -8,6 +10,8 @@ pub const HIDDEN: usize = 64;
 /// square that it reaches, and on the one that it leaves.
 pub const VECTORS: usize = INPUTS + 2 * 6 * 64;
 pub const INPUTS: usize = 12 * 64 + 2 * 64 + 1;
+/// How many of those a position of an ordinary game uses at most.
+const MOST_INPUTS: usize = 32 + 2 + 1;
 /// The shapes of the tables of scalar weights. [`Scene::weights`] says what their axes are.
 const PATH: [usize; 3] = [6, 64, 64];
 const SAFETY: [usize; 4] = [6, 7, 7, 2];
@@ -133,22 +137,24 @@ impl<'a> Scene<'a> {
     }
 
     /// The vectors whose sum, cut off at zero, is the hidden layer.
-    pub fn inputs(&self) -> impl Iterator<Item = usize> {
-        let kind = |piece: shakmaty::Piece| {
-            usize::from(piece.role) - 1 + 6 * usize::from(piece.color != self.position.turn())
-        };
-        let pieces = self
-            .position
-            .board()
-            .iter()
-            .map(move |(square, piece)| kind(piece) * 64 + self.index(square));
-        let last = self.last.into_iter().flat_map(|last| {
-            [
-                12 * 64 + self.index(last.to()),
-                13 * 64 + self.index(last.from().unwrap_or(last.to())),
-            ]
-        });
-        pieces.chain(last).chain([INPUTS - 1])
+    #[inline(always)]
+    pub fn inputs(&self) -> SmallVec<[usize; MOST_INPUTS]> {
+        let board = self.position.board();
+        let turn = self.position.turn();
+        let mut inputs = SmallVec::new();
+        for (side, color) in [turn, !turn].into_iter().enumerate() {
+            for (kind, role) in (6 * side..).zip(Role::ALL) {
+                for square in board.by_piece(role.of(color)) {
+                    inputs.push(kind * 64 + self.index(square));
+                }
+            }
+        }
+        if let Some(last) = self.last {
+            inputs.push(12 * 64 + self.index(last.to()));
+            inputs.push(13 * 64 + self.index(last.from().unwrap_or(last.to())));
+        }
+        inputs.push(INPUTS - 1);
+        inputs
     }
 
     /// The vectors whose products with the hidden layer add to a move's score.
@@ -195,15 +201,14 @@ impl<'a> Scene<'a> {
     }
 }
 
+/// In explicit vectors: left to itself, the compiler multiplies one value at a time here.
 #[inline(always)]
 fn dot(a: &[f32; HIDDEN], b: &[f32; HIDDEN]) -> f32 {
-    let mut lanes = [0.0; 8];
-    for (a, b) in a.as_chunks::<8>().0.iter().zip(b.as_chunks::<8>().0) {
-        for lane in 0..8 {
-            lanes[lane] += a[lane] * b[lane];
-        }
+    let mut lanes = f32x8::ZERO;
+    for (&a, &b) in a.as_chunks().0.iter().zip(b.as_chunks().0) {
+        lanes += f32x8::from_array(a) * f32x8::from_array(b);
     }
-    (lanes[0] + lanes[4] + (lanes[2] + lanes[6])) + (lanes[1] + lanes[5] + (lanes[3] + lanes[7]))
+    lanes.reduce_add()
 }
 
 /// A network with one hidden layer, small enough to run at every node of a search.
@@ -216,7 +221,7 @@ impl Network {
     #[inline(always)]
     pub fn hidden(&self, scene: &Scene) -> [f32; HIDDEN] {
         let mut sum = [0.0; HIDDEN];
-        for row in scene.inputs() {
+        for &row in &scene.inputs() {
             for (sum, value) in sum.iter_mut().zip(&self.vectors[row]) {
                 *sum += value;
             }

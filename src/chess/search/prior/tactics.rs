@@ -4,6 +4,7 @@
 use std::cmp::Ordering;
 
 use shakmaty::{Bitboard, Board, Chess, Color, File, Move, Position, Role, Square, attacks};
+use wide::f32x8;
 
 use super::features::{INPUTS, Scene, cell, distance, number, reach_of, size, starts};
 use super::threats::{Cover, Threat, exchange, worth};
@@ -231,7 +232,11 @@ impl Refiner {
     #[inline(always)]
     pub fn score(&self, rows: &[usize], hidden: &[f32; WIDTH]) -> f32 {
         let (adding, taking) = hidden.split_at(WIDTH / 2);
-        let balance: f32 = adding.iter().zip(taking).map(|(a, b)| a.max(0.0) - b.max(0.0)).sum();
-        OUTPUT * balance + rows.iter().map(|&row| self.weights[row]).sum::<f32>()
+        let cut_off = |values: [f32; 8]| f32x8::from_array(values).fast_max(f32x8::ZERO);
+        let mut balance = f32x8::ZERO;
+        for (&adding, &taking) in adding.as_chunks().0.iter().zip(taking.as_chunks().0) {
+            balance += cut_off(adding) - cut_off(taking);
+        }
+        OUTPUT * balance.reduce_add() + rows.iter().map(|&row| self.weights[row]).sum::<f32>()
     }
 }
