@@ -1,6 +1,6 @@
 //! Convolution in 16-bit integers.
 //!
-//! Each picture is scaled by its own largest value, and each filter so that no sum can overflow.
+//! Each band of a picture is scaled by its own largest value, and each filter so that no sum can overflow.
 //! The error is about a thousandth of a layer's range, and the same on every processor.
 #![allow(unsafe_code, reason = "this is a kernel")]
 

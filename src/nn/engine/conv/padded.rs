@@ -34,7 +34,7 @@ impl<'a> Padded<'a> {
             window,
             values: Vec::new(),
             pitch: (left + width + right + window.stride[1]) * channels,
-            unit: peak(picture).max(TINY) / FULL_SCALE,
+            unit: 0.0,
         }
     }
 
@@ -48,6 +48,9 @@ impl<'a> Padded<'a> {
     pub fn move_to(&mut self, first: usize, count: usize) {
         let Window { size: [height, _], stride: [down_by, _], pads: [above, ..] } = self.window;
         self.values.resize((count * down_by + height) * self.pitch, 0);
+        let start_of = |y: usize| (y.saturating_sub(above) * self.row).min(self.picture.len());
+        let needed = start_of(first * down_by)..start_of((first + count) * down_by + height);
+        self.unit = peak(&self.picture[needed]).max(TINY) / FULL_SCALE;
         let scale = self.unit.recip();
         for (y, targets) in (first * down_by..).zip(self.values.chunks_mut(self.pitch)) {
             let targets = &mut targets[self.indent..][..self.row];

@@ -122,7 +122,11 @@ impl Winograd {
             for (pair, panels) in filters.panels.chunks(2).enumerate() {
                 for (tiles, values) in block.chunks(PIXELS).zip(transformed.chunks(PIXELS * size)) {
                     let starts = std::array::from_fn(|tile| tile * size);
-                    for (group, sums) in self.groups.iter().zip(&mut sums) {
+                    let lacks_second_row = tiles[0].top + 1 == down;
+                    for (at, (group, sums)) in self.groups.iter().zip(&mut sums).enumerate() {
+                        if lacks_second_row && self.for_second_row().contains(&at) {
+                            continue;
+                        }
                         let first = group.start * channels;
                         let pairs = group.len() * channels / 2;
                         let windows = Windows::new(&values[first..], &starts, [1, pairs], 0);
@@ -145,6 +149,11 @@ impl Winograd {
             }
         }
         SCRATCH.set(transformed);
+    }
+
+    /// The groups that count only for a tile's second row.
+    fn for_second_row(&self) -> Range<usize> {
+        self.shape[1]..2 * self.shape[1]
     }
 
     /// Writes the inputs of the `tiles` to `out`, by tile, place and channel.
