@@ -2,7 +2,6 @@
 
 use std::ops::RangeInclusive;
 
-use shakmaty::Position;
 use shakmaty::san::San;
 
 use super::path::LineMut;
@@ -41,7 +40,7 @@ impl MainLine<'_> {
     }
 
     fn fit(&mut self, at: usize, tail: &[Loose], is_first_afloat: bool) {
-        let old_outcome = outcome(self.game);
+        let old_outcome = self.game.outcome();
         let start = self.game.state_before(at);
         let deleted: Vec<(usize, San)> =
             self.work.deleted.iter().map(|deleted| (deleted.number.0, deleted.san)).collect();
@@ -65,7 +64,7 @@ impl MainLine<'_> {
         } else {
             self.put(at, refit.typed(), tail, |_| true);
         }
-        if let Some(result) = outcome(self.game).filter(|_| !self.work.tags.contains_key("Result"))
+        if let Some(result) = self.game.outcome().filter(|_| !self.work.tags.contains_key("Result"))
         {
             self.game.result = result;
             self.game.reasons.retain(|reason| *reason != Reason::FurtherPageMissing);
@@ -143,12 +142,6 @@ fn slots<'a>(copies: &Copies, plies: impl IntoIterator<Item = &'a Ply>) -> Vec<O
 /// The first slot after all of `slots`.
 fn end_of(slots: &[Option<usize>]) -> usize {
     slots.iter().flatten().max().map_or(0, |last| last + 1)
-}
-
-/// The result that the last position decides, if it does.
-fn outcome(game: &Game) -> Option<String> {
-    let result = game.position_before(game.moves.len()).outcome().to_string();
-    (result != "*").then_some(result)
 }
 
 /// Brings a game's status and verdict up to date after an edit.

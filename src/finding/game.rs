@@ -71,6 +71,17 @@ impl Game {
         self.positions().take(index.saturating_add(1)).last().unwrap_or_default()
     }
 
+    /// The result that the last position decides, if it does. A doubtful move after which the
+    /// sheet goes on decides nothing: a search that has lost the game may end anywhere.
+    pub(crate) fn outcome(&self) -> Option<String> {
+        let goes_on = self.reasons.iter().any(|own| matches!(own, Reason::UnreadCells { .. }));
+        if goes_on && self.moves.last().is_some_and(|last| last.status == Status::Check) {
+            return None;
+        }
+        let outcome = self.position_before(self.moves.len()).outcome();
+        outcome.known().map(|known| known.to_string())
+    }
+
     /// Why it needs a look, in words; empty if it is sure.
     pub fn reasons(&self) -> Vec<String> {
         const MOST: usize = 6;

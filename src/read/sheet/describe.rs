@@ -45,7 +45,6 @@ impl<'a> Description<'a> {
             sources: self.pages().take(self.pictures).map(|page| page.source.clone()).collect(),
             locale: self.evidence.copies[0].style.script.code().into(),
             start: self.options.start_fen(),
-            result: reading.end.position.outcome().to_string(),
             tags: self.options.tags.clone(),
             moves: self.plies(&self.options.start_state(), &reading.choices),
             ..Game::default()
@@ -62,6 +61,7 @@ impl<'a> Description<'a> {
             game.reasons.push(unread);
             game.verdict = Verdict::Inconsistent;
         }
+        game.result = game.outcome().unwrap_or_else(|| "*".into());
         tags::add(&mut game, self.pages().flat_map(|page| &page.header), &self.options.players);
         self.add_missing_parts(&mut game, &reading);
         self.add_pairing(&mut game);
@@ -236,6 +236,18 @@ mod tests {
         assert_eq!((scribbled.moves.len(), scribbled.status), (6, Status::Check));
         assert!(scribbled.notes[0].ends_with("it looks like: EEE"), "{:?}", scribbled.notes);
         assert_eq!(game_of("e4 e5 Nf3 Nc6 Bb5 a6 1-0").status, Status::Sure);
+    }
+
+    #[test]
+    fn a_doubtful_mate_gives_no_result_if_the_sheet_goes_on() {
+        let doubted = |words: &str| {
+            let mut game = game_of(words);
+            assert_eq!((game.moves.len(), game.result.as_str()), (7, "1-0"));
+            game.moves[6].status = Status::Check;
+            game.outcome()
+        };
+        assert_eq!(doubted("e4 e5 Qh5 Nc6 Bc4 Nf6 Qxf7#").unwrap(), "1-0");
+        assert_eq!(doubted("e4 e5 Qh5 Nc6 Bc4 Nf6 Qxf7# Rh4"), None);
     }
 
     #[test]

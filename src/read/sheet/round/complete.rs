@@ -1,7 +1,5 @@
 //! Fills in a game's tags and result from its pairing.
 
-use shakmaty::Position;
-
 use crate::finding::{Game, Reason, Tags};
 use crate::read::players::{Assigned, IDENTIFYING, Players, identifying};
 use crate::read::sheet::page::SheetPage;
@@ -46,7 +44,7 @@ pub(crate) fn complete(
     let own = on_sheet(game, players, pages);
     // The pairings' result is the official one. Only a mate or a stalemate overrules it.
     if let Some(listed) = pairing.get("Result").filter(|_| !given.contains_key("Result")) {
-        game.result = on_board(game).unwrap_or_else(|| listed.clone());
+        game.result = game.outcome().unwrap_or_else(|| listed.clone());
     } else if had_disputed_result && !given.contains_key("Result") {
         // It came from earlier pairings, which no longer vouch for it.
         game.result = own.get("Result").map_or("*", String::as_str).into();
@@ -80,15 +78,10 @@ pub(crate) fn withdraw(game: &mut Game, players: &Players, pages: &[&SheetPage],
 
 /// The tags and the result that the sheet itself plainly gives.
 fn on_sheet(game: &Game, players: &Players, pages: &[&SheetPage]) -> Tags {
-    let mut own = Game { result: on_board(game).unwrap_or("*".into()), ..Game::default() };
+    let mut own = Game { result: game.outcome().unwrap_or("*".into()), ..Game::default() };
     tags::add(&mut own, pages.iter().flat_map(|page| &page.header), players);
     if own.result != "*" {
         own.tags.insert("Result".into(), own.result);
     }
     own.tags
-}
-
-fn on_board(game: &Game) -> Option<String> {
-    let result = game.position_before(game.moves.len()).outcome().to_string();
-    (result != "*").then_some(result)
 }
