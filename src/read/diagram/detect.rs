@@ -58,7 +58,7 @@ pub(super) fn boards(model: &Network, page: &Pyramid) -> Result<Vec<Frame>> {
     for pass in PASSES {
         let found = junctions::in_view(model, page, &View::whole(size, 0.0, pass.side))?;
         let zoom = pass.side / size.x.max(size.y);
-        for guess in lattice::guesses(&found) {
+        for guess in lattice::guesses(&found, size) {
             if known_at(&boards, &guess).is_none() && is_plain(page, &guess, &found, zoom) {
                 boards.push(guess);
             } else {
@@ -77,7 +77,8 @@ pub(super) fn boards(model: &Network, page: &Pyramid) -> Result<Vec<Frame>> {
 /// Whether a guess is a whole, shaded board that was seen too well to need a closer look.
 fn is_plain(page: &Pyramid, guess: &Guess, found: &[Point], zoom: f32) -> bool {
     let around = Quad::rectangle(-1.5, -1.5, 9.5, 9.5).map(|at| guess.frame.place(at));
-    let nearby = found.iter().filter(|&&junction| around.contains(junction)).count();
+    let in_view = lattice::within_rim(page.size(), guess.frame.square());
+    let nearby = found.iter().filter(|&&at| around.contains(at) && in_view.contains(at)).count();
     guess.junctions >= NEARLY_ALL
         && nearby < guess.junctions + TOO_MANY_OUTSIDE_UNSHADED
         && guess.frame.square() * zoom >= CLEAR_SQUARE
@@ -148,9 +149,7 @@ fn junctions_around(
     const MARGIN: f32 = (SIDE as f32 / CLOSE_SQUARE - 8.0) / 2.0;
     let on_board = |point: Point| point * (1.0 / CLOSE_SQUARE) - Point::new(MARGIN, MARGIN);
     let picture = page.warp(SIDE, SIDE, |point| frame.place(on_board(point)));
-    // Past the picture's edge its last pixels repeat, and can look like more of the board.
-    let inset = TOLERANCE * frame.square();
-    let in_view = Quad::rectangle(inset, inset, page.size().x - inset, page.size().y - inset);
+    let in_view = lattice::within_rim(page.size(), frame.square());
     let mut found = Lattice::new();
     let mut chequered = BTreeSet::new();
     for seen in junctions::in_picture(model, &picture)? {

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::frame::Frame;
-use crate::vision::{Homography, Point};
+use crate::vision::{Homography, Point, Quad};
 
 /// With so many of its 49 junctions, a board needs no closer look.
 pub(super) const NEARLY_ALL: usize = 47;
@@ -21,6 +21,8 @@ const LEAST_SINE: f32 = 0.8;
 const TOLERANCE: f32 = 0.22;
 /// Fewer junctions than this cannot show perspective.
 const FEWEST_FOR_PERSPECTIVE: usize = 12;
+/// No junction counts that is nearer to the picture's edge than this share of a square.
+const RIM: f32 = 0.3;
 
 /// A junction's column and row.
 pub(super) type Index = (i32, i32);
@@ -37,6 +39,13 @@ pub(super) struct Guess {
 
 fn point((column, row): Index) -> Point {
     Point::new(column as f32, row as f32)
+}
+
+/// Where junctions count on a picture of this `size`. Past its edge the last pixels repeat, and
+/// can look like more of a board whose squares have the side `square`.
+pub(super) fn within_rim(size: Point, square: f32) -> Quad {
+    let inset = RIM * square;
+    Quad::rectangle(inset, inset, size.x - inset, size.y - inset)
 }
 
 /// The seven by seven window whose junctions have most `weight`, as pairs of board and page points.
@@ -59,8 +68,8 @@ pub(super) fn fullest_window(
     inside.map(|(&index, &place)| (point(index) - point(origin), place)).collect()
 }
 
-/// A guess at every board. `junctions` come strongest first.
-pub(super) fn guesses(junctions: &[Point]) -> Vec<Guess> {
+/// A guess at every board on a picture of this `size`. `junctions` come strongest first.
+pub(super) fn guesses(junctions: &[Point], size: Point) -> Vec<Guess> {
     let mut free = junctions.to_vec();
     let mut guesses = Vec::new();
     let mut failures = 0;
@@ -68,8 +77,9 @@ pub(super) fn guesses(junctions: &[Point]) -> Vec<Guess> {
         if failures > MOST_FAILURES || !free.contains(&seed) {
             continue;
         }
-        let window =
-            grow(seed, &free).map(|lattice| fullest_window(&lattice, |_| 1)).unwrap_or_default();
+        let window = grow(seed, &free, size)
+            .map(|lattice| fullest_window(&lattice, |_| 1))
+            .unwrap_or_default();
         let frame =
             if window.len() >= NEARLY_ALL { Frame::fit(&window) } else { Frame::flat(&window) };
         match frame {
@@ -109,7 +119,7 @@ fn sides(steps: &[Point]) -> Option<(Point, Point)> {
 }
 
 /// The lattice around `seed`: from its two nearest neighbours, outwards a ring at a time.
-fn grow(seed: Point, junctions: &[Point]) -> Option<Lattice> {
+fn grow(seed: Point, junctions: &[Point], size: Point) -> Option<Lattice> {
     let steps = steps_from(seed, junctions);
     let (across, down) = sides(&steps)?;
     let column = across.x.signum();
@@ -127,6 +137,8 @@ fn grow(seed: Point, junctions: &[Point]) -> Option<Lattice> {
         let known = lattice.len();
         add_ring(&mut lattice, &near)?;
         if lattice.len() == known {
+            let in_view = within_rim(size, across.length().min(down.length()));
+            lattice.retain(|_, place| in_view.contains(*place));
             return Some(lattice);
         }
     }
@@ -163,7 +175,6 @@ fn add_ring(lattice: &mut Lattice, junctions: &[Point]) -> Option<()> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::vision::Quad;
 
     #[test]
     fn a_board_is_found_in_perspective_with_junctions_missing() {
@@ -177,7 +188,9 @@ mod tests {
             .map(|n| truth.place(point((n % 7 + 1, n / 7 + 1))))
             .collect();
         junctions.insert(0, Point::new(500.0, 500.0));
-        let [Guess { frame, .. }] = guesses(&junctions)[..] else { panic!("not one board") };
+        let [Guess { frame, .. }] = guesses(&junctions, Point::new(600.0, 600.0))[..] else {
+            panic!("not one board")
+        };
         assert!(
             frame
                 .corners()
@@ -186,5 +199,14 @@ mod tests {
                 .zip(corners.0)
                 .all(|(found, true_corner)| found.distance(true_corner) < 0.5)
         );
+    }
+
+    #[test]
+    fn the_rim_of_a_tight_crop_is_no_part_of_its_board() {
+        let place = |n: i32| point((n % 9, n / 9)) * 30.0 + Point::new(4.0, 4.0);
+        let junctions: Vec<Point> = (0..81).map(|n| place((n + 20) % 81)).collect();
+        let found = guesses(&junctions, Point::new(248.0, 248.0));
+        assert_eq!((found.len(), found[0].junctions), (1, 49));
+        assert!(found[0].frame.corners().0[0].distance(place(0)) < 0.5);
     }
 }
