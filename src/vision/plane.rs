@@ -1,5 +1,7 @@
 //! A grid of numbers: a small grey picture from 0 to 1, or one map of a model's answer.
 
+use std::ops::Range;
+
 use image::GrayImage;
 
 use super::blobs::{Blob, Blobs};
@@ -53,8 +55,19 @@ impl Plane {
         Self { width, height: self.height, values }
     }
 
+    pub fn part(&self, columns: Range<usize>, rows: Range<usize>) -> Self {
+        let (width, height) = (columns.len(), rows.len());
+        let mut values = Vec::with_capacity(width * height);
+        for y in rows {
+            values.extend_from_slice(&self.values[y * self.width..][columns.clone()]);
+        }
+        Self { width, height, values }
+    }
+
     pub fn to_image(&self) -> GrayImage {
-        let tones = self.values.iter().map(|value| (value * 255.0 + 0.5) as u8).collect();
+        // Adding 2²³ leaves the nearest integer in the low bits; unlike `as`, this vectorises.
+        let tone = |value: &f32| (value.clamp(0.0, 1.0) * 255.0 + 8_388_608.0).to_bits() as u8;
+        let tones = self.values.iter().map(tone).collect();
         GrayImage::from_raw(self.width as u32, self.height as u32, tones).expect("one tone a value")
     }
 

@@ -56,12 +56,18 @@ pub(super) fn resample(
                 let row = &mut row[column * TILE..];
                 match row.first_chunk_mut() {
                     Some(whole) => *whole = means,
-                    None => row.copy_from_slice(&means[..row.len()]),
+                    None => copy_part(means, row),
                 }
             }
         }
     }
     Plane { width, height, values }
+}
+
+/// Kept apart, or else the compiler makes a slow call of the whole copies too.
+#[inline(never)]
+fn copy_part(means: [f32; TILE], row: &mut [f32]) {
+    row.copy_from_slice(&means[..row.len()]);
 }
 
 /// Adds the tones at `shares` of the way along a line, times 2¹⁶, to `sums`.

@@ -18,9 +18,8 @@ const LEAST_PRINT_CONTRAST: f32 = 130.0;
 const SPECKS: f32 = 0.004;
 
 pub(super) fn is_show_through(page: &Page, squares: &Squares) -> bool {
-    let (margin, side) = (SQUARE as u32 / 2, 8 * SQUARE as u32);
-    let picture = squares.picture.to_image();
-    let own = contrast(&image::imageops::crop_imm(&picture, margin, margin, side, side).to_image());
+    let board = SQUARE / 2..SQUARE / 2 + 8 * SQUARE;
+    let own = contrast(&squares.picture.part(board.clone(), board).to_image());
     if own > PLAINLY_PRINTED {
         return false;
     }
