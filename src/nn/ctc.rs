@@ -53,7 +53,11 @@ impl Alphabet {
 
     /// The classes of a text; characters that have none are left out.
     pub fn encode(&self, text: &str) -> Vec<Class> {
-        text.chars().filter_map(|symbol| self.class(symbol)).collect()
+        self.classes_of(text).collect()
+    }
+
+    pub fn classes_of(&self, text: &str) -> impl Iterator<Item = Class> {
+        text.chars().filter_map(|symbol| self.class(symbol))
     }
 
     pub fn symbol(&self, class: Class) -> char {

@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashMap;
 use shakmaty::{File, Role};
+use smallvec::SmallVec;
 
 use super::glance::Glance;
 use super::stray::StrayInk;
@@ -38,7 +39,7 @@ pub(super) struct Fit {
 
 /// One way to write a move, and how usual it is.
 struct Spelling {
-    classes: Vec<Class>,
+    classes: SmallVec<[Class; 8]>,
     weight: f32,
 }
 
@@ -128,8 +129,10 @@ impl<'a> CellScorer<'a> {
     fn index_of(&mut self, played: Played) -> usize {
         *self.indices.entry(played.code()).or_insert_with(|| {
             let texts = self.style.script.spell(played, &self.style.habits).into_iter();
-            let encoded = texts
-                .map(|(text, weight)| Spelling { classes: self.alphabet.encode(&text), weight });
+            let encoded = texts.map(|(text, weight)| Spelling {
+                classes: self.alphabet.classes_of(&text).collect(),
+                weight,
+            });
             self.spellings.push(encoded.collect());
             self.spellings.len() - 1
         })

@@ -6,7 +6,7 @@ use crate::read::networks::Networks;
 use crate::read::print;
 use crate::vision::{Pyramid, Quad};
 
-/// This many rows of a block are read, and most must agree. Ink covers some numbers.
+/// At most this many rows of a block are read, and most must agree. Ink covers some numbers.
 const SAMPLES: usize = 5;
 /// A block follows another if its number is off by no more than this: a row may be missed or added.
 const NUMBER_TOLERANCE: usize = 2;
@@ -63,10 +63,12 @@ fn first_number(networks: &Networks, page: &Pyramid, block: &Block) -> Result<Op
         let digits: String = text.chars().filter(char::is_ascii_digit).collect();
         if let Some(first) = digits.parse().ok().and_then(|number: usize| number.checked_sub(row)) {
             votes.push(first);
+            if votes.iter().filter(|&&vote| vote == first).count() > SAMPLES / 2 {
+                return Ok(Some(first));
+            }
         }
     }
-    let count = |vote: usize| votes.iter().filter(|&&other| other == vote).count();
-    Ok(votes.iter().copied().find(|&vote| count(vote) > SAMPLES / 2))
+    Ok(None)
 }
 
 /// Where a row's number stands: between its two cells if they are apart, and else before White's.

@@ -171,14 +171,17 @@ impl Reader<'_> {
     fn results_in_table(&self, form: &Form) -> Result<Vec<Field>> {
         let mut lines = self.after_the_game(form, self.by_place(form, &form.written).0);
         lines.truncate(MOST_VALUES);
-        let mut values = Vec::new();
-        for line in lines.iter().chain(&results::spread_out(&lines)) {
-            let field = self.field(form, line, "Result")?;
+        let read = |line: Line| {
+            let field = self.field(form, &line, "Result")?;
             log::trace!(
                 "{:?} is written in the table, {line:?}",
                 field.views[0].text(Alphabet::ink())
             );
-            values.push((*line, field));
+            Ok((line, field))
+        };
+        let mut values = lines.into_iter().map(read).collect::<Result<Vec<_>>>()?;
+        for line in results::spread_out(&values) {
+            values.push(read(line)?);
         }
         let mut fields = results::in_two_boxes(&values);
         fields.extend(values.into_iter().map(|(_, field)| field));

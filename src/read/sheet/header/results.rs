@@ -27,6 +27,8 @@ const BOXES_OFFSET: f32 = 0.7;
 const LIKELY_POINTS: f64 = 0.2;
 /// More pairs of lines than this are moves that were not read.
 const MOST_PAIRS: usize = 12;
+/// The most characters in a part of a result, as in `1/2-1`.
+const LONGEST_PART: usize = 5;
 const POINTS: [&str; 3] = ["1", "0", "1/2"];
 
 /// "Resigns" as players shorten it.
@@ -105,11 +107,15 @@ pub(super) fn in_two_boxes<'a>(values: impl IntoIterator<Item = &'a (Line, Field
     results
 }
 
-/// Each two neighbouring `lines` as one, since a result across the table is written wide.
-pub(super) fn spread_out(lines: &[Line]) -> Vec<Line> {
+/// The lines of each two neighbouring `values` as one, since a result across the table is written
+/// wide. A move or a long word is no part of one.
+pub(super) fn spread_out(values: &[(Line, Field)]) -> Vec<Line> {
+    let may_be_a_part = |ink: &Lattice| ink.peaks().len() <= LONGEST_PART && !is_a_clear_move(ink);
+    let parts = values.iter().filter(|(_, field)| may_be_a_part(&field.views[0]));
+    let lines: Vec<Line> = parts.map(|&(line, _)| line).collect();
     let mut pairs = Vec::new();
-    for first in lines {
-        for second in lines {
+    for first in &lines {
+        for second in &lines {
             let step = second.start - first.end;
             if (0.0..BOXES_REACH).contains(&step.x) && step.y.abs() < BOXES_OFFSET {
                 let mut both = *first;
