@@ -239,6 +239,15 @@ fn an_empty_grid_is_no_diagram() {
 }
 
 #[test]
+fn a_board_with_further_files_or_ranks_is_no_diagram() {
+    let boards_on = |files: u32, ranks: u32| {
+        let tone = |x: u32, y: u32| Luma([if (x / 40 + y / 40) % 2 == 1 { 130 } else { 220 }]);
+        read(GrayImage::from_fn(40 * files, 40 * ranks, tone).into()).len()
+    };
+    assert_eq!([boards_on(8, 8), boards_on(10, 8), boards_on(8, 9), boards_on(9, 9)], [1, 0, 0, 0]);
+}
+
+#[test]
 fn pixel_art_is_read() {
     assert_eq!(read(picture("pixels.jpg"))[0].fen.to_string(), DIAGRAM);
 }

@@ -38,6 +38,8 @@ const FEWEST_UNSHADED: usize = 42;
 const TOO_MANY_OUTSIDE: usize = 20;
 /// The same for a ruled grid: a sudoku has 15 more, and a table with another row 7.
 const TOO_MANY_OUTSIDE_UNSHADED: usize = 6;
+/// Where so many of the seven junctions along an edge are chequered, more squares follow.
+const CHEQUERED_EDGE: usize = 6;
 /// How far from its place a junction may lie on the straightened board, as a share of a square.
 const TOLERANCE: f32 = 0.3;
 /// By so much, from 0 to 1, both light squares at a chequered junction outshine both dark ones.
@@ -125,7 +127,7 @@ pub(super) fn refined(model: &Network, page: &Pyramid, mut frame: Frame) -> Resu
         if is_settled || fit == MOST_FITS {
             let is_shaded = frame.chequering(page).abs() >= CHEQUERED;
             let outside = found.len() - window.len();
-            let is_board = is_whole_board(&window, outside, is_shaded);
+            let is_board = is_whole_board(&window, outside, is_shaded) && !goes_on(&chequered);
             if !is_board {
                 debug!(
                     "a grid of {} junctions, and {outside} around it, is no board",
@@ -175,6 +177,16 @@ fn is_chequered(picture: &Plane, junction: Point) -> bool {
     };
     let [a, b, c, d] = [(-1.0, -1.0), (1.0, 1.0), (-1.0, 1.0), (1.0, -1.0)].map(tone);
     (a.min(b) - c.max(d)).max(c.min(d) - a.max(b)) > LEAST_SHADING
+}
+
+/// Whether the `chequered` junctions show a further file or rank, as on a board of ten by eight.
+fn goes_on(chequered: &BTreeSet<Index>) -> bool {
+    let is_chequered_along = |junction: &dyn Fn(i32) -> Index| {
+        (1..8).filter(|&at| chequered.contains(&junction(at))).count() >= CHEQUERED_EDGE
+    };
+    [0, 8]
+        .into_iter()
+        .any(|edge| is_chequered_along(&|at| (edge, at)) || is_chequered_along(&|at| (at, edge)))
 }
 
 /// `outside` counts the junctions that continue the lattice beyond `window`.
