@@ -7,7 +7,7 @@
 use std::cell::Cell;
 use std::ops::Range;
 
-use super::filters::{Filters, multiply};
+use super::filters::{Filters, Finish, multiply};
 use super::kernel::{Kernel, LANES, PIXELS, Sums, Windows};
 use super::padded::Padded;
 use super::scheme::{Product, Scheme, fold};
@@ -135,20 +135,33 @@ impl Winograd {
                     for panel in 0..panels.len() {
                         self.fold(&sums, panel, &mut corners);
                         let finish = filters.finish(2 * pair + panel, input.unit);
-                        for (at, Tile { top, left }) in tiles.iter().enumerate() {
-                            for (corner, sums) in corners.iter().enumerate() {
-                                let (y, x) = (corner / 2, corner % 2);
-                                let is_in_tile = y < self.tile[0] && x < self.tile[1];
-                                if is_in_tile && top + y < down && left + x < across {
-                                    finish.write(&sums[at], output, (top + y) * across + left + x);
-                                }
-                            }
-                        }
+                        self.write(tiles, &corners, &finish, [down, across], output);
                     }
                 }
             }
         }
         SCRATCH.set(transformed);
+    }
+
+    /// Writes those `corners` of the `tiles` that lie within the output.
+    #[inline(always)]
+    fn write(
+        &self,
+        tiles: &[Tile],
+        corners: &[Sums; 4],
+        finish: &Finish,
+        [down, across]: [usize; 2],
+        output: &mut [f32],
+    ) {
+        for (at, Tile { top, left }) in tiles.iter().enumerate() {
+            for (corner, sums) in corners.iter().enumerate() {
+                let (y, x) = (corner / 2, corner % 2);
+                let is_in_tile = y < self.tile[0] && x < self.tile[1];
+                if is_in_tile && top + y < down && left + x < across {
+                    finish.write(&sums[at], output, (top + y) * across + left + x);
+                }
+            }
+        }
     }
 
     /// The groups that count only for a tile's second row.
